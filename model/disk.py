@@ -1,0 +1,41 @@
+"""Reading and writing users' files, with failures in plain words."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from model.errors import StudyError
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise StudyError(f"cannot be read: {error.strerror}", file=path) from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Write a file whole or not at all: the old one stays until the new one is safely on disk."""
+    target = path.resolve()  # write through a symbolic link, not over it
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+        raise StudyError("cannot be written: it is read-only, or not an ordinary file", file=path)
+    try:
+        file = draft.open("xb")
+        try:
+            with file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise StudyError(f"cannot be written: {error.strerror or error}", file=path) from error

@@ -1,0 +1,77 @@
+"""The long-run average of u T^k, for reducible, periodic and nearly absorbing chains alike.
+
+The closed classes come from the positive entries. All states but one of each class are then
+eliminated without subtraction (Grassmann, Taksar and Heyman 1985), which gives both the chance of
+entering each class from u and each class's stationary law.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from model import limits
+from model.arrays import Bools, Floats, Ints
+from model.markov.chains import Chains
+from model.work import checkpoint, in_slices
+
+_PANEL = 64
+
+
+class Structure(NamedTuple):
+    classes: Ints  # each state's closed class, or -1 if it is transient
+    order: Ints  # every state has a move to a later one, but for the last: one of each closed class
+
+
+def structure(origins: Ints, possible: Bools) -> Structure:
+    """The closed classes of a chain in which only the `possible` slots have a positive chance."""
+    from scipy.sparse import csgraph, csr_array
+
+    states = len(origins)
+    counts = possible.sum(axis=1)
+    source = origins[possible].astype(np.int32)
+    backward = csr_array((np.ones(len(source)), source, np.append(0, np.cumsum(counts))), (states, states))
+    count, component = csgraph.connected_components(backward, connection="strong")
+    closed = np.ones(count, dtype=bool)
+    closed[component[source[component[source] != np.repeat(component, counts)]]] = False
+    roots = np.unique(component, return_index=True)[1][closed]
+    distance = csgraph.dijkstra(backward, indices=roots, min_only=True)
+    classes = np.where(closed, np.cumsum(closed) - 1, -1)[component]
+    return Structure(classes.astype(np.intp), np.argsort(-distance, kind="stable"))
+
+
+def long_run(chains: Chains, start: Floats) -> Floats:
+    """(chains, states)"""
+    limits.require(chains.states, limits.DENSE_GRAMMARS, "grammars", "give a number of examples instead")
+    result = np.empty((len(chains), chains.states))
+
+    def solve_some(some: slice) -> None:
+        rates = chains[some].rates()
+        possible = rates > 0
+        alike: dict[bytes, list[int]] = {}
+        if (possible == possible[0]).all():
+            alike[b""] = list(range(len(rates)))
+        else:
+            for b, pattern in enumerate(possible):
+                alike.setdefault(pattern.tobytes(), []).append(b)
+        for members in alike.values():
+            shape = structure(chains.origins, possible[members[0]])
+            result[some][members] = _solve(chains.origins, rates[members], start, shape)
+
+    in_slices(solve_some, len(chains), max(1, 2**18 // chains.states**2), threads=chains.states <= _PANEL)
+    return result
+
+
+def _solve(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> Floats:
+    from model.markov import elimination
+
+    position = np.argsort(shape.order)
+    eliminated = len(origins) - int(shape.classes.max()) - 1
+    table = elimination.tabulate(origins, rates, start, position)
+    for first in range(0, eliminated, _PANEL):
+        checkpoint()
+        last = min(first + _PANEL, eliminated)
+        elimination.eliminate(table, first, last)
+        for row in range(last, table.shape[1], 256):  # in strips that stay in the cache
+            strip = table[:, row : row + 256]
+            strip[:, :, last:] += strip[:, :, first:last] @ table[:, first:last, last:]
+    return elimination.substitute(table, eliminated, shape.classes[shape.order])[:, position]

@@ -1,0 +1,67 @@
+"""u T^N, by whichever of three methods is cheapest for the job's shape."""
+
+import numpy as np
+
+from model import limits
+from model.arrays import Floats, normalised
+from model.markov.chains import Chains
+from model.work import checkpoint, in_slices
+
+# Rough costs in nanoseconds. They choose a method, never a result.
+_BLAS_PRODUCT = 0.03
+_TILE_PRODUCT = 0.025
+_SPARSE_PRODUCT = 0.6
+_COMPILED = 150_000  # so that a small single run never waits for the compiler
+
+
+def after_steps(chains: Chains, start: Floats, steps: int) -> Floats:
+    """Where each chain is after so many steps from the distribution `start`: (chains, states)."""
+    states, slots = chains.origins.shape
+    squaring = max(steps.bit_length(), 1) * (states**3 * _BLAS_PRODUCT + states**2 + 50)
+    if len(chains) * squaring > _COMPILED:
+        if len(chains) >= 4 and states <= 256:
+            from model.markov import tiles
+
+            squarings, products = tiles.plan(states, slots, steps)
+            if products * _TILE_PRODUCT * max(1, tiles.WIDTH / len(chains)) < squaring:
+                return tiles.advance(chains, start, steps, squarings)
+        if states > 64:
+            affordable = int(squaring / (states * slots * _SPARSE_PRODUCT))
+            return np.array([_large(chains[b : b + 1], start, steps, affordable) for b in range(len(chains))])
+    result = np.empty((len(chains), states))
+
+    def square_some(some: slice) -> None:
+        result[some] = _by_squaring(chains[some].matrices(), start, steps)
+
+    in_slices(square_some, len(chains), max(1, 2**16 // states**2))
+    return result
+
+
+def _large(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats:
+    from model.markov.walk import walk
+
+    if chain.states > limits.DENSE_GRAMMARS:
+        affordable = limits.WALK // chain.origins.size
+    reached = walk(chain, start, steps, affordable)
+    if reached is None:
+        limits.require(
+            chain.states, limits.DENSE_GRAMMARS, "grammars", "a space so large needs fewer examples"
+        )
+        reached = _by_squaring(chain.matrices(), start, steps)[0]
+    return reached
+
+
+def _by_squaring(matrices: Floats, start: Floats, steps: int) -> Floats:
+    reached = start[None, None, :]
+    for bit in range(steps.bit_length()):
+        if bit:
+            checkpoint()
+            before, matrices = matrices, matrices @ matrices
+        if bit > 8 and bit % 3 == 0:
+            # A slow move's chance doubles with each squaring, so slowness cannot pass this relative test.
+            if (np.abs(matrices - before) <= 1e-12 * matrices).all():
+                return normalised((reached @ matrices)[:, 0])
+            matrices = normalised(matrices)  # each squaring doubles the rounding error in a row's sum
+        if steps >> bit & 1:
+            reached = reached @ matrices
+    return normalised(reached[:, 0])

@@ -1,0 +1,93 @@
+"""u T^N for one large chain, a step at a time, skipping the steps in which nobody could move.
+
+With m at least the largest chance of leaving a state, and Q = I + (T - I) / m,
+T^N is the mixture of Q^k over k ~ Binomial(N, m): about N m steps instead of N.
+"""
+
+import math
+
+import numpy as np
+
+from model import limits
+from model.arrays import Floats, Ints, compiled, normalised
+from model.markov.chains import Chains
+from model.markov.limit import long_run
+from model.work import checkpoint
+
+
+def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | None:
+    """The distribution after `steps`, or None if that needs more than `affordable` steps of Q."""
+    rates = chain.rates()[0]
+    leaving = chances_of_leaving(chain.origins, rates)
+    if not leaving.any():
+        return start
+    pace = min(1.0, 1.05 * float(leaving.max()))  # the margin keeps Q's diagonal clear of cancellation
+    if pace < 1:
+        rates = rates / pace
+        rates[:, 0] = 1 - leaving / pace
+
+    # On a long walk the chain has usually settled well before the end. A distribution within a
+    # factor of the limit in every state stays within it for ever, so this test cannot be fooled by slowness.
+    limit = None
+    if steps * pace > affordable / 8 and chain.states <= limits.DENSE_GRAMMARS:
+        limit = long_run(chain, start)[0]
+    elif steps * pace > affordable:
+        return None
+
+    first, weights = _binomial(steps, pace)
+    left = np.append(np.cumsum(weights[::-1])[::-1], 0)
+    here, total, taken = start.copy(), np.zeros_like(start), 0
+    while taken <= affordable:
+        checkpoint()
+        count = min(max(8, taken // 16), max(1, 30_000_000 // rates.size))
+        _walk(chain.origins, rates, here, total, weights, taken - first, count)
+        taken += count
+        remaining = left[min(max(taken - first, 0), len(weights))]
+        if (remaining * here <= 1e-16 * total).all():
+            return normalised(total)
+        if limit is not None and (np.abs(here - limit) <= 1e-12 * limit + 1e-300).all():
+            return np.asarray(total + remaining * limit)
+    return None
+
+
+def _binomial(trials: int, chance: float) -> tuple[int, Floats]:
+    """The first count whose probability does not underflow, and the probabilities from there on."""
+    if chance == 1:
+        return trials, np.ones(1)
+    mode = min(trials, int((trials + 1) * chance))
+    reach = int(40 * math.sqrt(trials * chance * (1 - chance))) + 200
+    odds = chance / (1 - chance)
+    above = np.arange(mode, min(trials, mode + reach), dtype=float)
+    below = np.arange(mode, max(0, mode - reach), -1, dtype=float)
+    falling = np.cumprod(below / (trials - below + 1) / odds)
+    weights = np.concatenate([falling[::-1], [1.0], np.cumprod((trials - above) / (above + 1) * odds)])
+    return mode - len(below), weights / weights.sum()
+
+
+@compiled
+def chances_of_leaving(origins: Ints, rates: Floats) -> Floats:
+    leaving = np.zeros(len(origins))
+    for h in range(len(origins)):
+        for j in range(1, origins.shape[1]):
+            leaving[origins[h, j]] += rates[h, j]
+    return leaving
+
+
+@compiled
+def _walk(
+    origins: Ints, rates: Floats, here: Floats, total: Floats, weights: Floats, first: int, count: int
+) -> None:
+    after = np.empty_like(here)
+    for k in range(first, first + count):
+        weight = weights[k] if 0 <= k < len(weights) else 0.0
+        mass = 0.0
+        for h in range(len(here)):
+            total[h] += weight * here[h]
+            inflow = 0.0
+            for j in range(origins.shape[1]):
+                inflow += rates[h, j] * here[origins[h, j]]
+            after[h] = inflow
+            mass += inflow
+        scale = 1 / mass
+        for h in range(len(here)):
+            here[h] = after[h] * scale

@@ -1,0 +1,6 @@
+"""Populations: one generation's step, and runs of many."""
+
+from model.population.runs import Run, evolve, run, run_many
+from model.population.step import Step
+
+__all__ = ["Run", "Step", "evolve", "run", "run_many"]

@@ -1,0 +1,182 @@
+"""What a study's sections are made of: checked fields that carry their own label, help and range."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import core_schema
+
+from model.arrays import Floats
+from model.errors import Place, StudyError, at, quoted, unknown
+from model.space import Space
+
+T = TypeVar("T")
+
+_EXPECTED = {
+    "bool_type": "true or false",
+    "string_type": "text in quotes",
+    "dict_type": "a table",
+    "model_type": "a table",
+    "tuple_type": "a list",
+}
+
+
+@dataclass(frozen=True)
+class Range:
+    """The numbers that a field admits, and how a slider should offer them."""
+
+    low: float
+    high: float
+    whole: bool = False
+    scale: Literal["linear", "log", "percent"] = "linear"
+    usual: tuple[float, float] | None = None  # a slider's ends, where narrower than the range
+    word: str | None = None  # admitted in place of a number
+
+    def check(self, value: object) -> Any:
+        if self.word and isinstance(value, str) and value == self.word:
+            return value
+        numeric = isinstance(value, Real) and not isinstance(value, bool)
+        number: Any = value
+        if not (numeric and self.low <= number <= self.high and (not self.whole or number == int(number))):
+            raise StudyError(f"must be {self.describe()}, not {quoted(value)}")
+        return int(number) if self.whole else float(number)
+
+    def describe(self) -> str:
+        if self.whole:
+            wanted = f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
+        else:
+            wanted = f"a number from {self.low:g} to {self.high:g}"
+        return wanted + (f' or "{self.word}"' if self.word else "")
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(self.check)
+
+
+SHARE = Range(0, 1, scale="percent")
+AMOUNT = Range(0, 1e300, usual=(0, 5))
+Amount = Annotated[float, AMOUNT]
+
+
+class Caution(NamedTuple):
+    """Something legal that makes a result mean less than it seems to."""
+
+    message: str
+    remedy: tuple[str, Place, object] | None = None  # a label, a setting and a value that cure it
+
+
+class Gone(Exception):
+    """What a setting referred to has been removed from the space."""
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """What each kind of reference becomes. A function raises Gone for a thing that no longer exists."""
+
+    grammar: Callable[[str], str] = str
+    mask: Callable[[str], str] = str
+    sentence: Callable[[str], str] = str
+    tag: Callable[[str], str] = str
+    merging: bool = False  # whether two grammars may become one
+
+    def keys(self, table: Mapping[str, T], rename: Callable[[str], str]) -> dict[str, list[T]]:
+        """A table's values under their new keys."""
+        renamed: dict[str, list[T]] = {}
+        for key, value in table.items():
+            try:
+                new = rename(key)
+            except Gone:
+                continue
+            if new in renamed and not self.merging:
+                raise StudyError(f"{quoted(key)} is given twice, by its name and by its bits")
+            renamed.setdefault(new, []).append(value)
+        return renamed
+
+
+@dataclass(frozen=True)
+class Refers:
+    """Marks a field that refers to parts of the space, and says how it follows a renaming."""
+
+    rewrite: Callable[[Any, Renaming], Any]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", arbitrary_types_allowed=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise StudyError(unknown("key", key, cls.model_fields), (key,))
+        return given
+
+    @classmethod
+    def checked(cls, given: object) -> Self:
+        """Validate, reporting the first fault in the user's terms."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as failure:
+            fault = failure.errors()[0]
+        context = fault.get("ctx", {})
+        if isinstance(error := context.get("error"), StudyError):
+            raise StudyError(error.cause, (*fault["loc"], *error.place))
+        if fault["type"] == "missing":
+            raise StudyError("is required", fault["loc"])
+        if expected := _EXPECTED.get(fault["type"]) or context.get("expected"):
+            raise StudyError(f"must be {expected}, not {quoted(fault['input'])}", fault["loc"])
+        raise StudyError(fault["msg"], fault["loc"])
+
+    def renamed(self, renaming: Renaming) -> Self:
+        """With every reference rewritten. A setting whose subject is gone returns to its default."""
+        changes = {}
+        for name, field in type(self).model_fields.items():
+            value = getattr(self, name)
+            rewrite = next((mark.rewrite for mark in field.metadata if isinstance(mark, Refers)), None)
+            if isinstance(value, Section):
+                rewrite = type(value).renamed
+            if rewrite and value:
+                try:
+                    with at(name):
+                        changes[name] = rewrite(value, renaming)
+                except Gone:
+                    if field.is_required():
+                        raise
+                    changes[name] = field.get_default(call_default_factory=True)
+        return self.model_copy(update=changes)
+
+
+def _check_mix(given: object) -> object:
+    if isinstance(given, str):
+        return {given: 1}
+    if isinstance(given, dict) and all(amount == 0 for amount in given.values()):
+        raise StudyError("needs at least one grammar with an amount above zero")
+    return given
+
+
+def _rename_mix(mix: dict[str, float], renaming: Renaming) -> dict[str, float]:
+    renamed = {key: math.fsum(amounts) for key, amounts in renaming.keys(mix, renaming.grammar).items()}
+    if not any(renamed.values()):
+        raise Gone
+    return renamed
+
+
+# Relative amounts of grammars; None is all of them equally.
+MIX = Refers(_rename_mix)
+Mix = Annotated[dict[str, Amount] | None, BeforeValidator(_check_mix), MIX]
+
+
+def shares_of(mix: Mapping[str, float] | None, space: Space) -> Floats:
+    if mix is None:
+        return np.full(space.size, 1 / space.size)
+    amounts = np.zeros(space.size)
+    for reference, amount in mix.items():
+        amounts[space.grammar(reference)] = amount
+    return np.asarray(amounts / amounts.sum())
+
+
+def mix_of(shares: Floats, space: Space) -> dict[str, float]:
+    return {space.bits(g): float(shares[g]) for g in np.flatnonzero(shares).tolist()}

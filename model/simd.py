@@ -1,0 +1,99 @@
+"""Rows of WIDTH numbers as single values in compiled code.
+
+numba vectorises only simple loops, and keeps their running sums in memory. These few operations
+hand LLVM whole vectors, which it keeps in the registers of whatever processor it finds.
+numba's cache does not see changes to this file: delete the `__pycache__` folders after making one.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from model.arrays import Floats, compiled
+
+WIDTH = 32
+_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_INDEX = ir.IntType(32)
+
+
+class _RowType(types.Type):
+    pass
+
+
+@register_model(_RowType)
+class _RowModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, row: Any) -> None:
+        super().__init__(manager, row, _VECTOR)
+
+
+_row = _RowType("row")
+
+
+def _operation(result: Any, *arguments: Any) -> Callable[[Any], Callable[..., Any]]:
+    """Make a function that emits LLVM instructions callable from compiled code."""
+
+    def decorate(emit: Any) -> Any:
+        def typed(typing: Any, *given: Any) -> Any:
+            def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+                return emit(context, builder, *cgutils.unpack_tuple(builder, values[0]))
+
+            return result(types.StarArgTuple(arguments)), generate
+
+        return intrinsic(typed)
+
+    return decorate
+
+
+_ROWS = types.float64[:, ::1]
+
+
+def _address(context: Any, builder: Any, rows: Any, index: Any) -> Any:
+    data = context.make_array(_ROWS)(context, builder, rows).data
+    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [index])
+
+
+@_operation(_row, _ROWS, types.intp)
+def load(context: Any, builder: Any, rows: Any, index: Any) -> Any:
+    return builder.load(_address(context, builder, rows, index), align=8)
+
+
+@_operation(types.void, _ROWS, types.intp, _row)
+def store(context: Any, builder: Any, rows: Any, index: Any, row: Any) -> Any:
+    builder.store(row, _address(context, builder, rows, index), align=8)
+    return context.get_dummy_value()
+
+
+@_operation(_row, types.float64)
+def repeat(context: Any, builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_VECTOR(None), number, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, WIDTH)(None))
+
+
+@_operation(_row, _row, _row, _row)
+def add_product(context: Any, builder: Any, total: Any, left: Any, right: Any) -> Any:
+    return builder.fadd(total, builder.fmul(left, right, flags=["contract"]), flags=["contract"])
+
+
+@_operation(_row, _row, _row, types.uint32)
+def add_where(context: Any, builder: Any, total: Any, row: Any, bits: Any) -> Any:
+    """Add in position j only if bit j is set."""
+    chosen = builder.bitcast(bits, ir.VectorType(ir.IntType(1), WIDTH))
+    return builder.select(chosen, builder.fadd(total, row), total)
+
+
+@_operation(_row, _row)
+def reciprocal(context: Any, builder: Any, row: Any) -> Any:
+    return builder.fdiv(_VECTOR([1.0] * WIDTH), row)
+
+
+@compiled
+def zero_rows(count: int) -> Floats:
+    """(count, WIDTH), aligned to the processor's cache lines, which doubles the speed of loads."""
+    memory = np.zeros(count * WIDTH + 8)
+    skip = (8 - np.int64(memory.ctypes.data) // 8 % 8) % 8
+    return memory[skip : skip + count * WIDTH].reshape(count, WIDTH)

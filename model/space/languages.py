@@ -1,0 +1,86 @@
+"""The grammar-by-sentence matrix, prepared once for each table."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from model import limits
+from model.arrays import Ints
+from model.space import masks
+from model.work import checkpoint, remembered
+
+
+@dataclass(frozen=True, eq=False)
+class Languages:
+    width: int
+    settings: Ints
+    by_sentence: csr_array  # (sentences, grammars) of booleans
+
+    @cached_property
+    def by_grammar(self) -> csr_array:
+        return csr_array(self.by_sentence.T)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.diff(np.asarray(self.by_grammar.indptr))
+
+    def of(self, grammar: int) -> Ints:
+        """The positions of a grammar's sentences, ascending."""
+        first, last = self.by_grammar.indptr[grammar : grammar + 2]
+        return np.asarray(self.by_grammar.indices[first:last])
+
+    @cached_property
+    def neighbours(self) -> Ints:
+        """(grammars, parameters): where flipping a parameter leads, or the grammar itself if nowhere."""
+        flipped = self.settings[:, None] ^ (1 << np.arange(self.width))[::-1]
+        found = positions(self.settings, flipped)
+        return np.where(found < 0, np.arange(len(found))[:, None], found)
+
+
+def positions(settings: Ints, wanted: Ints) -> Ints:
+    """The position of each wanted setting among `settings`, or -1."""
+    top = int(settings.max())
+    if top < 2**22:
+        table = np.full(top + 2, -1, dtype=np.int32)
+        table[settings] = np.arange(len(settings))
+        return table.take(wanted, mode="clip")
+    order = np.argsort(settings)
+    nearest = order[np.searchsorted(settings, wanted, sorter=order).clip(max=len(order) - 1)]
+    return np.where(settings[nearest] == wanted, nearest, -1).astype(np.int32)
+
+
+@remembered(3)
+def prepare(width: int, listed: tuple[int, ...] | None, table: tuple[bytes, ...]) -> Languages:
+    settings = np.arange(2**width) if listed is None else np.array(listed)
+    codes = masks.unpack(b"".join(table))
+    counts = np.fromiter(map(len, table), int, len(table)) // codes.itemsize
+    if codes.max(initial=0) <= masks.LOW:
+        grammars = positions(settings, codes)
+    else:
+        grammars, counts = _expanded(table, settings, listed is None)
+    bounds = np.append(0, np.cumsum(counts)).astype(np.int32)
+    matrix = csr_array((grammars >= 0, np.maximum(grammars, 0), bounds), (len(table), len(settings)))
+    matrix.eliminate_zeros()  # settings that are not in the space
+    matrix.sum_duplicates()
+    return Languages(width, settings, matrix)
+
+
+def _expanded(table: tuple[bytes, ...], settings: Ints, complete: bool) -> tuple[Ints, Ints]:
+    """Every sentence's grammars, end to end, and how many each has."""
+    rows: dict[bytes, Ints] = {}
+    pairs = 0
+    for packed in table:
+        if packed not in rows:
+            checkpoint()
+            codes = masks.unpack(packed)
+            if complete and 0 < len(codes) <= 4:
+                found = np.concatenate([masks.members(code) for code in codes.tolist()])
+            else:
+                found = np.flatnonzero(masks.matching(packed, settings))
+            rows[packed] = found.astype(np.int32)
+        pairs += len(rows[packed])
+        limits.require(pairs, limits.PAIRS, "or more pairs of a grammar and its sentence")
+    found_rows = [rows[packed] for packed in table]
+    return np.concatenate(found_rows), np.array([len(row) for row in found_rows])

@@ -1,0 +1,67 @@
+"""How the grammars of a space stand to each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from model.arrays import Ints
+from model.space.languages import Languages
+from model.work import checkpoint
+
+
+@dataclass(frozen=True)
+class Relations:
+    sizes: Ints  # sentences in each grammar's language; 0 is silent
+    language: Ints  # a number for each grammar, the same for equivalent ones
+    within: tuple[Ints, ...]  # for each such number, those of the languages that properly contain it
+
+    def equivalents(self, grammar: int) -> Ints:
+        same = np.flatnonzero(self.language == self.language[grammar])
+        return np.asarray(same[same != grammar])
+
+    def supersets(self, grammar: int) -> Ints:
+        """None are listed for a silent grammar, which is trivially within them all."""
+        return np.flatnonzero(np.isin(self.language, self.within[self.language[grammar]]))
+
+
+def relations(languages: Languages) -> Relations:
+    numbers: dict[bytes, int] = {}
+    grammars = range(len(languages.settings))
+    language = np.array([numbers.setdefault(languages.of(g).tobytes(), len(numbers)) for g in grammars])
+    firsts = np.unique(language, return_index=True)[1].tolist()
+
+    # For each sentence, the distinct languages that have it, as the bits of one number.
+    holders = csr_array(languages.by_grammar[firsts].T)
+    bitsets: dict[int, int] = {}
+
+    def bitset(sentence: int) -> int:
+        if sentence not in bitsets:
+            held = np.zeros(len(firsts), dtype=bool)
+            held[holders.indices[holders.indptr[sentence] : holders.indptr[sentence + 1]]] = True
+            bitsets[sentence] = int.from_bytes(np.packbits(held, bitorder="little").tobytes(), "little")
+        return bitsets[sentence]
+
+    within = []
+    for number, grammar in enumerate(firsts):
+        checkpoint()
+        others = (1 << len(firsts)) - 1 - (1 << number) if languages.sizes[grammar] else 0
+        for sentence in languages.of(grammar).tolist():
+            others &= bitset(sentence)
+            if not others:
+                break
+        flags = np.frombuffer(others.to_bytes(others.bit_length() // 8 + 1, "little"), np.uint8)
+        within.append(np.flatnonzero(np.unpackbits(flags, bitorder="little")).astype(np.uint16))
+    return Relations(languages.sizes, language, tuple(within))
+
+
+def islands(languages: Languages) -> int:
+    """Into how many parts the space falls when only one parameter may change at a time."""
+    count, width = languages.neighbours.shape
+    if count == 2**width:
+        return 1
+    from scipy.sparse.csgraph import connected_components
+
+    ends = languages.neighbours.ravel()
+    flips = csr_array((np.ones(len(ends)), ends, np.arange(count + 1) * width), (count, count))
+    return int(connected_components(flips, directed=False)[0])

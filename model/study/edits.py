@@ -1,0 +1,191 @@
+"""Edits to a study's space. Each rewrites whatever refers to the parts that it touches."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from model.arrays import Bools
+from model.errors import StudyError, at
+from model.settings import Gone, Renaming
+from model.space import Sentence, Space, masks
+from model.study.schema import Study
+
+
+def blank() -> Study:
+    """The least that can be built on: one parameter and no sentence."""
+    return Study.of(Space(("parameter 1",), ()), {})
+
+
+def unused(stem: str, taken: Collection[str]) -> str:
+    return next(
+        name for k in range(len(taken) + 1, 2 * len(taken) + 2) if (name := f"{stem} {k}") not in taken
+    )
+
+
+def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> Study:
+    """The study on another space, less the settings that refer to what that space lacks."""
+
+    def kept(exists: Callable[[str], bool]) -> Callable[[str], str]:
+        def keep(reference: str) -> str:
+            if not exists(reference):
+                raise Gone
+            return reference
+
+        return keep
+
+    pruning = Renaming(
+        grammar=kept(lambda bits: len(bits) == space.width and space.position(int(bits, 2)) is not None),
+        mask=kept(lambda mask: len(mask) == space.width),
+        sentence=kept(lambda text: text in space.sentence_at),
+        tag=kept(lambda tag: tag in space.tags),
+        merging=True,
+    )
+    return Study.of(space, study.renamed(renaming or Renaming()).renamed(pruning).settings())
+
+
+# Sentences
+
+
+def change_sentences(study: Study, changed: Mapping[int, Sentence]) -> Study:
+    """Replace sentences by position. Positions past the end add sentences."""
+    old = study.space.sentences
+    sentences = list(old) + [changed[s] for s in sorted(changed) if s >= len(old)]
+    texts, tags = {}, {}
+    for s, new in changed.items():
+        if s < len(old):
+            sentences[s] = new
+            texts[old[s].text] = new.text
+            lost, gained = set(old[s].tags) - set(new.tags), set(new.tags) - set(old[s].tags)
+            if len(lost) == len(gained) == 1:
+                tags[lost.pop()] = gained.pop()
+    space = replace(study.space, sentences=tuple(sentences))
+    # A tag is renamed when a new one takes its place everywhere.
+    tags = {was: now for was, now in tags.items() if was not in space.tags and now not in study.space.tags}
+    renaming = Renaming(sentence=lambda t: texts.get(t, t), tag=lambda t: tags.get(t, t), merging=True)
+    return with_space(study, space, renaming)
+
+
+def add_sentence(study: Study, position: int) -> Study:
+    """A new sentence that every grammar has."""
+    space = study.space
+    new = Sentence(unused("sentence", space.sentence_at), masks.parse(["*" * space.width], space.width))
+    return with_space(
+        study, replace(space, sentences=(*space.sentences[:position], new, *space.sentences[position:]))
+    )
+
+
+def keep_sentences(study: Study, order: Iterable[int]) -> Study:
+    """Reorder or remove: only these sentences remain, in this order."""
+    return with_space(study, replace(study.space, sentences=tuple(study.space.sentences[s] for s in order)))
+
+
+def ticked(space: Space, sentence: int, parsers: Bools) -> Sentence:
+    """A sentence that exactly these grammars have. Masks that are still true stay as the user wrote them."""
+    old = space.sentences[sentence]
+    before = space.parsers(sentence)
+    if (before == parsers).all():
+        return old
+    dropped = space.settings[before & ~parsers]
+    codes = masks.unpack(masks.parse(space.masks_of(sentence), space.width)).tolist()
+    kept = [code for code in codes if not (dropped & ~(code >> 32) == code & masks.LOW).any()]
+    return old._replace(masks=masks.pack(masks.cover(space.settings[parsers].tolist(), space.width, kept)))
+
+
+# Grammars
+
+
+def name_grammars(study: Study, names: Mapping[int, str]) -> Study:
+    """Name grammars by position. A blank takes the name away."""
+    space = study.space
+    merged = {**space.names, **{int(space.settings[g]): name.strip() for g, name in names.items()}}
+    return with_space(
+        study, replace(space, names={setting: name for setting, name in merged.items() if name})
+    )
+
+
+def keep_grammars(study: Study, settings: Sequence[int]) -> Study:
+    """Add, remove or reorder: exactly these settings exist, in this order."""
+    space, existing = study.space, set(settings)
+    complete = len(settings) == 2**space.width and list(settings) == sorted(settings)
+    names = {setting: name for setting, name in space.names.items() if setting in existing}
+    return with_space(study, replace(space, listed=None if complete else tuple(settings), names=names))
+
+
+# Parameters
+
+
+def rename_parameters(study: Study, names: Mapping[int, str]) -> Study:
+    parameters = tuple(names.get(p, old).strip() for p, old in enumerate(study.space.parameters))
+    return with_space(study, replace(study.space, parameters=parameters))
+
+
+def add_parameter(study: Study) -> Study:
+    """A last parameter that no sentence minds. Grammars keep their names and speakers with it at 0."""
+    space = study.space
+    parameters = (*space.parameters, unused("parameter", space.parameters))
+    listed = space.listed and tuple(2 * setting + bit for setting in space.listed for bit in (0, 1))
+    names = {2 * setting: name for setting, name in space.names.items()}
+    with at("space"):
+        wider = Space(parameters, (), listed, names)
+    wider = replace(wider, sentences=_recoded(space, lambda codes: codes << 1 | 1 << 32))
+    return with_space(study, wider, Renaming(grammar=lambda bits: bits + "0", mask=lambda mask: mask + "*"))
+
+
+def reorder_parameters(study: Study, order: Sequence[int]) -> Study:
+    return _with_parameters(study, study.space, order)
+
+
+def remove_parameter(study: Study, parameter: int, value: int) -> Study:
+    """Keep the grammars in which the parameter has this value. The others' speakers join their twins."""
+    space = study.space
+    if space.width == 1:
+        raise StudyError("a space needs at least one parameter")
+    bit = 1 << space.width - 1 - parameter
+
+    def agrees(code: int) -> bool:
+        return bool(code >> 32 & bit) or bool(code & bit) == value
+
+    def agreeing(packed: bytes) -> bytes:
+        return masks.pack([code for code in masks.unpack(packed).tolist() if agrees(code)])
+
+    half = replace(
+        space,
+        sentences=tuple(sentence._replace(masks=agreeing(sentence.masks)) for sentence in space.sentences),
+        listed=space.listed and tuple(filter(agrees, space.listed)),
+        names={setting: name for setting, name in space.names.items() if agrees(setting)},
+    )
+    weights = {bits: own for bits, own in study.input.weights.items() if agrees(int(bits, 2))}
+    study = study.model_copy(update={"input": study.input.model_copy(update={"weights": weights})})
+    return _with_parameters(study, half, [p for p in range(space.width) if p != parameter])
+
+
+def _with_parameters(study: Study, space: Space, order: Sequence[int]) -> Study:
+    def moved(codes: masks.Codes) -> masks.Codes:
+        result = np.zeros_like(codes)
+        for p in order:
+            result = result << 1 | codes >> space.width - 1 - p & (1 | 1 << 32)
+        return result
+
+    def settings(old: Iterable[int]) -> tuple[int, ...]:
+        return tuple(moved(np.array(list(old), dtype=np.int64)).tolist())
+
+    def picked(mask: str) -> str:
+        return "".join(mask[p] for p in order)
+
+    new = Space(
+        tuple(space.parameters[p] for p in order),
+        _recoded(space, moved),
+        space.listed and settings(space.listed),
+        dict(zip(settings(space.names), space.names.values(), strict=True)),
+    )
+    return with_space(study, new, Renaming(grammar=picked, mask=picked, merging=True))
+
+
+def _recoded(space: Space, recode: Callable[[masks.Codes], masks.Codes]) -> tuple[Sentence, ...]:
+    packed = masks.pack(recode(masks.unpack(b"".join(sentence.masks for sentence in space.sentences))))
+    sentences, first = [], 0
+    for text, old, *rest in space.sentences:
+        sentences.append(Sentence(text, packed[first : first + len(old)], *rest))  # type: ignore[arg-type]
+        first += len(old)
+    return tuple(sentences)

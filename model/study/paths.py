@@ -1,0 +1,191 @@
+"""Settings by path, such as `population.start."Old French"`: for overrides, sliders and scripts."""
+
+import tomllib
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, get_args
+
+import numpy as np
+from pydantic.fields import FieldInfo
+
+from model.errors import Place, StudyError, at, quoted, spell, unknown
+from model.settings import MIX, SHARE, Section, mix_of, shares_of
+from model.space import Space
+from model.study.schema import Study, learner_class, naming
+from model.study.space_section import read_space, write_table
+
+Path = str | Place
+_TEXT_SETTINGS = {"title", "notes", "example", "text"}
+
+
+def keys_of(path: Path) -> tuple[str, ...]:
+    if not isinstance(path, str):
+        return tuple(map(str, path))
+    try:
+        level: Any = tomllib.loads(f"{path} = 0")
+    except tomllib.TOMLDecodeError:
+        cause = 'is not a path; quote any part with spaces or signs, as in population.start."Old French"'
+        raise StudyError(f"{quoted(path)} {cause}") from None
+    keys = []
+    while isinstance(level, dict):
+        key, level = next(iter(level.items()))
+        keys.append(key)
+    return tuple(keys)
+
+
+def parse_assignment(text: str) -> tuple[tuple[str, ...], object]:
+    """`PATH=VALUE` as typed on a command line, where text needs no quotes."""
+    failure = StudyError(f"{quoted(text)} must have the form PATH=VALUE")
+    for split in (k for k, sign in enumerate(text) if sign == "="):  # a quoted key may hold one too
+        try:
+            keys = keys_of(text[:split])
+        except StudyError as error:
+            failure = error
+            continue
+        return keys, _parse_value(keys, text[split + 1 :].strip())
+    raise failure
+
+
+def _parse_value(keys: tuple[str, ...], text: str) -> object:
+    value: object = text
+    with suppress(ValueError):
+        value = float(text)  # also .5 and 007, which TOML refuses
+    with suppress(tomllib.TOMLDecodeError):
+        value = tomllib.loads(f"value = {text.lower() if text.lower() in ('true', 'false') else text}")[
+            "value"
+        ]
+    field = field_of(Study, keys)
+    if field is None:
+        is_text = keys[0] == "space" and (keys[-1] in _TEXT_SETTINGS or keys[1:-1] == ("names",))
+    else:
+        is_text = field.annotation is str or "str" in repr(field.annotation).partition("dict")[0]
+        is_text |= MIX in field.metadata and not isinstance(value, dict)  # one grammar, perhaps by its bits
+    return text if is_text and not isinstance(value, str | list | dict) else value
+
+
+def field_of(root: Section | type[Section], keys: tuple[str, ...]) -> FieldInfo | None:
+    """The declaration of a setting, or None for an entry of a table."""
+    field = None
+    level: Any = root
+    for key in keys:
+        kind = level if isinstance(level, type) else type(level)
+        if not issubclass(kind, Section) or key not in kind.model_fields:
+            return None
+        field = kind.model_fields[key]
+        level = field.default if level is kind else getattr(level, key)
+        if not isinstance(level, Section):  # an optional section that is absent
+            level = next(
+                (k for k in get_args(field.annotation) if isinstance(k, type) and issubclass(k, Section)),
+                None,
+            )
+    return field
+
+
+def setting(study: Study, path: Path) -> Any:
+    """A setting's value; for one entry of a mix, its share."""
+    keys = keys_of(path)
+    parent = field_of(study, keys[:-1])
+    with at(*keys):
+        if parent and MIX in parent.metadata:
+            return float(shares_of(setting(study, keys[:-1]), study.space)[study.space.grammar(keys[-1])])
+        if keys[:2] == ("input", "weights") and len(keys) == 4:
+            own = study.input.weights.get(study.space.bits(study.space.grammar(keys[2])), {})
+            return own.get(study.space.texts[study.space.sentence(keys[3])], 1.0)
+        if keys[:2] == ("input", "tags") and keys[-1] in study.space.tags:
+            return study.input.tags.get(keys[-1], 1.0)
+        if keys[:2] == ("space", "sentences") and keys[3:] == ("weight",):
+            return study.space.sentences[study.space.sentence(keys[2])].weight
+        value: Any = study
+        for key in keys:
+            known = type(value).model_fields if isinstance(value, Section) else ()
+            if value is not None and key not in known:
+                raise StudyError(unknown("setting", key, known))
+            value = getattr(value, key, None)
+    return value
+
+
+def with_setting(study: Study, path: Path, value: object) -> Study:
+    """A copy of the study with one setting changed. None returns a setting to its default."""
+    return with_settings(study, [(path, value)])
+
+
+def with_settings(study: Study, changes: Iterable[tuple[Path, object]]) -> Study:
+    """Apply changes in order, and check the study once they are all made."""
+    space, settings = study.space, study.settings()
+    for path, value in changes:
+        keys = keys_of(path)
+        if keys[0] == "space":
+            if space is study.space:  # names outlast a change of space, where bits would silently move
+                settings = Study.of(space, settings).renamed(naming(space)).settings()
+            with at("space"):
+                space = _changed_space(space, keys[1:], value)
+            continue
+        parent = field_of(study, keys[:-1])
+        if parent and MIX in parent.metadata:
+            mix = _table(settings, keys[:-2]).get(keys[-2])
+            with at(*keys):
+                keys, value = keys[:-1], _with_share(mix, keys[-1], value, space)
+        elif keys[:2] == ("input", "weights") and len(keys) > 2:
+            with at(*keys[:2]):
+                keys = (*keys[:2], _key_for(keys[2], _table(settings, keys[:2]), space), *keys[3:])
+        elif keys == ("learner", "kind"):
+            with at("learner"):
+                fields = learner_class(value).model_fields
+            settings["learner"] = {
+                key: old for key, old in _table(settings, keys[:1]).items() if key in fields
+            }
+        _put(settings, keys, value)
+    return Study.of(space, settings)
+
+
+def _table(settings: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    for depth, key in enumerate(keys, 1):
+        inner = settings.get(key, {})
+        if not isinstance(inner, dict):
+            raise StudyError(f"has no parts; set {spell(keys[:depth])} itself", keys[:depth])
+        settings[key] = dict(inner)  # a copy: the table may be the caller's
+        settings = settings[key]
+    return settings
+
+
+def _put(settings: dict[str, Any], keys: tuple[str, ...], value: object) -> None:
+    table = _table(settings, keys[:-1])
+    if value is None:
+        table.pop(keys[-1], None)
+    else:
+        table[keys[-1]] = value.model_dump(exclude_none=True) if isinstance(value, Section) else value
+
+
+def _key_for(reference: str, table: dict[str, Any], space: Space) -> str:
+    """The key under which a table already has this grammar, whether by name or by bits."""
+    grammar = space.grammar(reference)
+    return next((key for key in table if space.grammar(key) == grammar), reference)
+
+
+def _with_share(mix: Any, reference: str, share: object, space: Space) -> dict[str, float]:
+    """One grammar gets this share, and the others keep their proportions, or else share the rest evenly."""
+    wanted, grammar = SHARE.check(share), space.grammar(reference)
+    rest = shares_of(Study.of(space, {"population": {"start": mix}}).population.start, space)
+    if not np.delete(rest, grammar).any():
+        rest[:] = 1
+    rest[grammar] = 0
+    shares = rest / (rest.sum() or 1) * (1 - wanted)
+    shares[grammar] = wanted
+    return mix_of(shares, space)
+
+
+def _changed_space(space: Space, keys: tuple[str, ...], value: object) -> Space:
+    if not keys:
+        return read_space(value)
+    if keys == ("builtin",):
+        return read_space({"builtin": value})
+    section = write_table(space)
+    if keys[0] == "sentences" and len(keys) == 3:
+        with at("sentences"):
+            _put(section["sentences"][space.sentence(keys[1])], keys[2:], value)
+    elif keys[0] == "names" and len(keys) == 2:
+        with at("names"):
+            _put(section, ("names", space.bits(space.grammar(keys[1]))), value)
+    else:
+        _put(section, keys, value)
+    return read_space(section)

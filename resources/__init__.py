@@ -1,0 +1,1 @@
+"""Data shipped with Langchange: built-in grammar spaces, example studies and icons."""

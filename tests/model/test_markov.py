@@ -1,0 +1,76 @@
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from quantecon import MarkovChain
+
+from model.markov import Chains, after_steps, long_run, tiles
+from model.markov.walk import walk
+from tests import oracle
+
+
+def chains_of(*matrices):
+    size = len(matrices[0])
+    origins = ((np.arange(size)[:, None] + np.arange(size)) % size).astype(np.uint16)
+    parts = np.array(matrices, dtype=float)[:, origins, np.arange(size)[:, None]]
+    return Chains(origins, np.ascontiguousarray(parts), np.eye(len(matrices)))
+
+
+def random_chain(size, seed, density, decades=0):
+    random = np.random.default_rng(seed)
+    moves = random.random((size, size)) * (random.random((size, size)) < density)
+    moves *= 10.0 ** -random.integers(0, decades + 1, moves.shape) / size
+    np.fill_diagonal(moves, 0)
+    return moves + np.diag(1 - moves.sum(axis=1))
+
+
+@given(st.integers(1, 7), st.integers(0, 10**6), st.floats(0.1, 0.8))
+def test_limits_of_reducible_chains_with_tiny_rates_are_exact(size, seed, density):
+    matrix = random_chain(size, seed, density, decades=30)
+    exact = [[Fraction(entry) for entry in row] for row in matrix]
+    for g, row in enumerate(exact):
+        row[g] += 1 - sum(row)
+    expected = np.array(oracle.limit(exact, [Fraction(1, size)] * size), dtype=float)
+    assert long_run(chains_of(matrix), np.full(size, 1 / size))[0] == pytest.approx(
+        expected, rel=1e-12, abs=1e-200
+    )
+
+
+@pytest.mark.parametrize(("size", "density"), [(9, 0.15), (70, 0.02), (200, 0.006), (330, 0.05)])
+def test_limits_mix_the_stationary_laws_that_quantecon_finds(size, density):
+    matrices = [random_chain(size, seed, density) for seed in range(3)]
+    start = np.random.default_rng(0).dirichlet(np.ones(size))
+    for matrix, found in zip(matrices, long_run(chains_of(*matrices), start), strict=True):
+        laws = MarkovChain(matrix).stationary_distributions
+        passing = ~laws.any(axis=0)
+        visits = np.linalg.solve(np.eye(passing.sum()) - matrix[np.ix_(passing, passing)].T, start[passing])
+        entered = (start + visits @ matrix[passing]) @ (laws > 0).T
+        assert found == pytest.approx(entered @ laws, rel=1e-8, abs=0)
+
+
+def test_a_periodic_chain_is_averaged_in_the_limit_but_not_after_n_steps():
+    cycle, start = chains_of(np.roll(np.eye(3), 1, axis=1)), np.array([1.0, 0, 0])
+    assert long_run(cycle, start)[0] == pytest.approx([1 / 3] * 3)
+    assert after_steps(cycle, start, 10**9)[0].tolist() == [0, 1, 0]
+    assert after_steps(chains_of([[0, 1], [1, 0]]), np.array([1.0, 0]), 10**9 + 1)[0].tolist() == [0, 1]
+
+
+@given(st.integers(2, 9), st.integers(0, 10**6), st.integers(0, 300), st.integers(0, 8))
+def test_every_method_gives_the_matrix_power(size, seed, steps, squarings):
+    matrix, start = random_chain(size, seed, 0.4, decades=8), np.eye(size)[0]
+    expected = pytest.approx(np.linalg.matrix_power(matrix, steps)[0], rel=1e-11, abs=0)
+    chain = chains_of(matrix)
+    assert after_steps(chain, start, steps)[0] == expected
+    assert tiles.advance(chain, start, steps, squarings)[0] == expected
+    assert walk(chain, start, steps, 10**6) == expected
+
+
+def test_a_long_walk_stops_at_the_limit_only_if_it_has_got_there():
+    start = np.array([1.0, 0, 0])
+    quick = chains_of([[0.5, 0.5, 0], [0.25, 0.5, 0.25], [0, 0.5, 0.5]])
+    slow = chains_of([[0.5, 0.5, 0], [0.5, 0.5 - 1e-15, 1e-15], [0, 1e-15, 1 - 1e-15]])
+    assert walk(quick, start, 10**9, 1000) == pytest.approx([0.25, 0.5, 0.25])
+    assert walk(slow, start, 10**9, 1000) is None
+    assert after_steps(slow, start, 10**9)[0, 2] == pytest.approx(0.5e-6, rel=1e-5)
