@@ -1,0 +1,1 @@
+"""The Langchange window and commands."""

@@ -1,12 +1,13 @@
 """Reading and writing users' files, with failures in plain words."""
 
+import io
 import os
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 from model.errors import StudyError
 
@@ -39,3 +40,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise StudyError(f"cannot be written: {error.strerror or error}", file=path) from error
+
+
+@contextmanager
+def replacing_text(path: Path) -> Iterator[TextIO]:
+    """The same for CSV. Spreadsheets need a byte-order mark to read UTF-8, so one leads any text that is not ASCII."""
+    stream = io.StringIO()
+    yield stream
+    text = stream.getvalue()
+    with replacing(path) as file:
+        file.write(text.encode("ascii" if text.isascii() else "utf-8-sig"))

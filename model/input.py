@@ -44,8 +44,12 @@ class Overlap(Section):
         title="Speech in common",
         description="p: how much of what each of the two says is sentences that both have.",
     )
-    a: Annotated[float, SHARE] | None = Field(None, description="The first grammar's own value of p.")
-    b: Annotated[float, SHARE] | None = Field(None, description="The second grammar's own value of p.")
+    a: Annotated[float, SHARE] | None = Field(
+        None, title="In common, of the first's speech", description="a: the first grammar's own value of p."
+    )
+    b: Annotated[float, SHARE] | None = Field(
+        None, title="In common, of the second's speech", description="b: the second grammar's own value of p."
+    )
 
     @property
     def shares(self) -> tuple[float, float]:

@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
 
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
 from model.arrays import Floats
@@ -35,6 +36,11 @@ class Range:
     scale: Literal["linear", "log", "percent"] = "linear"
     usual: tuple[float, float] | None = None  # a slider's ends, where narrower than the range
     word: str | None = None  # admitted in place of a number
+    word_label: str = ""
+
+    @property
+    def usual_ends(self) -> tuple[float, float]:
+        return self.usual or (self.low, self.high)
 
     def check(self, value: object) -> Any:
         if self.word and isinstance(value, str) and value == self.word:
@@ -54,6 +60,18 @@ class Range:
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
         return core_schema.no_info_plain_validator_function(self.check)
+
+
+def range_of(field: FieldInfo) -> Range | None:
+    marks = [*field.metadata, *(mark for option in get_args(field.annotation) for mark in get_args(option))]
+    return next((mark for mark in marks if isinstance(mark, Range)), None)
+
+
+ADVANCED: dict[str, Any] = {"advanced": True}  # as a field's json_schema_extra: folded away in the window
+
+
+def is_advanced(field: FieldInfo) -> bool:
+    return isinstance(field.json_schema_extra, dict) and "advanced" in field.json_schema_extra
 
 
 SHARE = Range(0, 1, scale="percent")

@@ -19,16 +19,20 @@ from model.errors import at
 from model.input import Sources
 from model.learners.contract import Learn, Learner
 from model.markov import Chains, after_steps, long_run
-from model.settings import Caution, Mix, Range, shares_of
+from model.settings import ADVANCED, Caution, Mix, Range, shares_of
 from model.space import Languages, Space
 from model.space.relations import islands
 from model.work import in_slices, remembered
 
-EXAMPLES = Range(0, limits.EXAMPLES, whole=True, scale="log", usual=(1, 10_000), word="limit")
+EXAMPLES = Range(
+    0, limits.EXAMPLES, whole=True, scale="log", usual=(1, 10_000), word="limit", word_label="No limit"
+)
 
 
 class Triggering(Learner):
-    model_config = ConfigDict(title="Triggering")
+    """A child holds one grammar at a time, and tries another when it cannot parse a sentence."""
+
+    model_config = ConfigDict(title="Triggering (Gibson & Wexler)")
 
     kind: Literal["triggering"] = "triggering"
     greedy: StrictBool = Field(
@@ -46,7 +50,12 @@ class Triggering(Learner):
         title="Sentences heard before maturity",
         description="N: the child keeps for life the grammar that it holds after this many sentences.",
     )
-    start: Mix = Field(None, title="First guess", description="u: the grammar that a child tries first.")
+    start: Mix = Field(
+        None,
+        title="First guess",
+        description="u: the grammar that a child tries first.",
+        json_schema_extra=ADVANCED,
+    )
 
     def origins(self, space: Space) -> Ints:
         with at("learner", "single_value"):

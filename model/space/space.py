@@ -48,8 +48,7 @@ class Space:
         with at("names"):
             _check_unique(list(self.names.values()), "name")
             for setting, name in self.names.items():
-                if masks.looks_like_mask(name.strip()):
-                    raise StudyError(f"the name {quoted(name)} looks like a setting of the parameters")
+                check_name(name)
                 if self.position(setting) is None:
                     raise StudyError(f"{masks.decode(setting, self.width)} is not in the space")
 
@@ -147,6 +146,11 @@ def check_parameters(parameters: Sequence[str], complete: bool) -> None:
         advice = "use at most 16 parameters, or list the grammars that exist"
         limits.require(2 ** len(parameters), limits.GRAMMARS, "grammars", advice)
     _check_unique(parameters, "parameter")
+
+
+def check_name(name: str) -> None:
+    if masks.looks_like_mask(name.strip()):
+        raise StudyError(f"the name {quoted(name)} looks like a setting of the parameters")
 
 
 def _check_unique(texts: Sequence[str], what: str) -> None:

@@ -17,10 +17,11 @@ def blank() -> Study:
     return Study.of(Space(("parameter 1",), ()), {})
 
 
-def unused(stem: str, taken: Collection[str]) -> str:
-    return next(
-        name for k in range(len(taken) + 1, 2 * len(taken) + 2) if (name := f"{stem} {k}") not in taken
-    )
+def unused(stem: str, position: int, taken: Collection[str]) -> str:
+    name = f"{stem} {position + 1}"
+    while name in taken:
+        name += "′"
+    return name
 
 
 def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> Study:
@@ -66,10 +67,16 @@ def change_sentences(study: Study, changed: Mapping[int, Sentence]) -> Study:
     return with_space(study, space, renaming)
 
 
+def new_sentence(space: Space, position: int) -> Sentence:
+    """A sentence that every grammar has, with a pattern to type over."""
+    return Sentence(
+        unused("sentence", position, space.sentence_at), masks.parse(["*" * space.width], space.width)
+    )
+
+
 def add_sentence(study: Study, position: int) -> Study:
-    """A new sentence that every grammar has."""
     space = study.space
-    new = Sentence(unused("sentence", space.sentence_at), masks.parse(["*" * space.width], space.width))
+    new = new_sentence(space, len(space.sentences))
     return with_space(
         study, replace(space, sentences=(*space.sentences[:position], new, *space.sentences[position:]))
     )
@@ -123,7 +130,7 @@ def rename_parameters(study: Study, names: Mapping[int, str]) -> Study:
 def add_parameter(study: Study) -> Study:
     """A last parameter that no sentence minds. Grammars keep their names and speakers with it at 0."""
     space = study.space
-    parameters = (*space.parameters, unused("parameter", space.parameters))
+    parameters = (*space.parameters, unused("parameter", space.width, space.parameters))
     listed = space.listed and tuple(2 * setting + bit for setting in space.listed for bit in (0, 1))
     names = {2 * setting: name for setting, name in space.names.items()}
     with at("space"):

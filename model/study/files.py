@@ -13,6 +13,7 @@ from model.study.schema import Study, naming
 from model.study.space_section import read_space, write_space
 
 FORMAT = 1
+OPENING = "figure-3"  # the example that the window opens on
 
 
 def examples() -> list[str]:

@@ -1,0 +1,5 @@
+import sys
+
+from langchange_gui.cli import main
+
+sys.exit(main())

@@ -1,0 +1,158 @@
+"""The few marks that every chart is made of."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+from model.arrays import Floats
+
+Dash = Literal["solid", "dashed", "dotted", "dashdot"]
+Symbol = Literal["circle", "square", "triangle", "diamond", "star", "cross"]
+
+
+def percent(share: float) -> str:
+    """A share that never reads as none or all unless it is."""
+    if math.isnan(share):
+        return "–"
+    if 0 < abs(share) < 0.001:
+        return f"{100 * share:.2g}%"
+    if 0.9995 <= share < 1 - 1e-15:
+        return ">99.9%"
+    return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+@dataclass(frozen=True)
+class Axis:
+    """On a log axis, the ends and every mark's coordinates are logarithms to base 10."""
+
+    label: str = ""
+    low: float = 0.0
+    high: float = 1.0
+    form: Literal["plain", "percent", "whole", "log"] = "plain"
+    names: Sequence[str] = ()  # of the positions 0, 1, 2, ... where those are categories
+
+    def spell(self, value: float) -> str:
+        if self.names:
+            return self.names[round(value)] if 0 <= round(value) < len(self.names) else ""
+        if self.form == "percent":
+            return percent(value)
+        if self.form == "log":
+            value = 10 ** min(value, 300)
+        return f"{value:.0f}" if self.form == "whole" or 1000 <= abs(value) < 1e7 else f"{value:.4g}"
+
+    def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
+        """Round values between low and high, with their text."""
+        if self.names:
+            shown = range(max(0, math.ceil(low)), min(len(self.names), math.floor(high) + 1))
+            return [(k, self.names[k]) for k in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]]
+        rough = max(high - low, 1e-13) / max(most, 2)
+        if self.form == "log" and high - low < 2.5:
+            factors = (1, 2, 5) if high - low > 0.9 else range(1, 10)
+            decades = range(math.floor(low), math.ceil(high) + 1)
+            places = [k + math.log10(factor) for k in decades for factor in factors]
+            return [(place, self.spell(place)) for place in places if low <= place <= high]
+        if self.form in ("whole", "log"):
+            rough = max(rough, 1)
+        unit = 10.0 ** math.floor(math.log10(rough))
+        step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * 0.999)
+        places = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+        if self.form == "percent":
+            return [(place, f"{100 * place:.10g}%") for place in places if -1e-12 < place < 1 + 1e-12]
+        return [(place, self.spell(place) if self.form == "log" else f"{place:.10g}") for place in places]
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    _: KW_ONLY
+    colour: str = "ink"  # "#rrggbb", or a role in the palette
+    opacity: float = 1.0
+    label: str = ""  # for the legend and for hovering
+    listed: bool = True  # whether the label has a place in the legend
+    key: object = None  # what the legend reports when this is toggled; None if it cannot be
+    hidden: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Mark):
+    x: Floats
+    y: Floats  # NaN breaks the line
+    width: float = 2.0
+    dash: Dash = "solid"
+    symbol: Symbol | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Band(Mark):
+    x: Floats
+    low: Floats
+    high: Floats
+    stacked: bool = False  # whether its height is a value, rather than its edges an interval
+
+
+@dataclass(frozen=True, eq=False)
+class Points(Mark):
+    x: Floats
+    y: Floats
+    symbol: Symbol = "circle"
+    size: float = 8.0
+    hollow: bool = False
+    tips: Sequence[str] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Arrows(Mark):
+    """Arrowheads at (x, y), pointing along (dx, dy)."""
+
+    x: Floats
+    y: Floats
+    dx: Floats
+    dy: Floats
+    size: float = 9.0
+
+
+@dataclass(frozen=True, eq=False)
+class Text(Mark):
+    x: float
+    y: float
+    text: str
+    anchor: tuple[float, float] = (0.5, 0.5)  # the point of the text at (x, y), from its lower left
+
+
+@dataclass(frozen=True, eq=False)
+class Image(Mark):
+    """Equal cells, with row 0 at the bottom. NaN is left blank."""
+
+    values: Floats
+    extent: tuple[float, float, float, float]  # left, right, bottom, top
+    scale: Axis = Axis()
+    colours: Sequence[str] = ()  # one for each of the scale's names; otherwise a continuous scale
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    title: str = ""
+    hover: Literal["column", "nearest"] = "column"  # every line's value at one x, or the nearest point
+    diagram: bool = False  # no axes, and equal scales
+
+    @property
+    def legend(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.label and mark.listed]
+
+    @property
+    def shown(self) -> list[Mark]:
+        return [mark for mark in self.marks if not mark.hidden]
+
+
+def shares_axis(label: str = "Share of the population") -> Axis:
+    return Axis(label, -0.02, 1.02, "percent")
+
+
+def padded_axis(
+    label: str, low: float, high: float, form: Literal["plain", "whole", "log"] = "plain"
+) -> Axis:
+    margin = 0.02 * (high - low) or 0.5
+    return Axis(label, low - margin, high + margin, form)

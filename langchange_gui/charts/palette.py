@@ -1,0 +1,62 @@
+"""Colours that readers with colour blindness can tell apart, on light and dark grounds."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from langchange_gui.charts.marks import Dash, Image, Symbol
+
+# Okabe & Ito's hues, with the yellow darkened, plus a violet and a brown.
+HUES = ("#1f7fc4", "#d55e00", "#009e73", "#e69f00", "#56b4e9", "#cc79a7", "#7e62d9", "#b0a800", "#96604a")
+SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "triangle", "diamond")
+DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
+_SHADES = (("#000000", 0.0), ("#000000", 0.22), ("#ffffff", 0.22), ("#000000", 0.1))
+SCALE = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # viridis
+
+
+class Palette(NamedTuple):
+    paper: str
+    ink: str
+    muted: str
+    faint: str
+    accent: str
+    danger: str
+
+    def colour(self, colour: str) -> str:
+        return colour if colour.startswith("#") else str(getattr(self, colour))
+
+
+LIGHT = Palette("#ffffff", "#1d2329", "#76808a", "#e3e7eb", "#1f6fb8", "#b3261e")
+DARK = Palette("#1b1e23", "#e6e9ec", "#939ca6", "#343a42", "#5aa9f0", "#ff8a80")
+
+
+def rgb(colour: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(colour[1:]))
+
+
+def blend(colour: str, other: str, part: float) -> str:
+    return "#" + bytes(round(a + (b - a) * part) for a, b in zip(rgb(colour), rgb(other), strict=True)).hex()
+
+
+def colour_of(position: int) -> str:
+    """The colour of the grammar, parameter or sentence at this position, everywhere."""
+    return blend(HUES[position % len(HUES)], *_SHADES[position // len(HUES) % len(_SHADES)])
+
+
+def symbol_of(position: int) -> Symbol:
+    return SYMBOLS[position // len(HUES) % len(SYMBOLS)]
+
+
+def pixels(image: Image, palette: Palette, scale: Sequence[str] = SCALE) -> NDArray[np.uint8]:
+    """(rows, columns, RGBA)"""
+    known = ~np.isnan(image.values)
+    values = np.where(known, image.values, 0)
+    if image.colours:
+        colours = np.array([rgb(palette.colour(colour)) for colour in image.colours])[values.astype(int)]
+    else:
+        stops = np.linspace(image.scale.low, image.scale.high, len(scale))
+        channels = np.array([rgb(colour) for colour in scale]).T
+        colours = np.stack([np.interp(values, stops, channel) for channel in channels], axis=-1)
+    return np.dstack([colours, known * 255 * image.opacity]).astype(np.uint8)

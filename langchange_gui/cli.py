@@ -1,0 +1,111 @@
+"""The `langchange` command. Only opening the window loads Qt."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+import model
+from langchange_gui.export.files import check_kind, save_report
+from langchange_gui.export.style import FigureStyle
+from langchange_gui.export.tables import write_table
+from langchange_gui.reports import Report
+from langchange_gui.reports.catalogue import COMMANDS
+from model.errors import StudyError, at
+from model.study.paths import parse_assignment
+from model.work import finish
+
+_STUDY = "a study file, or the name of a bundled example"
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        if arguments and arguments[0] in COMMANDS:
+            _command(_command_parser(arguments[0]).parse_args(arguments[1:]), arguments[0])
+            return 0
+        options = _window_parser().parse_args(arguments)
+        study = None if options.study is None and not options.set else _study(options)
+        from langchange_gui.window.application import open_window
+
+        return open_window(study, options.study, changed=bool(options.set))
+    except StudyError as error:
+        print(f"langchange: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+
+
+def _add_overrides(parser: argparse.ArgumentParser) -> None:
+    help_text = "change a setting, as in learner.examples=64; may be repeated"
+    parser.add_argument("--set", action="append", default=[], metavar="PATH=VALUE", help=help_text)
+
+
+def _window_parser() -> argparse.ArgumentParser:
+    commands = "\n".join(f"  langchange {name:<14}{command.help}" for name, command in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        "langchange",
+        description="Open the Langchange window.",
+        epilog=f"commands, which print CSV and need no display:\n{commands}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("study", nargs="?", metavar="STUDY", help=_STUDY)
+    parser.add_argument("--version", action="version", version=f"Langchange {version('langchange-gui')}")
+    _add_overrides(parser)
+    return parser
+
+
+def _command_parser(name: str) -> argparse.ArgumentParser:
+    command = COMMANDS[name]
+    parser = argparse.ArgumentParser(f"langchange {name}", description=f"Print {command.help}.")
+    parser.add_argument("study", metavar="STUDY", help=_STUDY)
+    _add_overrides(parser)
+    tables = list(command.tables)
+    parser.add_argument("--table", choices=tables, default=tables[0], help=f"default: {tables[0]}")
+    parser.add_argument("--output", type=Path, metavar="FILE", help="write .csv, .png, .svg or .pdf instead")
+    figure = parser.add_argument_group("figures")
+    for key in ("width", "height", "font_size", "dpi"):
+        field = FigureStyle.model_fields[key]
+        flag = "--" + key.replace("_", "-")
+        figure.add_argument(
+            flag, type=float, default=field.default, help=f"{field.title}; default {field.default:g}"
+        )
+    figure.add_argument("--greyscale", action="store_true", help="greys and distinct dashes")
+    return parser
+
+
+def _study(options: argparse.Namespace) -> model.Study:
+    source = options.study or model.study.files.OPENING
+    study = model.load(source)
+    with at(file=f"{source}, with --set"):
+        return model.with_settings(study, map(parse_assignment, options.set))
+
+
+def _command(options: argparse.Namespace, name: str) -> None:
+    if options.output:
+        check_kind(options.output)
+    style = FigureStyle.checked(
+        {key: value for key, value in vars(options).items() if key in FigureStyle.model_fields}
+    )
+    study = _study(options)
+    with at(file=options.study):
+        report = finish(COMMANDS[name].tables[options.table](study))
+    _deliver(report, options.output, style)
+
+
+def _deliver(report: Report, output: Path | None, style: FigureStyle) -> None:
+    for caution in report.cautions:
+        print(f"langchange: warning: {caution.message}", file=sys.stderr)
+    if output:
+        save_report(report, output, style)
+        return
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    write_table(report.table, sys.stdout)
+    sys.stdout.flush()

@@ -1,0 +1,124 @@
+"""What the editor's tables share: edits go to the document, and a bad cell is marked, not lost."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+
+from langchange_gui.state.document import Document
+from langchange_gui.widgets import theme
+from langchange_gui.widgets.basics import tip
+from langchange_gui.widgets.sheet import ROOT, Cells, Index, SheetModel
+from model import Study, StudyError
+from model.space import Space
+
+Faults = dict[tuple[int, int], str]  # the cause, by position in the space and column
+
+
+class SpaceModel(SheetModel):
+    """Row r shows position rows[r] of the space. A growing table ends in an empty row to type into."""
+
+    reported = Signal(str)
+    step = ""  # the name of an undo step
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.space = document.study.space
+        self.rows: Sequence[int] = range(0)
+        self._refused: dict[tuple[int, int], tuple[str, str, str]] = {}  # typed, cause, what stayed
+        document.opened.connect(self._forget)
+
+    def count(self, space: Space) -> int:
+        raise NotImplementedError
+
+    def value(self, position: int, column: int) -> str:
+        raise NotImplementedError
+
+    def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
+        """The study with every good cell entered. Cells are by position; bad ones go into `faults`."""
+        raise NotImplementedError
+
+    def headings_for(self, space: Space) -> Sequence[str]:
+        return self.headings
+
+    def refresh(self, rows: Sequence[int] | None = None) -> None:
+        space = self.document.study.space
+        rows, headings = range(self.count(space)) if rows is None else rows, self.headings_for(space)
+        reshaped = len(rows) != len(self.rows) or len(headings) != len(self.headings)
+        if reshaped:
+            self.beginResetModel()
+        self.space, self.rows, self.headings = space, rows, headings
+        self._refused = {
+            cell: refusal
+            for cell, refusal in self._refused.items()
+            if cell[1] < len(headings) and self._held(*cell) == refusal[2]
+        }
+        if reshaped:
+            self.endResetModel()
+        elif self.rowCount():
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(headings) - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
+        self._report()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.rows) + self.grows
+
+    def position(self, row: int) -> int:
+        return self.rows[row] if row < len(self.rows) else self.count(self.space) + row - len(self.rows)
+
+    def text(self, row: int, column: int) -> str:
+        refusal = self._refused.get((self.position(row), column))
+        return refusal[0] if refusal else self._held(self.position(row), column)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Vertical:
+            return str(self.rows[section] + 1) if section < len(self.rows) else "new"
+        return super().headerData(section, orientation, role)
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if self._refused and (refusal := self._refused.get((self.position(index.row()), index.column()))):
+            if role == Qt.ItemDataRole.BackgroundRole:
+                return theme.colour("danger", 0.28)
+            if role == Qt.ItemDataRole.ToolTipRole:
+                return tip(refusal[1])
+        return super().data(index, role)
+
+    def enter(self, cells: Cells) -> None:
+        placed = {(self.position(row), column): text for (row, column), text in cells.items()}
+        faults: Faults = {}
+        try:
+            self.document.edit(self.step, lambda study: self.applied(study, placed, faults))
+        except StudyError as error:
+            faults = dict.fromkeys(placed, error.cause)
+        self.space = self.document.study.space
+        self._refused = {cell: refusal for cell, refusal in self._refused.items() if cell not in placed}
+        self._refused |= {
+            cell: (placed.get(cell, ""), cause, self._held(*cell)) for cell, cause in faults.items()
+        }
+        self.refresh(self.rows)
+
+    def restructure(self, label: str, change: Callable[[Study], Study]) -> bool:
+        """Add, remove or move rows."""
+        self._refused = {}
+        try:
+            self.document.edit(label, change)
+        except StudyError as error:
+            self.reported.emit(error.cause)
+            return False
+        return True
+
+    def _held(self, position: int, column: int) -> str:
+        return self.value(position, column) if position < self.count(self.space) else ""
+
+    def _forget(self) -> None:
+        self._refused = {}
+
+    def _report(self) -> None:
+        message = ""
+        for (position, column), (_, cause, _) in list(self._refused.items())[:1]:
+            message = f"Row {position + 1}, {self.headings[column]}: {cause}"
+        if len(self._refused) > 1:
+            message += f". {len(self._refused):,} cells are marked and not yet in the study"
+        self.reported.emit(message)

@@ -1,0 +1,71 @@
+"""The editor's tabs, under a line that sums up the space."""
+
+import numpy as np
+from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from langchange_gui.editor.grammars import GrammarsPage
+from langchange_gui.editor.grid import GridPage
+from langchange_gui.editor.parameters import ParametersPage
+from langchange_gui.editor.sentences import SentencesPage
+from langchange_gui.reports.words import counted
+from langchange_gui.state.jobs import Job
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets.basics import column, label
+from model.space.relations import Relations, relations
+
+
+class Editor(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, document = workspace, workspace.document
+        self._relations = Job(workspace.runner, self)
+        self.sentences, self.grid = SentencesPage(document), GridPage(document)
+        self.grammars, self.parameters = GrammarsPage(document, self._relations), ParametersPage(document)
+        self.tabs = QTabWidget(documentMode=True)
+        for title in ("Sentences", "Grid", "Grammars", "Parameters"):
+            self.tabs.addTab(getattr(self, title.lower()), title)
+        self.summary = label(wrap=True)
+        self.summary.setContentsMargins(6, 0, 6, 4)
+        layout = column(self.tabs, self.summary)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.find_sentence)
+        document.changed.connect(self._refresh)
+        self._relations.changed.connect(self._sum_up)
+
+    def find_sentence(self) -> None:
+        page = self.grid if self.tabs.currentWidget() is self.grid else self.sentences
+        self.tabs.setCurrentWidget(page)
+        page.search.setFocus()
+        page.search.selectAll()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isVisible():
+            space = self._workspace.study.space
+            self._relations.request(space, lambda: relations(space.languages))
+
+    def _sum_up(self) -> None:
+        if self._relations.state == "running":
+            return
+        space = self._workspace.study.space
+        sizes = (space.width, "parameter"), (space.size, "grammar"), (len(space.sentences), "sentence")
+        text = ", ".join(counted(*size) for size in sizes) + "."
+        if self._relations.current:
+            found: Relations = self._relations.result
+            speaking = found.language[found.sizes > 0]
+            flags = {
+                "silent": int((found.sizes == 0).sum()),
+                "equivalent to another": int((np.bincount(speaking)[speaking] > 1).sum()),
+                "a subset of another": sum(len(found.within[language]) > 0 for language in speaking.tolist()),
+            }
+            if any(flags.values()):
+                text += (
+                    " Grammars that are "
+                    + "; ".join(f"{flag}: {n:,}" for flag, n in flags.items() if n)
+                    + "."
+                )
+        self.summary.setText(text)

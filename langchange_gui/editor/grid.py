@@ -1,0 +1,162 @@
+"""The same table as a grid of ticks: one row a sentence, one column a grammar."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
+from PySide6.QtWidgets import QHeaderView
+
+from langchange_gui.charts.palette import colour_of
+from langchange_gui.editor.cells import Faults, SpaceModel
+from langchange_gui.editor.page import Page
+from langchange_gui.editor.search import Search
+from langchange_gui.state.document import Document
+from langchange_gui.widgets import theme
+from langchange_gui.widgets.basics import column, label, tip
+from langchange_gui.widgets.sheet import Cells, Index, Sheet
+from model import Study, StudyError
+from model.arrays import Bools
+from model.space import Space
+from model.study import edits
+from model.tables.cells import tick
+
+
+class GridModel(SpaceModel):
+    step = "Tick the grid"
+    _recent: tuple[Space, int, Bools] | None = None  # cells are painted row by row
+
+    def count(self, space: Space) -> int:
+        return len(space.sentences)
+
+    def headings_for(self, space: Space) -> Sequence[str]:
+        return space.labels
+
+    def editable(self, column: int) -> bool:
+        return True
+
+    def value(self, position: int, column: int) -> str:
+        if self._recent is None or self._recent[0] is not self.space or self._recent[1] != position:
+            self._recent = self.space, position, self.space.parsers(position)
+        return "x" if self._recent[2][column] else ""
+
+    def shown(self, row: int, column: int) -> str:
+        text = self.text(row, column)
+        return "✓" if text == "x" else text
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        if role in (Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.ToolTipRole):
+            text = self.text(index.row(), index.column())
+            if role == Qt.ItemDataRole.BackgroundRole and text == "x":
+                return theme.colour(colour_of(index.column()), 0.35)
+            if role == Qt.ItemDataRole.ToolTipRole and text in ("x", ""):
+                sentence = self.space.texts[self.rows[index.row()]]
+                return tip(f"{self.headings[index.column()]} {'has' if text else 'lacks'} “{sentence}”")
+        return super().data(index, role)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Vertical and role in (0, Qt.ItemDataRole.ToolTipRole):
+            text = self.space.texts[self.rows[section]]
+            return tip(text) if role else text
+        if role == Qt.ItemDataRole.ToolTipRole:
+            values = zip(self.space.parameters, self.space.bits(section), strict=True)
+            return tip("\n".join([self.headings[section], *(f"{name} = {bit}" for name, bit in values)]))
+        return super().headerData(section, orientation, role)
+
+    def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
+        ticks: dict[int, dict[int, bool]] = defaultdict(dict)
+        for (s, grammar), text in cells.items():
+            try:
+                ticks[s][grammar] = tick(text)
+            except StudyError as error:
+                faults[s, grammar] = error.cause
+        changed = {}
+        for s, own in ticks.items():
+            parsers = study.space.parsers(s)
+            parsers[list(own)] = list(own.values())
+            changed[s] = edits.ticked(study.space, s, parsers)
+        return edits.change_sentences(study, changed)
+
+
+class _UprightHeader(QHeaderView):
+    """Grammars' names turned on end, so that many columns fit."""
+
+    height_wanted = 40
+
+    def sectionSizeFromContents(self, section: int) -> QSize:
+        return QSize(self.defaultSectionSize(), self.height_wanted)
+
+    def sizeHint(self) -> QSize:
+        return self.sectionSizeFromContents(0)
+
+    def paintSection(self, painter: QPainter, area: QRect, section: int) -> None:
+        painter.fillRect(area, self.palette().window())
+        painter.fillRect(
+            area.left() + 1, area.bottom() - 3, area.width() - 2, 3, theme.colour(colour_of(section))
+        )
+        text = self.model().headerData(section, Qt.Orientation.Horizontal)
+        painter.save()
+        painter.translate(area.left(), area.bottom() - 7)
+        painter.rotate(-90)
+        painter.setPen(theme.colour("ink"))
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.height() - 8)
+        painter.drawText(QRect(0, 0, area.height(), area.width()), Qt.AlignmentFlag.AlignVCenter, text)
+        painter.restore()
+
+
+class GridSheet(Sheet):
+    def __init__(self, cells: GridModel) -> None:
+        super().__init__("Grid of sentences and grammars", cells)
+        self.header = _UprightHeader(Qt.Orientation.Horizontal, self)
+        self.header.setSectionsClickable(True)
+        self.setHorizontalHeader(self.header)
+        self.header.setSelectionModel(QItemSelectionModel(cells, self))
+        self.header.setMinimumSectionSize(10)
+        self.header.setDefaultSectionSize(self.verticalHeader().defaultSectionSize())
+        self.header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self.setEditTriggers(Sheet.EditTrigger.NoEditTriggers)
+        self.clicked.connect(self._click)
+        self.doubleClicked.connect(self._click)
+
+    def _click(self) -> None:
+        if not QGuiApplication.keyboardModifiers():  # with Shift or Ctrl, a click selects
+            self.toggle()
+
+    def toggle(self) -> None:
+        if (current := self.currentIndex()).isValid():
+            self.fill("" if self.cells.text(current.row(), current.column()) else "x", current)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text() == " ":
+            self.toggle()
+        elif event.text() in ("x", "X", "1", "0"):
+            self.fill(event.text())
+        else:
+            super().keyPressEvent(event)
+
+
+class GridPage(Page):
+    sheet: GridSheet
+
+    def __init__(self, document: Document) -> None:
+        cells = GridModel(document)
+        super().__init__(cells, GridSheet(cells))
+        self.search = Search()
+        self.search.textChanged.connect(self.refresh)
+        document.opened.connect(self.search.forget)
+        hint = label(
+            "Click a cell, or select a block and press Space, to tick or untick it.", wrap=True, muted=True
+        )
+        self.setLayout(column(self.search, self.sheet, self.problem, hint, margin=6))
+
+    def refresh(self) -> None:
+        space, metrics = self.cells.document.study.space, self.fontMetrics()
+        self.sheet.header.height_wanted = min(metrics.horizontalAdvance(max(space.labels, key=len)) + 16, 120)
+        longest = max(space.texts[:2000], key=len, default="")
+        self.sheet.verticalHeader().setFixedWidth(min(metrics.horizontalAdvance(longest) + 18, 190))
+        self.cells.refresh(self.search.rows(space))
+        self.sheet.updateGeometries()

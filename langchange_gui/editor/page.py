@@ -1,0 +1,99 @@
+"""One tab of the editor: a table, with buttons that add, remove and move its rows."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from langchange_gui.editor.cells import SpaceModel
+from langchange_gui.widgets.basics import Problem, small_button
+from langchange_gui.widgets.sheet import Sheet
+from model import Study
+
+
+class Page(QWidget):
+    noun = ""
+
+    def __init__(self, cells: SpaceModel, sheet: Sheet) -> None:
+        super().__init__()
+        self.cells, self.sheet, self.problem = cells, sheet, Problem()
+        cells.reported.connect(self.problem.report)
+        sheet.refused.connect(self.problem.report)
+        cells.document.changed.connect(self._follow)
+
+    def refresh(self) -> None:
+        self.cells.refresh()
+
+    def _follow(self) -> None:
+        if self.isVisible() and self.cells.space is not self.cells.document.study.space:
+            self._keeping_place()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._keeping_place()
+
+    def _keeping_place(self) -> None:
+        current, scroll = self.sheet.currentIndex(), self.sheet.verticalScrollBar().value()
+        row, column = current.row(), current.column()
+        self.refresh()
+        if row >= 0 and not self.sheet.currentIndex().isValid():
+            self.sheet.setCurrentIndex(self.cells.index(min(row, self.cells.rowCount() - 1), column))
+            self.sheet.verticalScrollBar().setValue(scroll)
+
+
+class ListPage(Page):
+    def __init__(self, cells: SpaceModel, sheet: Sheet) -> None:
+        super().__init__(cells, sheet)
+        self.buttons: dict[str, QToolButton] = {}
+        for text, hint, keys, slot in [
+            ("Add", f"Add a {self.noun}", "Ctrl++", self.add),
+            ("Remove", f"Remove the selected {self.noun}s", "Ctrl+-", self.remove),
+            ("↑", "Move up", "Alt+Up", self.move_up),
+            ("↓", "Move down", "Alt+Down", self.move_down),
+        ]:
+            self.buttons[text] = small_button(text, slot, f"{hint} ({keys})")
+            action = QAction(hint, sheet)
+            action.setShortcut(QKeySequence(keys))
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(slot)
+            sheet.addAction(action)
+
+    def add(self) -> None:
+        raise NotImplementedError
+
+    def kept(self, study: Study, order: Sequence[int]) -> Study:
+        """The study with only these rows, in this order."""
+        raise NotImplementedError
+
+    def selected(self) -> list[int]:
+        positions = [self.cells.rows[row] for row in self.sheet.selected_rows() if row < len(self.cells.rows)]
+        if not positions:
+            self.problem.report(f"First select a {self.noun}")
+        return positions
+
+    def type_into(self, row: int, column: int = 0) -> None:
+        self.sheet.setFocus()
+        self.sheet.select_rows([row], column)
+        self.sheet.edit(self.sheet.currentIndex())
+
+    def remove(self) -> None:
+        if gone := set(self.selected()):
+            order = [k for k in range(self.cells.count(self.cells.space)) if k not in gone]
+            self.cells.restructure(f"Remove {self.noun}s", lambda study: self.kept(study, order))
+
+    def move_up(self) -> None:
+        self._move(-1)
+
+    def move_down(self) -> None:
+        self._move(1)
+
+    def _move(self, by: int) -> None:
+        """Each selected row changes places with the visible row beside it."""
+        visible, column = self.cells.rows, max(self.sheet.currentIndex().column(), 0)
+        rows = self.sheet.selected_rows()[: len(self.selected())]
+        if rows and rows[0] + by >= 0 and rows[-1] + by < len(visible):
+            order = list(range(self.cells.count(self.cells.space)))
+            for row in rows[::-by]:
+                order[visible[row]], order[visible[row + by]] = order[visible[row + by]], order[visible[row]]
+            if self.cells.restructure(f"Move {self.noun}s", lambda study: self.kept(study, order)):
+                self.sheet.select_rows([row + by for row in rows], column)

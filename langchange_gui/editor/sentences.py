@@ -1,0 +1,146 @@
+"""The table of sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView
+
+from langchange_gui.editor.cells import Faults, SpaceModel
+from langchange_gui.editor.mask_pad import MaskPad
+from langchange_gui.editor.page import ListPage
+from langchange_gui.editor.search import Search
+from langchange_gui.state.document import Document
+from langchange_gui.widgets.basics import column, row
+from langchange_gui.widgets.sheet import Cells, Sheet
+from model import Study, StudyError
+from model.errors import quoted
+from model.settings import AMOUNT
+from model.space import Sentence, Space, masks
+from model.study import edits
+from model.tables import cells as cell
+
+PATTERN, MASKS, EXAMPLE, TAGS, WEIGHT = range(5)
+
+
+class SentenceModel(SpaceModel):
+    table_pasted = Signal()
+    headings = ("Pattern", "Masks", "Example", "Tags", "Weight")
+    grows = True
+    step = "Edit sentences"
+
+    def count(self, space: Space) -> int:
+        return len(space.sentences)
+
+    def editable(self, column: int) -> bool:
+        return True
+
+    def value(self, position: int, column: int) -> str:
+        sentence = self.space.sentences[position]
+        if column == MASKS:
+            return masks.join(self.space.masks_of(position))
+        return (sentence.text, "", sentence.example, ", ".join(sentence.tags), cell.spelled(sentence.weight))[
+            column
+        ]
+
+    def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
+        space, count = study.space, len(study.space.sentences)
+        changed: dict[int, Sentence] = {}
+        last = max((position for (position, _), text in cells.items() if text.strip()), default=-1)
+        for position in range(count, last + 1):
+            changed[position] = edits.new_sentence(space, position)
+        for (position, column), text in cells.items():
+            if position < count or position in changed:
+                old = changed.get(position) or space.sentences[position]
+                try:
+                    changed[position] = _entered(old, column, text.strip(), space.width, position >= count)
+                except StudyError as error:
+                    faults[position, column] = error.cause
+        _refuse_repeats(space, changed, faults)
+        # Empty rows in a pasted block add nothing.
+        filled = {position for (position, _), text in cells.items() if text.strip()}
+        new = [position for position in changed if position >= count and position in filled]
+        for k, position in enumerate(new, count):
+            for column in range(len(self.headings)):
+                if k != position and (position, column) in faults:
+                    faults[k, column], cells[k, column] = (
+                        faults.pop((position, column)),
+                        cells[position, column],
+                    )
+        return edits.change_sentences(
+            study, {s: new_one for s, new_one in changed.items() if s < count or s in filled}
+        )
+
+
+def _entered(sentence: Sentence, column: int, text: str, width: int, new: bool) -> Sentence:
+    if column == PATTERN:
+        if not text and not new:
+            raise StudyError("a sentence needs a pattern; to take the row away, use Remove")
+        return sentence._replace(text=text or sentence.text)
+    if column == MASKS:
+        return sentence._replace(masks=masks.parse(masks.split(text), width))
+    if column == WEIGHT:
+        return sentence._replace(weight=AMOUNT.check(cell.number(text)) if text else 1.0)
+    return sentence._replace(example=text) if column == EXAMPLE else sentence._replace(tags=cell.tags(text))
+
+
+def _refuse_repeats(space: Space, changed: dict[int, Sentence], faults: Faults) -> None:
+    """Put back each new pattern that another row has, until none is left."""
+    count = len(space.texts)
+    renamed = {s for s, sentence in changed.items() if s >= count or sentence.text != space.texts[s]}
+    while renamed:
+        uses = Counter(text for s, text in enumerate(space.texts) if s not in renamed)
+        repeats = []
+        for s in sorted(renamed):
+            uses[changed[s].text] += 1
+            if uses[changed[s].text] > 1:
+                repeats.append(s)
+        for s in repeats:
+            faults[s, PATTERN] = f"another row already has the pattern {quoted(changed[s].text)}"
+            changed[s] = changed[s]._replace(
+                text=space.texts[s] if s < count else edits.new_sentence(space, s).text
+            )
+        renamed = renamed - set(repeats) if repeats else set()
+
+
+class SentencesPage(ListPage):
+    noun = "sentence"
+
+    def __init__(self, document: Document) -> None:
+        cells = SentenceModel(document)
+        super().__init__(cells, Sheet("Sentences", cells))
+        self.table_pasted = cells.table_pasted
+        self.search, self.pad = Search(), MaskPad(document)
+        self.search.textChanged.connect(self.refresh)
+        document.opened.connect(self.search.forget)
+        self.sheet.selectionModel().currentChanged.connect(self._show_masks)
+        for position, width in enumerate((115, 140, 70, 52, 54)):
+            self.sheet.setColumnWidth(position, width)
+        self.sheet.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.sheet.horizontalHeader().setStretchLastSection(True)
+        layout = column(
+            row(self.search, *self.buttons.values(), spacing=3), self.sheet, self.problem, self.pad, margin=6
+        )
+        layout.setStretchFactor(self.sheet, 1)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        self.cells.refresh(self.search.rows(self.cells.document.study.space))
+        if not self.sheet.currentIndex().isValid() and not self.search.text():
+            self.sheet.setCurrentIndex(self.cells.index(0, 0))
+        self._show_masks()
+
+    def _show_masks(self) -> None:
+        current = self.sheet.currentIndex().row()
+        self.pad.show_sentence(self.cells.rows[current] if 0 <= current < len(self.cells.rows) else None)
+
+    def add(self) -> None:
+        position = min(
+            self.cells.position(self.sheet.currentIndex().row() + 1), len(self.cells.space.sentences)
+        )
+        self.search.clear()
+        if self.cells.restructure("Add a sentence", lambda study: edits.add_sentence(study, position)):
+            self.type_into(position)
+
+    def kept(self, study: Study, order: Sequence[int]) -> Study:
+        return edits.keep_sentences(study, order)

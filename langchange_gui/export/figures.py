@@ -1,0 +1,171 @@
+"""Charts as PNG, SVG and PDF, at an exact size."""
+
+import io
+import textwrap
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import LinearSegmentedColormap, Normalize
+from matplotlib.figure import Figure
+from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import Affine2D
+
+from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
+from langchange_gui.charts.palette import LIGHT, SCALE, pixels
+from langchange_gui.export.style import FigureStyle, greyscale
+from langchange_gui.reports import Report
+from model import disk
+from model.errors import StudyError
+
+_MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
+_FALLBACK_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Segoe UI", "Noto Sans")
+_POINTS = 0.6  # to a screen pixel of line or symbol
+_lock = Lock()  # matplotlib's settings are global
+
+
+def save_figure(report: Report, path: Path, style: FigureStyle) -> None:
+    content = figure_bytes(report, path.suffix.lower().lstrip("."), style)
+    with disk.replacing(path) as file:
+        file.write(content)
+
+
+def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
+    if report.chart is None:
+        raise StudyError("this result is a table with no figure; write it as .csv")
+    installed = font_manager.get_font_names()
+    settings: Any = {
+        "font.family": ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)],
+        "font.size": style.font_size,
+        "pdf.fonttype": 42,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "langchange",
+        "text.parse_math": False,
+        "agg.path.chunksize": 10_000,
+    }
+    content = io.BytesIO()
+    with _lock, matplotlib.style.context(["default", settings]):
+        figure = Figure((style.width / 2.54, style.height / 2.54), dpi=style.dpi, layout="constrained")
+        chart = style.relabelled(report.chart)
+        _draw(figure, greyscale(chart) if style.greyscale else chart, style)
+        if report.cautions:
+            words = _wrapped(" ".join(caution.message for caution in report.cautions), style, 0.85)
+            figure.supxlabel(words, fontsize="small", color=LIGHT.danger)
+        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+        figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)
+    return content.getvalue()
+
+
+def _characters(centimetres: float, style: FigureStyle) -> int:
+    return max(8, int(centimetres / 2.54 * 72 / (0.58 * style.font_size)))
+
+
+def _wrapped(text: str, style: FigureStyle, size: float) -> str:
+    return textwrap.fill(text, _characters(style.width / size * 0.95, style))
+
+
+def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
+    axes = figure.add_subplot(xlim=(chart.x.low, chart.x.high), ylim=(chart.y.low, chart.y.high))
+    axes.set_autoscale_on(False)
+    if chart.title:
+        figure.suptitle(_wrapped(chart.title, style, 1.15), fontsize=1.15 * style.font_size)
+    if chart.diagram:
+        axes.set_axis_off()
+        axes.set_aspect("equal")
+    else:
+        axes.spines[["top", "right"]].set_visible(False)
+        _ticks(axes.xaxis, chart.x, style.width, style)
+        _ticks(axes.yaxis, chart.y, style.height, style)
+        if max(map(len, chart.x.names), default=0) > 3 and len(chart.x.names) > 6:
+            axes.tick_params("x", labelrotation=90)
+    handles = []
+    for order, mark in enumerate(chart.shown):
+        if isinstance(mark, Arrows):
+            continue
+        handle = _paint(axes, mark, order, style)
+        if mark.label and mark.listed:
+            handles.append((handle, mark.label))
+    if handles:
+        labels = [textwrap.fill(label, _characters(style.width * 0.8, style)) for _, label in handles]
+        longest = max(map(len, labels))
+        beside = (
+            longest < _characters(style.width * 0.2, style)
+            and len(labels) * style.font_size < 14 * style.height
+        )
+        columns = 1 if beside else max(1, _characters(style.width, style) // (longest + 7))
+        place: Any = "outside right center" if beside else "outside lower center"
+        figure.legend([handle for handle, _ in handles], labels, loc=place, ncols=columns, frameon=False)
+    if arrows := [mark for mark in chart.shown if isinstance(mark, Arrows)]:
+        figure.draw_without_rendering()  # their angles depend on the axes' final shape
+        for mark in arrows:
+            _arrows(axes, mark, len(chart.marks))
+
+
+def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle) -> None:
+    most = int(length / style.font_size * (14 if axis.names else 5.5))
+    ticks = axis.ticks(axis.low, axis.high, most if axis.names else min(most, 8))
+    painted.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
+    painted.set_label_text(textwrap.fill(axis.label, _characters(length * 0.8, style)))
+
+
+def _paint(axes: Axes, mark: Mark, order: int, style: FigureStyle) -> Any:
+    colour = LIGHT.colour(mark.colour)
+    common: dict[str, Any] = {"color": colour, "alpha": mark.opacity, "zorder": 1 + order / 1000}
+    if isinstance(mark, Line):
+        marker = mark.symbol and _MARKERS[mark.symbol]
+        every = max(1, len(mark.x) // 15) if style.greyscale else 1
+        width = mark.width * _POINTS
+        return axes.plot(
+            mark.x, mark.y, lw=width, ls=mark.dash, marker=marker, ms=2.8, markevery=every, **common
+        )[0]
+    if isinstance(mark, Band):
+        return axes.fill_between(mark.x, mark.low, mark.high, linewidth=0, **common)
+    if isinstance(mark, Points):
+        face = LIGHT.paper if mark.hollow else colour
+        marker, size = _MARKERS[mark.symbol], mark.size * _POINTS
+        return axes.plot(mark.x, mark.y, ls="", marker=marker, ms=size, mfc=face, mew=0.8, **common)[0]
+    if isinstance(mark, Text):
+        across, up = (min(2, max(0, round(2 * part))) for part in mark.anchor)
+        shift = (0, 3 * (mark.anchor[1] < 0) - 3 * (mark.anchor[1] > 1))
+        place: dict[str, Any] = {
+            "ha": ("left", "center", "right")[across],
+            "va": ("bottom", "center", "top")[up],
+        }
+        return axes.annotate(
+            mark.text, (mark.x, mark.y), shift, textcoords="offset points", **place, **common
+        )
+    assert isinstance(mark, Image)
+    return _image(axes, mark, style)
+
+
+def _image(axes: Axes, image: Image, style: FigureStyle) -> Any:
+    left, right, bottom, top = image.extent
+    rows, columns = image.values.shape
+    edges = np.linspace(left, right, columns + 1), np.linspace(bottom, top, rows + 1)
+    stops = ("#111111", "#f4f4f4") if style.greyscale else SCALE
+    colours = pixels(image, LIGHT, stops) / 255
+    mesh = axes.pcolormesh(*edges, colours, rasterized=rows * columns > 2500, zorder=0.5)
+    if not image.colours:
+        scale = image.scale
+        shades = ScalarMappable(
+            Normalize(scale.low, scale.high), LinearSegmentedColormap.from_list("", stops)
+        )
+        _ticks(axes.figure.colorbar(shades, ax=axes).ax.yaxis, scale, style.height, style)
+    return mesh
+
+
+def _arrows(axes: Axes, mark: Arrows, order: int) -> None:
+    dx, dy = (
+        axes.transData.transform(np.column_stack([mark.dx, mark.dy])) - axes.transData.transform((0, 0))
+    ).T
+    for x, y, angle in zip(mark.x, mark.y, np.arctan2(dy, dx), strict=True):
+        head = MarkerStyle([(1, 0), (-0.8, 0.6), (-0.8, -0.6), (1, 0)], transform=Affine2D().rotate(angle))
+        colour, size = LIGHT.colour(mark.colour), mark.size * _POINTS
+        axes.plot(
+            x, y, marker=head, ms=size, mew=0, color=colour, alpha=mark.opacity, zorder=1 + order / 1000
+        )

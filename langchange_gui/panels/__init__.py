@@ -1,0 +1,1 @@
+"""The settings at the left of the window, and the notes at the right."""

@@ -1,0 +1,73 @@
+"""What speakers say, and what else children hear."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from langchange_gui.panels.panel import Panel
+from langchange_gui.panels.weights import SentenceWeights, TagWeights
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding, label, row
+from langchange_gui.widgets.forms import control
+from model import StudyError, setting
+
+_OVERLAP = ("input", "overlap")
+
+
+class DistributionPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.weights, self.tags = SentenceWeights(workspace), TagWeights(workspace)
+        self._outsiders = control(workspace, "input", "contact", "mix")
+        contact, noise = control(workspace, "input", "contact", "share"), control(workspace, "input", "noise")
+        self._contact = Fold("Contact and noise", contact, self._outsiders, noise)
+
+        self.overlapping = QCheckBox("Fix how much two grammars have in common")
+        self.overlapping.clicked.connect(self._set_pair)
+        self.pair = [Picker(f"{which} grammar of the pair", characters=6) for which in ("First", "Second")]
+        for picker in self.pair:
+            picker.picked.connect(self._set_pair)
+        self.separately = QCheckBox("A value for each")
+        self.separately.clicked.connect(self._separate)
+        self._problem = Problem()
+        self._shares = {key: control(workspace, *_OVERLAP, key) for key in ("share", "a", "b")}
+        pair = row(self.pair[0], label("and"), self.pair[1])
+        self._details = holding(column(pair, self._problem, *self._shares.values(), self.separately))
+        self._overlap = Fold("Overlap", self.overlapping, self._details)
+        self.arrange("Sentence distribution", self.weights, self.tags, self._contact, self._overlap)
+
+    def _set_pair(self) -> None:
+        study = self.workspace.study
+        pair = [study.space.bits(picker.currentIndex()) for picker in self.pair]
+        try:
+            if self.overlapping.isChecked():
+                self.workspace.document.set("Change the overlap", (*_OVERLAP, "grammars"), pair)
+            else:
+                self.workspace.document.set("Remove the overlap", _OVERLAP, None)
+        except StudyError as error:
+            self.refresh()
+            self._problem.report(error.cause)
+
+    def _separate(self, separately: bool) -> None:
+        overlap = setting(self.workspace.study, _OVERLAP)
+        values = {"a": overlap.shares[0], "b": overlap.shares[1]} if separately else {"a": None, "b": None}
+        self.workspace.document.set("Change the overlap", _OVERLAP, overlap.model_copy(update=values))
+
+    def refresh(self) -> None:
+        super().refresh()
+        study = self.workspace.study
+        space, given, overlap = study.space, study.input, study.input.overlap
+        self.weights.refresh()
+        self.tags.refresh()
+        self._contact.set_in_use(given.contact.share > 0 or given.noise > 0)
+        self._overlap.set_in_use(overlap is not None)
+        self._overlap.setVisible(space.size > 1)
+        self.overlapping.setChecked(overlap is not None)
+        self._details.setVisible(overlap is not None)
+        self._problem.report(None)
+        pair = [space.grammar(bits) for bits in overlap.grammars] if overlap else [0, 1]
+        for picker, grammar in zip(self.pair, pair, strict=True):
+            picker.offer(space.labels, grammar)
+        if overlap:
+            self.separately.setChecked((overlap.a, overlap.b) != (None, None))
+            self._shares["share"].setVisible(None in (overlap.a, overlap.b))
+            self._shares["a"].setVisible(overlap.a is not None)
+            self._shares["b"].setVisible(overlap.b is not None)

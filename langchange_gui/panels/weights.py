@@ -1,0 +1,184 @@
+"""The weights of sentences and tags as bars, beside what children hear."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtWidgets import QWidget
+
+from langchange_gui.charts.palette import colour_of
+from langchange_gui.state.jobs import Job
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets import numbers
+from langchange_gui.widgets.bars import BarList, Bars
+from langchange_gui.widgets.basics import Picker, Problem, column, label, row, small_button
+from model import Run, Study, StudyError, observables, with_setting
+from model.arrays import Floats, Ints
+from model.settings import AMOUNT, Range
+from model.space import Space
+from model.study import edits
+
+
+class _Weights(QWidget):
+    def __init__(self, workspace: Workspace, bars: BarList) -> None:
+        super().__init__()
+        self.workspace, self.list, self.problem = workspace, bars, Problem()
+        bars.moved.connect(self._move)
+        bars.typed.connect(self._type)
+        bars.grabbed.connect(workspace.document.begin_drag)
+        bars.dropped.connect(self._drop)
+
+    def weighted(self, study: Study, row: int, weight: float) -> Study:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def top(self, weights: Floats) -> float:
+        """A full bar's weight, which holds still during a drag."""
+        return self.list.bars.top if self.list.dragging else max(4.0, 1.25 * float(weights.max(initial=0)))
+
+    def _change(self, row: int, weight: Callable[[], float | str]) -> None:
+        try:
+            amount = float(weight())
+            self.workspace.document.edit("Change a weight", lambda study: self.weighted(study, row, amount))
+            self.problem.report(None)
+        except StudyError as error:
+            self.problem.report(f"{self.list.bars.labels[row]}: {error.cause}")
+
+    def _move(self, row: int, weight: float) -> None:
+        self._change(row, lambda: weight)
+
+    def _type(self, row: int, text: str) -> None:
+        self._change(row, lambda: numbers.parse(text, AMOUNT))
+
+    def _drop(self) -> None:
+        self.workspace.document.end_drag()
+        self.refresh()
+
+
+class TagWeights(_Weights):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, BarList("Weights of tags", ("Tag", "Multiplies its sentences by"), 4))
+        self.setLayout(column(self.list, self.problem))
+
+    def weighted(self, study: Study, row: int, weight: float) -> Study:
+        return with_setting(study, ("input", "tags", study.space.tags[row]), None if weight == 1 else weight)
+
+    def refresh(self) -> None:
+        study = self.workspace.study
+        weights = np.array([study.input.tags.get(tag, 1.0) for tag in study.space.tags])
+        self.list.show_bars(Bars(study.space.tags, weights, self.top(weights)))
+        self.setVisible(bool(study.space.tags))
+
+
+def _heard(run: Run, generation: int) -> tuple[tuple[str, ...], Floats]:
+    frequencies = observables.sentence_shares(run.study, run.shares[generation][None], heard=True)
+    return run.study.space.texts, frequencies[0]
+
+
+def _language(space: Space, grammar: int) -> tuple[Space, int, Ints]:
+    return space, grammar, space.languages.of(grammar)
+
+
+class SentenceWeights(_Weights):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace, BarList("Weights of sentences", ("Sentence", "Weight", "Child hears"), 6))
+        self.speakers = Picker("Whose weights", characters=8)
+        self.speakers.picked.connect(self._choose)
+        self.generation = numbers.Slider("Generation whose speech the child hears", Range(0, 1, whole=True))
+        self.generation.moved.connect(self._listen)
+        self._generation_label = label()
+        self._generation_label.setMinimumWidth(
+            self.fontMetrics().horizontalAdvance("Heard in generation 000")
+        )
+        self._even = small_button("Reset", self._reset, "Give each of these sentences a weight of 1")
+        self._chosen: str | None = None  # a grammar's bits; None is all speakers
+        self._generation = 0
+        self._rows: Ints = np.zeros(0, int)
+        self._shown: object = None
+        self._heard, self._language = Job(workspace.runner, self), Job(workspace.runner, self)
+        for job in (workspace.run, self._heard, self._language):
+            job.changed.connect(self.refresh)
+        workspace.document.opened.connect(self._choose_leading)
+        heading = row(label("Speakers of"), self.speakers, self._even)
+        heading.setStretch(1, 1)
+        self.setLayout(column(heading, self.list, self.problem, row(self._generation_label, self.generation)))
+        self._choose_leading()
+
+    def _choose_leading(self) -> None:
+        start = self.workspace.study.population.start
+        self._chosen, self._generation = max(start, key=start.__getitem__) if start else None, 0
+
+    def _choose(self, position: int) -> None:
+        self._chosen = self.workspace.study.space.bits(position - 1) if position else None
+        self.refresh()
+
+    def _listen(self, generation: float) -> None:
+        self._generation = int(generation)
+        self.refresh()
+
+    def weighted(self, study: Study, row: int, weight: float) -> Study:
+        s = int(self._rows[row])
+        if self._chosen is None:
+            return edits.change_sentences(study, {s: study.space.sentences[s]._replace(weight=weight)})
+        path = ("input", "weights", self._chosen, study.space.texts[s])
+        return with_setting(study, path, None if weight == 1 else weight)
+
+    def _reset(self) -> None:
+        def even(study: Study) -> Study:
+            if self._chosen is not None:
+                return with_setting(study, ("input", "weights", self._chosen), None)
+            sentences = enumerate(study.space.sentences)
+            return edits.change_sentences(
+                study, {s: old._replace(weight=1.0) for s, old in sentences if old.weight != 1}
+            )
+
+        self.workspace.document.edit("Reset the weights", even)
+
+    def refresh(self) -> None:
+        study, job = self.workspace.study, self.workspace.run
+        space, last = study.space, study.population.generations
+        if self._chosen and (
+            len(self._chosen) != space.width or space.position(int(self._chosen, 2)) is None
+        ):
+            self._chosen = None
+        grammar = -1 if self._chosen is None else space.grammar(self._chosen)
+        if grammar >= 0:
+            self._language.request((space, grammar), lambda: _language(space, grammar))
+        run, generation = job.result, min(self._generation, last)
+        audible = job.current and generation < len(run.shares)
+        if audible:
+            self._heard.request((run.study.dynamics, generation), lambda: _heard(run, generation))
+        self.generation.limits = Range(0, last, whole=True)
+        self.generation.show_number(generation)
+        self._generation_label.setText(f"Heard in generation {generation:,}")
+
+        ready = grammar < 0 or (self._language.current and self._language.result[:2] == (space, grammar))
+        showing = (space, study.input.weights, grammar, self.list.dragging)
+        if ready and showing != self._shown:
+            self._shown = showing
+            self._show_weights(study, grammar)
+        self.list.setEnabled(ready or self.list.bars.labels == () or self._rows_fit(space))
+        texts, frequencies = self._heard.result or ((), None)
+        known = (audible or job.state == "running") and texts == space.texts and self._rows_fit(space)
+        outcome = frequencies[self._rows] if known and frequencies is not None else None
+        self.list.show_bars(replace(self.list.bars, outcome=outcome))
+
+    def _rows_fit(self, space: Space) -> bool:
+        """Whether the rows on show still stand for the same sentences."""
+        return isinstance(self._shown, tuple) and self._shown[0].texts == space.texts
+
+    def _show_weights(self, study: Study, grammar: int) -> None:
+        space = study.space
+        self.speakers.offer(["any grammar", *space.labels], grammar + 1)
+        if grammar < 0:
+            self._rows, labels = np.arange(len(space.texts)), space.texts
+            weights = np.array([sentence.weight for sentence in space.sentences])
+        else:
+            self._rows, own = self._language.result[2], study.input.weights.get(space.bits(grammar), {})
+            labels = tuple(space.texts[s] for s in self._rows.tolist())
+            weights = np.array([own.get(text, 1.0) for text in labels])
+        colour = "accent" if grammar < 0 else colour_of(grammar)
+        self.list.show_bars(Bars(labels, weights, self.top(weights), colour=lambda _: colour))
+        self._even.setEnabled(bool((weights != 1).any()))

@@ -1,0 +1,216 @@
+"""Shares over the generations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from langchange_gui.charts import Axis, Band, Chart, Line, Mark
+from langchange_gui.charts.marks import padded_axis, shares_axis
+from langchange_gui.charts.palette import DASHES, colour_of, symbol_of
+from langchange_gui.reports.report import Block, Report, Table
+from langchange_gui.reports.words import counted, differences, mix_in_words
+from model import Run, observables
+from model.arrays import Floats
+from model.space import Space
+from model.study.view import Observable, TrajectoryView
+
+LEADING = 8  # curves drawn when there are too many to draw them all
+MARKED = 120  # generations beyond which their points would run together
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    noun: str
+    axis_label: str
+    labels: Sequence[str]
+    values: Floats  # (generations + 1, labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    label: str
+    values: Floats
+    position: int | None  # None for "others"
+    key: Observable | None = None
+
+
+def labels_of(space: Space, by: str) -> Sequence[str]:
+    if by == "parameter":
+        return [f"{name} = 1" for name in space.parameters]
+    return space.labels if by == "grammar" else space.texts
+
+
+def observable_of(space: Space, by: str, position: int) -> Observable:
+    if by == "parameter":
+        return Observable(speakers=observables.with_value(space, position, 1))
+    if by == "grammar":
+        return Observable(speakers=space.bits(position))
+    return Observable(sentences=(space.texts[position],))
+
+
+def series_of(run: Run, by: str) -> Series:
+    space = run.study.space
+    if by == "grammar":
+        return Series("grammar", "Share of the population", space.labels, run.shares)
+    if by == "parameter":
+        shares = observables.parameter_shares(space, run.shares)
+        return Series("parameter", "Share of the population", labels_of(space, by), shares)
+    frequencies = observables.sentence_shares(run.study, run.shares, heard=by == "heard")
+    return Series(
+        "sentence",
+        "Share of what children hear" if by == "heard" else "Share of speech",
+        space.texts,
+        frequencies,
+    )
+
+
+def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), title: str = "") -> Report:
+    study = run.study
+    series, earlier = series_of(run, view.by), [series_of(pin, view.by) for pin in pinned]
+    stacked = view.style == "stacked" and view.by != "parameter"
+    curves = _curves(study.space, series, earlier, view, stacked)
+    marks = _bands(curves, view) if stacked else _lines(curves, view)
+
+    columns, blocks = ["generation", *series.labels], list[Block]([series.values])
+    for number, (pin, old) in enumerate(zip(pinned, earlier, strict=True), 1):
+        words = differences(pin.study, study) or "the same settings"
+        marks += _pinned(old, series, curves, view, stacked, number, words)
+        columns += [f"{label} (pinned {number})" for label in old.labels]
+        blocks.append(old.values)
+
+    last = max([study.population.generations, *(len(old.values) - 1 for old in earlier)])
+    y = shares_axis(series.axis_label)
+    if (series.noun == "sentence" and not stacked) or (
+        study.space.size > 64 and view.by == "grammar" and not stacked
+    ):
+        top = (
+            max((np.nanmax(m.y, initial=0) for m in marks if isinstance(m, Line) and not m.hidden), default=0)
+            or 1
+        )
+        y = Axis(series.axis_label, -0.02 * top, 1.05 * top, "percent")
+    chart = Chart(padded_axis("Generation", 0, last, "whole"), y, marks, title)
+    summary = f"Generation {len(run.shares) - 1:,}: {mix_in_words(study.space, run.shares[-1])}."
+    return Report(Table(columns, np.arange(max(map(len, blocks))), *blocks), chart, summary, study.cautions())
+
+
+def _curves(
+    space: Space, series: Series, earlier: Sequence[Series], view: TrajectoryView, stacked: bool
+) -> list[Curve]:
+    """Everything if there is little, else the leading few, those asked for, and the rest together."""
+    count = len(series.labels)
+    alike: dict[int, int] = {}
+    if count <= LEADING + 2 or view.by == "parameter":
+        chosen = list(range(count))
+    else:
+        peaks = np.nan_to_num(series.values).max(axis=0)
+        for old in earlier:
+            if old.labels == series.labels:
+                peaks = np.maximum(peaks, np.nan_to_num(old.values).max(axis=0))
+        candidates = np.arange(count)
+        if series.noun == "sentence" and not stacked:
+            # Sentences of the same grammars have the same curve, which is drawn once.
+            prints = (np.cos(np.arange(len(series.values))) @ np.nan_to_num(series.values)).astype(np.float32)
+            _, candidates, copies = np.unique(prints, return_index=True, return_counts=True)
+            alike = dict(zip(candidates.tolist(), copies.tolist(), strict=True))
+        leading = candidates[np.argsort(-peaks[candidates].round(12), kind="stable")[:LEADING]]
+        asked = [
+            position
+            for observable in view.shown
+            if (position := _position(space, view.by, observable)) is not None
+        ]
+        chosen = sorted({*leading[peaks[leading] > 0.025 * np.median(peaks[leading[:3]])].tolist(), *asked})
+
+    def label(k: int) -> str:
+        return series.labels[k] + (f" (and {alike[k] - 1:,} alike)" if alike.get(k, 1) > 1 else "")
+
+    curves = [Curve(label(k), series.values[:, k], k, observable_of(space, view.by, k)) for k in chosen]
+    if len(chosen) < count and (stacked or (view.by == "grammar" and count <= 64)):
+        rest = np.ones(count)
+        rest[chosen] = 0
+        curves.append(Curve(counted(count - len(chosen), f"other {series.noun}"), series.values @ rest, None))
+    return curves
+
+
+def _position(space: Space, by: str, observable: Observable) -> int | None:
+    if by == "grammar":
+        return (
+            space.grammar(observable.speakers)
+            if observable.speakers and "*" not in observable.speakers
+            else None
+        )
+    return space.sentence(observable.sentences[0]) if observable.sentences else None
+
+
+def _colour(curve: Curve) -> str:
+    return "muted" if curve.position is None else colour_of(curve.position)
+
+
+def _generations(values: Floats) -> Floats:
+    return np.arange(len(values), dtype=float)
+
+
+def _lines(curves: Sequence[Curve], view: TrajectoryView) -> list[Mark]:
+    return [
+        Line(
+            _generations(curve.values),
+            curve.values,
+            symbol=symbol_of(curve.position or 0) if len(curve.values) <= MARKED else None,
+            colour=_colour(curve),
+            label=curve.label,
+            key=curve.key,
+            hidden=curve.key in view.hidden,
+        )
+        for curve in curves
+    ]
+
+
+def _bands(curves: Sequence[Curve], view: TrajectoryView) -> list[Mark]:
+    marks: list[Mark] = []
+    floor = np.zeros(len(curves[0].values) if curves else 0)
+    for curve in curves:
+        hidden, top = curve.key in view.hidden, floor + np.nan_to_num(curve.values)
+        marks.append(
+            Band(
+                _generations(top),
+                floor,
+                top,
+                True,
+                colour=_colour(curve),
+                label=curve.label,
+                key=curve.key,
+                hidden=hidden,
+            )
+        )
+        floor = floor if hidden else top
+    return marks
+
+
+def _pinned(
+    old: Series,
+    series: Series,
+    curves: Sequence[Curve],
+    view: TrajectoryView,
+    stacked: bool,
+    number: int,
+    words: str,
+) -> list[Mark]:
+    """An earlier run's counterparts of the curves, dashed; over a stack, the edges of its bands."""
+    dash, x = DASHES[(number - 1) % len(DASHES)], _generations(old.values)
+    marks: list[Mark] = [Line(x[:0], x[:0], dash=dash, label=f"Pinned {number} ({words})")]
+    positions = {label: k for k, label in enumerate(old.labels)}
+    floor = np.zeros(len(x))
+    for curve in curves:
+        if curve.position is None or curve.key in view.hidden:
+            continue
+        if (k := positions.get(series.labels[curve.position])) is None:
+            continue
+        if stacked:
+            floor = floor + old.values[:, k]
+            marks.append(Line(x, floor, 1.0, dash))
+        else:
+            label = f"{curve.label}, pinned {number}"
+            marks.append(
+                Line(x, old.values[:, k], 1.5, dash, colour=_colour(curve), label=label, listed=False)
+            )
+    return marks

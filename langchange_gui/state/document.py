@@ -1,0 +1,94 @@
+"""The open study. Every edit comes through here, and so can be undone."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+import model
+from model import Study
+from model.errors import Place
+
+
+class Document(QObject):
+    changed = Signal()
+    opened = Signal()  # another study has taken this one's place; `changed` follows
+    saved = Signal()
+
+    def __init__(self, study: Study, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.study = study
+        self.path: Path | None = None
+        self.history = QUndoStack(self)
+        self._drag: Study | None = None  # the study as it was when a drag began
+        self._drag_label = ""
+
+    @property
+    def modified(self) -> bool:
+        return not self.history.isClean() or self._drag not in (None, self.study)
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self.study.title or "Untitled"
+
+    def open(self, study: Study, path: Path | None = None, unsaved: bool = False) -> None:
+        self._drag, self.study, self.path = None, study, path
+        self.history.clear()
+        if unsaved:
+            self.history.resetClean()
+        self.opened.emit()
+        self.changed.emit()
+
+    def mark_saved(self, path: Path) -> None:
+        self.end_drag()
+        self.path = path
+        self.history.setClean()
+        self.saved.emit()
+
+    def edit(self, label: str, change: Callable[[Study], Study]) -> None:
+        """Apply a change, or raise its StudyError and leave the study as it was."""
+        if self._drag is not None:
+            # From the drag's first state, so that a mix dragged to 100% and back keeps its proportions.
+            self._drag_label = label
+            self.show(change(self._drag))
+        elif (edited := change(self.study)) != self.study:
+            self.history.push(_Step(self, label, self.study, edited))
+
+    def set(self, label: str, path: Place, value: object) -> None:
+        self.edit(label, lambda study: model.with_setting(study, path, value))
+
+    def begin_drag(self) -> None:
+        """Edits from now to `end_drag` are one undo step."""
+        self.end_drag()
+        self._drag = self.study
+
+    def end_drag(self) -> None:
+        before, self._drag = self._drag, None
+        if before is not None and before != self.study:
+            self.history.push(_Step(self, self._drag_label, before, self.study))
+
+    def undo(self) -> None:
+        self.end_drag()
+        self.history.undo()
+
+    def redo(self) -> None:
+        self.end_drag()
+        self.history.redo()
+
+    def show(self, study: Study) -> None:
+        if study is not self.study:
+            self.study = study
+            self.changed.emit()
+
+
+class _Step(QUndoCommand):
+    def __init__(self, document: Document, label: str, before: Study, after: Study) -> None:
+        super().__init__(label)
+        self._document, self._before, self._after = document, before, after
+
+    def undo(self) -> None:
+        self._document.show(self._before)
+
+    def redo(self) -> None:
+        self._document.show(self._after)

@@ -1,0 +1,66 @@
+"""What belongs to the window rather than the study: the current run, and runs pinned or launched."""
+
+from PySide6.QtCore import QObject, Signal
+
+from langchange_gui.state.document import Document
+from langchange_gui.state.jobs import Job, Runner
+from model import Run, Study
+from model.population import evolve
+
+MOST_PINNED = 3
+
+
+class Workspace(QObject):
+    changed = Signal()
+    show_tab = Signal(str)
+
+    def __init__(self, study: Study, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document(study, self)
+        self.runner = Runner(self)
+        self.run = Job(self.runner, self)  # the study's own trajectory, which several widgets show
+        self.pinned: tuple[Run, ...] = ()
+        self.launched: tuple[dict[str, float], ...] = ()  # starts clicked in the portrait
+        self._grammars = self._grammar_key()
+        self.document.opened.connect(self._forget)
+        self.document.changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def study(self) -> Study:
+        return self.document.study
+
+    def pin(self) -> None:
+        if self.run.state == "done" and self.run.result not in self.pinned:
+            self.pinned = (*self.pinned, self.run.result)[-MOST_PINNED:]
+            self.changed.emit()
+
+    def unpin(self) -> None:
+        self.pinned = ()
+        self.changed.emit()
+
+    def launch(self, start: dict[str, float]) -> None:
+        self.launched = (*self.launched, start)
+        self.changed.emit()
+
+    def clear_launched(self) -> None:
+        self.launched = ()
+        self.changed.emit()
+
+    def close(self) -> None:
+        self.document.history.blockSignals(True)  # it signals as it is destroyed, after its listeners
+        self.runner.close()
+
+    def _grammar_key(self) -> object:
+        return self.study.space.parameters, self.study.space.listed
+
+    def _forget(self) -> None:
+        self.pinned, self.launched = (), ()
+        self.run.clear()
+
+    def _follow(self) -> None:
+        study = self.study
+        if self._grammars != self._grammar_key():  # the bits of a launched start now mean something else
+            self._grammars, self.launched = self._grammar_key(), ()
+        self.run.request(study.dynamics, lambda: evolve(study))
+        self.changed.emit()

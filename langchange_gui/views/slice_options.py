@@ -1,0 +1,32 @@
+"""The choice of axes that the views of population space share."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.speakers import SpeakersPicker
+from model.analyses.slices import chosen_groups
+
+PATH = ("view", "portrait")
+
+
+class SliceOptions:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self.groups = [SpeakersPicker("Across"), SpeakersPicker("Up"), SpeakersPicker("Top", "everyone else")]
+        for key, picker in zip("xyz", self.groups, strict=True):
+            picker.chosen.connect(partial(workspace.document.set, "Change an axis", (*PATH, key)))
+        self.widgets: list[QWidget] = [control(workspace, *PATH, "shape"), *self.groups]
+
+    def refresh(self) -> None:
+        space, view = self._workspace.study.space, self._workspace.study.view.portrait
+        triangle = view.shape == "triangle"
+        titles = ("Left", "Right", "Top") if triangle else ("Across", "Up", "")
+        for picker, title, group in zip(
+            self.groups, titles, (*chosen_groups(space, view), view.z), strict=True
+        ):
+            picker.caption.setText(title)
+            picker.show_choice(space, group)
+        self.groups[2].setVisible(triangle)

@@ -1,0 +1,68 @@
+"""The shares over time."""
+
+from langchange_gui.reports.trajectory import LEADING, labels_of, observable_of, trajectory
+from langchange_gui.state.jobs import Job
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.view import Request, View
+from langchange_gui.widgets.basics import Picker, button
+from langchange_gui.widgets.forms import control
+from model import Study, with_settings
+from model.study.view import Observable
+
+_PATH = ("view", "trajectory")
+
+
+class TrajectoryTab(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._style = control(workspace, *_PATH, "style")
+        self.adding = Picker("Add a curve")
+        self.adding.picked.connect(self._add)
+        self.pin = button(
+            "Pin this run", workspace.pin, "Keep these curves, dashed, to compare with the next."
+        )
+        self.unpin = button("Unpin", workspace.unpin)
+        self._offered: object = None
+        self.arrange([control(workspace, *_PATH, "by"), self._style, self.adding, self.pin, self.unpin])
+        self.plot.legend.toggled.connect(self._toggle)
+        workspace.run.changed.connect(self.refresh)
+
+    def jobs(self) -> list[Job]:
+        return [self.workspace.run, self.job]
+
+    def update_options(self) -> None:
+        study = self.workspace.study
+        by = study.view.trajectory.by
+        labels = labels_of(study.space, by)
+        self._style.setVisible(by != "parameter")
+        self.adding.setVisible(by != "parameter" and len(labels) > LEADING + 2)
+        if labels != self._offered:
+            self._offered = labels
+            self.adding.offer(["Add a curve…", *labels], 0)
+        self.unpin.setVisible(bool(self.workspace.pinned))
+
+    def request(self) -> Request | None:
+        source, pinned = self.workspace.run, self.workspace.pinned
+        if not source.current or (source.state == "running" and self.job.state == "running"):
+            return None
+        run, view = source.result, self.workspace.study.view.trajectory
+        return (run, view, pinned), lambda: trajectory(run, view, pinned)
+
+    def _toggle(self, curve: Observable) -> None:
+        hidden = self.workspace.study.view.trajectory.hidden
+        toggled = [each for each in hidden if each != curve] if curve in hidden else [*hidden, curve]
+        self.workspace.document.set("Hide or show a curve", (*_PATH, "hidden"), toggled)
+
+    def _add(self, position: int) -> None:
+        def added(study: Study) -> Study:
+            view = study.view.trajectory
+            curve = observable_of(study.space, view.by, position - 1)
+            shown, hidden = (
+                [*dict.fromkeys([*view.shown, curve])],
+                [each for each in view.hidden if each != curve],
+            )
+            return with_settings(study, [((*_PATH, "shown"), shown), ((*_PATH, "hidden"), hidden)])
+
+        if position:
+            self.workspace.document.edit("Add a curve", added)
+            self.adding.setCurrentIndex(0)

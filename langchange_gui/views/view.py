@@ -1,0 +1,168 @@
+"""What every view does: ask for a report while it is visible, and show it and its state."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
+
+from langchange_gui.reports import Report
+from langchange_gui.state.jobs import Job
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets.basics import Banner, Flow, Part, column, holding, label, row, sentence, tip
+from langchange_gui.widgets.forms import Control
+from langchange_gui.widgets.plot import Plot
+from langchange_gui.widgets.sheet import Sheet, TableModel
+from model import StudyError
+from model.errors import spell
+from model.study.paths import field_of
+
+_PATIENCE = 200  # milliseconds before a plot that is being recomputed starts to look out of date
+Request = tuple[object, Callable[[], Any]]
+
+
+class View(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.job = Job(workspace.runner, self)
+        self.plot, self.banner = Plot(), Banner()
+        self.summary = label(wrap=True)
+        self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.table = TableModel()
+        self.sheet = Sheet("Numbers", self.table)
+        self.sheet.refused.connect(self.banner.say)
+        self.numbers = QToolButton()
+        self.numbers.setText("Numbers")
+        self.numbers.setCheckable(True)
+        self.numbers.setToolTip(tip("Show the table behind this plot."))
+        self.numbers.toggled.connect(self._turn)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.plot)
+        self._pages.addWidget(self.sheet)
+        self._shown: Report | None = None
+        self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._waiting.timeout.connect(self._fade)
+        workspace.document.opened.connect(self._forget)
+        workspace.changed.connect(self.refresh)
+        self.job.changed.connect(self._show)
+
+    def arrange(self, options: list[QWidget], *below: Part, above: Part = None) -> None:
+        footer = row(self.summary, self.numbers)
+        footer.setStretch(0, 1)
+        footer.setAlignment(self.numbers, Qt.AlignmentFlag.AlignBottom)
+        extra = [] if above is None else [above]
+        layout = column(holding(Flow(*options)), *extra, self.banner, self._pages, footer, *below, margin=6)
+        layout.setStretchFactor(self._pages, 1)
+        self.setLayout(layout)
+
+    def request(self) -> Request | None:
+        """What to compute: a key made of the settings that it reads, and the work. None waits."""
+        raise NotImplementedError
+
+    def update_options(self) -> None:
+        """Bring any widgets that are not Controls up to date."""
+
+    def show_report(self, report: Report) -> None:
+        """Show whatever of a new report is not its chart, table or summary."""
+
+    def jobs(self) -> list[Job]:
+        """The jobs that this view's report waits for."""
+        return [self.job]
+
+    @property
+    def up_to_date(self) -> bool:
+        return all(job.current for job in self.jobs())
+
+    def report(self) -> Report | None:
+        """What is on show, for export; None while it is out of date."""
+        if self._shown is None or not self.up_to_date:
+            return None
+        chart = self._shown.chart
+        return replace(
+            self._shown, chart=chart and replace(self.plot.as_shown(chart), title=self.workspace.study.title)
+        )
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        self.update_options()
+        for control in self.findChildren(Control):
+            control.refresh()
+        if request := self.request():
+            self.job.request(*request)
+        self._show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # a minimised window keeps working
+            self.job.abandon()
+
+    def _forget(self) -> None:
+        self.job.clear()
+
+    def _turn(self) -> None:
+        report = self._shown
+        numbers = report is not None and (self.numbers.isChecked() or report.chart is None)
+        if numbers and report is not None:
+            self.table.show_table(report.table)
+        self._pages.setCurrentIndex(numbers)
+        self.numbers.setVisible(report is not None and report.chart is not None)
+
+    def _fade(self) -> None:
+        stale = not self.up_to_date
+        self.plot.set_stale(stale)
+        for part in (self.sheet, self.summary):
+            part.setEnabled(not stale)
+
+    def _show(self) -> None:
+        report: Report | None = self.job.result
+        if report is not self._shown:
+            self._shown = report
+            self.plot.show_chart(report.chart if report else None)
+            self.summary.setText(report.summary if report else "")
+            self._turn()
+            if report is not None:
+                self.show_report(report)
+        error = next((job.error for job in self.jobs() if job.error), None)
+        stopped = [job for job in self.jobs() if job.state == "cancelled"]
+        if self.up_to_date or error or stopped:
+            self._waiting.stop()
+            self._fade()
+        elif not self._waiting.isActive():
+            self._waiting.start()
+
+        if error is not None:
+            self.banner.say(self._explained(error), "danger")
+        elif stopped:
+            state = "This shows what was finished." if self.up_to_date else "This is out of date."
+            self.banner.say(f"Cancelled. {state}", remedy=("Compute again", self._resume))
+        elif report and report.cautions:
+            self._caution(report)
+        else:
+            self.banner.say("")
+
+    def _resume(self) -> None:
+        for job in self.jobs():
+            job.resume()
+
+    def _caution(self, report: Report) -> None:
+        remedy = next((caution.remedy for caution in report.cautions if caution.remedy), None)
+        action = remedy and (remedy[0], lambda: self.workspace.document.set(*remedy))
+        self.banner.say(" ".join(caution.message for caution in report.cautions), remedy=action)
+
+    def _explained(self, error: Exception) -> str:
+        if not isinstance(error, StudyError):
+            return "This could not be computed, because of a fault in Langchange."
+        study = self.workspace.study
+        if not study.space.sentences:
+            return "There are no sentences yet. Add some in the grammar space, or import a table."
+        field = field_of(study, tuple(map(str, error.place)))
+        if field is None and (error.file or error.place):
+            return sentence(str(error))
+        place = field and (field.title or (error.place[0] != "view" and spell(error.place)))
+        return f"“{place}”: {error.cause}." if place else sentence(error.cause)

@@ -1,0 +1,114 @@
+"""The legend: a wrapping row of keys, which toggle their curves by mouse or keyboard."""
+
+from collections.abc import Sequence
+
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QLinearGradient, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from langchange_gui.charts import Image, Line, Mark, Points
+from langchange_gui.charts.palette import SCALE
+from langchange_gui.widgets import theme
+from langchange_gui.widgets.basics import Flow, tip
+from langchange_gui.widgets.painter import SYMBOLS, pen
+
+
+def _words(mark: Mark) -> str:
+    if isinstance(mark, Image):
+        return (
+            f"{mark.scale.label}: {mark.scale.spell(mark.scale.low)} to {mark.scale.spell(mark.scale.high)}"
+        )
+    return mark.label
+
+
+def _look(mark: Mark) -> object:
+    return (
+        type(mark),
+        _words(mark),
+        mark.colour,
+        mark.hidden,
+        getattr(mark, "dash", 0),
+        getattr(mark, "symbol", 0),
+    )
+
+
+class Key(QAbstractButton):
+    mark: Mark
+
+    def stand_for(self, mark: Mark) -> None:
+        same = hasattr(self, "mark") and _look(mark) == _look(self.mark)
+        self.mark = mark
+        if same:
+            return
+        self.setAccessibleName(_words(mark))
+        self.setEnabled(mark.key is not None)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setToolTip(tip(_words(mark) + ("" if mark.key is None else "\nClick to hide or show.")))
+        self.updateGeometry()
+        self.update()
+
+    def _swatch(self) -> int:
+        return 90 if isinstance(self.mark, Image) else 22
+
+    def sizeHint(self) -> QSize:
+        metrics = self.fontMetrics()
+        return QSize(self._swatch() + 8 + metrics.horizontalAdvance(_words(self.mark)), metrics.height() + 2)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        mark, middle, width = self.mark, self.height() / 2, self._swatch()
+        colour = theme.colour(mark.colour, mark.opacity)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.hasFocus():
+                painter.fillRect(self.rect(), theme.colour("accent", 0.2))
+            painter.setOpacity(0.3 if mark.hidden else 1)
+            painter.setPen(theme.colour("ink"))
+            room = self.rect().adjusted(width + 5, 0, 0, 0)
+            text = self.fontMetrics().elidedText(_words(mark), Qt.TextElideMode.ElideRight, room.width())
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
+            if isinstance(mark, Line):
+                painter.setPen(pen(mark))
+                painter.drawLine(QPointF(1, middle), QPointF(width, middle))
+            elif isinstance(mark, Image):
+                shades = QLinearGradient(0, 0, width, 0)
+                shades.setStops([(k / (len(SCALE) - 1), theme.colour(stop)) for k, stop in enumerate(SCALE)])
+                painter.fillRect(QRect(1, int(middle) - 5, width, 10), shades)
+            elif not isinstance(mark, Points):
+                painter.fillRect(QRect(3, int(middle) - 5, width - 4, 10), colour)
+            if isinstance(mark, Line | Points) and mark.symbol:
+                painter.translate(width / 2, middle)
+                outline = QPen(colour, 1.3)
+                outline.setCosmetic(True)
+                face = theme.colour("paper") if getattr(mark, "hollow", False) else colour
+                drawSymbol(
+                    painter, SYMBOLS[mark.symbol], min(getattr(mark, "size", 6), 12), outline, QBrush(face)
+                )
+
+
+class Legend(QWidget):
+    toggled = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._flow = Flow(spacing=6)
+        self.setLayout(self._flow)
+        self.setContentsMargins(8, 0, 8, 4)
+        self.keys: list[Key] = []
+
+    def show_marks(self, marks: Sequence[Mark]) -> None:
+        for k, mark in enumerate(marks):
+            if k == len(self.keys):
+                self.keys.append(Key())
+                self.keys[k].clicked.connect(self._toggle)
+                self.keys[k].stand_for(mark)
+                self._flow.addWidget(self.keys[k])
+            self.keys[k].stand_for(mark)
+        for k, key in enumerate(self.keys):
+            key.setVisible(k < len(marks))
+
+    def _toggle(self) -> None:
+        key = self.sender()
+        assert isinstance(key, Key)
+        self.toggled.emit(key.mark.key)

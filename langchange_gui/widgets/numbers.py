@@ -1,0 +1,139 @@
+"""A number that can be dragged or typed."""
+
+import math
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QLineEdit, QSlider, QStyle
+
+from model.settings import Range
+from model.tables import cells
+
+_STEPS = 1000
+
+
+def spell(value: float, limits: Range) -> str:
+    if limits.scale == "percent":
+        return f"{100 * value:.6g}%"
+    return f"{value:.0f}" if limits.whole else f"{value:.6g}"
+
+
+def parse(text: str, limits: Range) -> float | str:
+    """What the user typed, in the setting's own units. Raises StudyError."""
+    text = text.strip()
+    if limits.word and text.casefold() == limits.word:
+        return limits.word
+    number = cells.number(text.removesuffix("%"), decimal="." if limits.whole else None)
+    if limits.scale == "percent":
+        Range(100 * limits.low, 100 * limits.high).check(number)
+        number /= 100
+    checked: float = limits.check(number)
+    return checked
+
+
+class NumberBox(QLineEdit):
+    """Keeps what was typed until the setting itself changes, so that a mistake can be mended."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 12)
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str, force: bool = False) -> None:
+        if force or text != self._shown:
+            self._shown = text
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.text())
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            return False  # with nothing typed, Undo belongs to the study
+        return super().event(event)
+
+
+class Slider(QSlider):
+    moved = Signal(float)
+    grabbed = Signal()
+    dropped = Signal()
+
+    def __init__(self, name: str, limits: Range) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setRange(0, _STEPS)
+        self.setSingleStep(10)
+        self.setPageStep(100)
+        self.setMinimumWidth(70)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.limits = limits
+        self._number = 0.0
+        self.valueChanged.connect(self._report)
+
+    def show_number(self, number: float) -> None:
+        self._number = number
+        low, high = self._ends()
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setValue(round(_STEPS * min(max((self._along(number) - low) / (high - low or 1), 0), 1)))
+            self.blockSignals(False)
+
+    def _along(self, number: float) -> float:
+        return math.log(max(number, 1e-300)) if self.limits.scale == "log" else number
+
+    def _ends(self) -> tuple[float, float]:
+        low, high = self.limits.usual_ends
+        return self._along(low), self._along(high)
+
+    def _number_at(self, position: int) -> float:
+        low, high = self._ends()
+        along = low + (high - low) * position / _STEPS
+        number = float(f"{math.exp(along):.3g}") if self.limits.scale == "log" else round(along, 10)
+        return round(number) if self.limits.whole else number
+
+    def _report(self, position: int) -> None:
+        self.moved.emit(self._number_at(position))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.grabbed.emit()
+            self.setSliderDown(True)
+            if abs(self._position(event) - self.value()) * self.width() > 8 * _STEPS:  # not on the handle
+                self.setValue(self._position(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setValue(self._position(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self.setSliderDown(False)
+            self.dropped.emit()
+
+    def _position(self, event: QMouseEvent) -> int:
+        return QStyle.sliderValueFromPosition(0, _STEPS, round(event.position().x()) - 8, self.width() - 16)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys: dict[int, int] = {
+            Qt.Key.Key_Left: -1,
+            Qt.Key.Key_Down: -1,
+            Qt.Key.Key_Right: 1,
+            Qt.Key.Key_Up: 1,
+        }
+        sign = keys.get(event.key(), 0)
+        if sign and self.limits.whole and self._number_at(self.value() + sign * 10) == self._number:
+            # Among small whole numbers, one notch is less than one.
+            self.moved.emit(min(max(self._number + sign, self.limits.low), self.limits.high))
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a panel must not change a setting

@@ -1,0 +1,256 @@
+"""A table that behaves like a spreadsheet: blocks are copied, pasted, filled and cleared as one step."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QTableView, QWidget
+
+from langchange_gui.reports import Table
+from langchange_gui.widgets.basics import tip
+from model.tables.cells import guarded, unguarded
+
+Index = QModelIndex | QPersistentModelIndex
+Cells = dict[tuple[int, int], str]  # by row and column
+ROOT = QModelIndex()
+MOST_CELLS = 500_000  # copied or filled at once
+
+
+class SheetModel(QAbstractTableModel):
+    """Cells as text. A read-only sheet needs only `headings`, `rowCount` and `text`."""
+
+    headings: Sequence[str] = ()
+    grows = False  # whether pasting past the last row adds rows
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def shown(self, row: int, column: int) -> str:
+        return self.text(row, column)
+
+    def editable(self, column: int) -> bool:
+        return False
+
+    def enter(self, cells: Cells) -> None:
+        raise NotImplementedError
+
+    def paste(self, block: list[list[str]], top: int, left: int) -> None:
+        self.enter(
+            {
+                (row, column): text
+                for row, texts in enumerate(block, top)
+                for column, text in enumerate(texts, left)
+                if column < self.columnCount()
+                and self.editable(column)
+                and (self.grows or row < self.rowCount())
+            }
+        )
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.headings)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.headings[section] if orientation == Qt.Orientation.Horizontal else str(section + 1)
+        if role == Qt.ItemDataRole.ToolTipRole and orientation == Qt.Orientation.Horizontal:
+            return tip(self.headings[section])
+        return None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self.shown(index.row(), index.column())
+        if role == Qt.ItemDataRole.EditRole:
+            return self.text(index.row(), index.column())
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self.text(index.row(), index.column())[:1500])
+        return None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.editable(index.column()) else flags
+
+
+class TableModel(SheetModel):
+    """A report's table, to read and copy."""
+
+    table = Table(())
+
+    def show_table(self, table: Table) -> None:
+        reshaped = len(table) != len(self.table) or table.columns != self.table.columns
+        if reshaped:
+            self.beginResetModel()
+        self.table, self.headings = table, table.columns
+        if reshaped:
+            self.endResetModel()
+        elif len(table):
+            self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, len(table.columns) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.table)
+
+    def text(self, row: int, column: int) -> str:
+        cell = self.table.cell(row, column)
+        return "" if cell is None else str(cell)
+
+    def shown(self, row: int, column: int) -> str:
+        cell = self.table.cell(row, column)
+        return f"{cell:.6g}" if isinstance(cell, float) else self.text(row, column)
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, sheet: "Sheet") -> None:
+        super().__init__(sheet)
+        self._sheet = sheet
+
+    def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        editor.setMaxLength(2**30)
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        if not editor.isModified():  # a result that arrives meanwhile must not overwrite the typing
+            editor.setText(index.data(Qt.ItemDataRole.EditRole))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, QLineEdit)
+        if editor.isModified():
+            editor.setModified(False)
+            self._sheet.fill(editor.text(), index)
+
+
+class Sheet(QTableView):
+    refused = Signal(str)
+
+    def __init__(self, name: str, model: SheetModel) -> None:
+        super().__init__()
+        self.cells = model
+        model.setParent(self)
+        self.setModel(model)
+        self.setItemDelegate(_Delegate(self))
+        self.setAccessibleName(name)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)  # Tab moves on while a cell is being typed, and otherwise leaves
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            # A header that follows the selection takes a second to repaint on a large table.
+            header.setSelectionModel(QItemSelectionModel(model, self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        keys = QKeySequence.StandardKey
+        actions = [("Copy", keys.Copy, self.copy)]
+        if type(model).enter is not SheetModel.enter:
+            actions += [
+                ("Cut", keys.Cut, self.cut),
+                ("Paste", keys.Paste, self.paste),
+                ("Clear", keys.Delete, self.clear),
+            ]
+        for text, key, slot in actions:
+            action = QAction(text, self)
+            action.setShortcuts(key)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(slot)
+            self.addAction(action)
+
+    def selected_rows(self) -> list[int]:
+        return sorted({row for block in self._blocks() for row in range(block.top(), block.bottom() + 1)})
+
+    def select_rows(self, rows: Sequence[int], column: int = 0) -> None:
+        selection = QItemSelection()
+        for row in rows:
+            selection.select(self.cells.index(row, column), self.cells.index(row, column))
+        self.setCurrentIndex(self.cells.index(rows[0], column))
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def _blocks(self) -> list[Any]:
+        selection = self.selectionModel().selection()
+        return [selection.at(k) for k in range(selection.count())]
+
+    def selected_cells(self) -> Iterator[tuple[int, int]]:
+        blocks = self._blocks()
+        if sum(block.width() * block.height() for block in blocks) > MOST_CELLS:
+            self.refused.emit(f"Select at most {MOST_CELLS:,} cells at a time, or export the table")
+            return
+        for block in blocks:
+            for row in range(block.top(), block.bottom() + 1):
+                yield from ((row, column) for column in range(block.left(), block.right() + 1))
+
+    def copy(self) -> None:
+        if chosen := set(self.selected_cells()):
+            rows, columns = (sorted(set(places)) for places in zip(*chosen, strict=True))
+            text = io.StringIO()
+            writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+            # A report's numbers are numbers, negative or not; everything else is the user's text.
+            table = self.cells.table if isinstance(self.cells, TableModel) else None
+            for row in rows:
+                cells = [
+                    (table.cell if table else self.cells.text)(row, c) if (row, c) in chosen else ""
+                    for c in columns
+                ]
+                writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in cells])
+            QGuiApplication.clipboard().setText(text.getvalue())
+
+    def cut(self) -> None:
+        self.copy()
+        self.clear()
+
+    def clear(self) -> None:
+        self.fill("")
+
+    def fill(self, text: str, index: Index | None = None) -> None:
+        """Put the same text in every selected cell."""
+        if index is not None and not self.selectionModel().isSelected(index):
+            self.cells.enter({(index.row(), index.column()): text})
+        elif cells := {cell: text for cell in self.selected_cells() if self.cells.editable(cell[1])}:
+            self.cells.enter(cells)
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        try:
+            block = [
+                list(map(unguarded, row)) or [""]
+                for row in csv.reader(io.StringIO(text, newline=""), delimiter="\t")
+            ]
+        except csv.Error as error:
+            self.refused.emit(f"The clipboard does not hold a table: {error}")
+            return
+        blocks = self._blocks()
+        if len(block) == 1 and len(block[0]) == 1 and blocks:
+            self.fill(block[0][0])
+        elif block:
+            top = min(
+                (each.top() for each in blocks), default=self.cells.rowCount() if self.cells.grows else 0
+            )
+            self.cells.paste(block, top, min((each.left() for each in blocks), default=0))
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
+            self._move_down()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        editing = self.state() == QTableView.State.EditingState
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
+            self._move_down()
+        elif event.key() == Qt.Key.Key_Backspace and self.cells.editable(self.currentIndex().column()):
+            self.clear()
+        else:
+            super().keyPressEvent(event)
+
+    def _move_down(self) -> None:
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if below.isValid():
+            self.setCurrentIndex(below)

@@ -1,0 +1,42 @@
+"""Light and dark."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+from langchange_gui.charts.palette import DARK, LIGHT, Palette, blend
+
+THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+
+
+def palette() -> Palette:
+    return DARK if QApplication.palette().base().color().lightness() < 128 else LIGHT
+
+
+def colour(role: str, opacity: float = 1.0) -> QColor:
+    painted = QColor(palette().colour(role))
+    painted.setAlphaF(opacity)
+    return painted
+
+
+def apply_theme(name: str) -> None:
+    system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    own = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
+    window = blend(own.paper, own.muted, 0.09)
+    colours = QPalette(QColor(blend(own.paper, own.muted, 0.16 if own is DARK else 0.04)), QColor(window))
+    role = QPalette.ColorRole
+    for roles, value in [
+        ((role.Base, role.ToolTipBase, role.HighlightedText), own.paper),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), own.ink),
+        ((role.Highlight, role.Link, role.Accent), own.accent),
+        ((role.PlaceholderText,), own.muted),
+        ((role.BrightText,), own.danger),
+        ((role.AlternateBase,), blend(own.paper, own.muted, 0.05)),
+        ((role.Mid,), blend(own.faint, own.muted, 0.3)),
+    ]:
+        for each in roles:
+            colours.setColor(each, QColor(value))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(blend(own.muted, own.paper, 0.3)))
+    QApplication.setStyle("Fusion")
+    QApplication.setPalette(colours)

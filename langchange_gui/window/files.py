@@ -1,0 +1,192 @@
+"""New, Open and Save, with the questions that keep work from being lost."""
+
+import hashlib
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+
+import model
+from langchange_gui.state.recovery import Recovery, orphans
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.tabs import Tabs
+from langchange_gui.widgets.basics import complain, message_box
+from langchange_gui.window.waiting import wait_for
+from model import Study, StudyError
+from model.study import edits
+from model.study.files import example
+
+_STUDIES = "Langchange studies (*.toml)"
+_MOST_RECENT = 8
+Button = QMessageBox.StandardButton
+
+
+def recent_files() -> list[Path]:
+    stored = QSettings().value("recent", [], list)
+    return [Path(name) for name in stored] if isinstance(stored, list) else []
+
+
+def choose_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(
+        parent, title, str(QSettings().value("folder", "")), f"{kinds};;All files (*)"
+    )
+    if name:
+        QSettings().setValue("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path) -> Path | None:
+    """The answer ends as the suggestion does, and the user has agreed to replace whatever is there."""
+    folder = Path(str(QSettings().value("folder", "")))
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(folder / suggestion), kinds)
+    if not name:
+        return None
+    path = Path(name)
+    QSettings().setValue("folder", str(path.parent))
+    if path.suffix.lower() != suggestion.suffix:
+        path = path.with_name(path.name + suggestion.suffix)
+        if (
+            path.exists()
+            and ask(parent, f"{path.name} already exists. Replace it?", Button.Yes | Button.No) != Button.Yes
+        ):
+            return None
+    return path
+
+
+def ask(parent: QWidget, question: str, answers: Button, more: str = "") -> int:
+    box = message_box(parent, QMessageBox.Icon.Question, question, more)
+    box.setStandardButtons(answers)
+    box.deleteLater()
+    return box.exec()
+
+
+def file_stem(text: str) -> str:
+    return "-".join("".join(sign if sign.isalnum() else " " for sign in text.lower()).split())[:60] or "study"
+
+
+def finish_typing() -> None:
+    """Enter whatever is half typed in a field, as leaving it would."""
+    if widget := QApplication.focusWidget():
+        widget.clearFocus()
+        if widget.isVisible():
+            widget.setFocus()
+
+
+def _fingerprint(path: Path | None) -> bytes | None:
+    try:
+        return None if path is None else hashlib.sha256(path.read_bytes()).digest()
+    except OSError:
+        return None
+
+
+class Files(QObject):
+    def __init__(self, window: QWidget, workspace: Workspace, tabs: Tabs) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._tabs = window, workspace, tabs
+        self._document = workspace.document
+        self._on_disk: bytes | None = None  # the file as it was when last read or written here
+        self.recovery = Recovery(workspace)
+
+    def adopt(self, study: Study, path: Path | None = None, unsaved: bool = False) -> None:
+        path = path and path.absolute()
+        self._remember(path)
+        self._document.open(study, path, unsaved)
+
+    def new(self) -> bool:
+        if started := self.may_discard():
+            self.adopt(edits.blank())
+        return started
+
+    def open_example(self, name: str) -> None:
+        if self.may_discard():
+            self.adopt(example(name))
+
+    def open(self, path: Path | None = None) -> None:
+        path = path or choose_to_open(self._window, "Open a study", _STUDIES)
+        if path and self.may_discard() and (study := self.read(path)):
+            self.adopt(study, path)
+
+    def read(self, path: Path) -> Study | None:
+        try:
+            study: Study = wait_for(
+                self._window, self._workspace.runner, f"Opening {path.name}", lambda: model.load(path)
+            )
+        except StudyError as error:
+            complain(self._window, "The study could not be opened.", error)
+            return None
+        except CancelledError:
+            return None
+        return study
+
+    def save(self) -> bool:
+        path = self._document.path
+        if path is None:
+            return self.save_as()
+        if _fingerprint(path) not in (None, self._on_disk):
+            question = f"{path.name} has changed on disk since it was opened here. Replace it?"
+            answer = ask(
+                self._window, question, Button.Yes | Button.No | Button.Cancel, "No saves under another name."
+            )
+            if answer != Button.Yes:
+                return answer == Button.No and self.save_as()
+        return self._write(path)
+
+    def save_as(self) -> bool:
+        suggestion = self._document.path or Path(file_stem(self._document.study.title))
+        path = choose_to_save(self._window, "Save the study", _STUDIES, suggestion.with_suffix(".toml"))
+        return path is not None and self._write(path)
+
+    def _write(self, path: Path) -> bool:
+        finish_typing()
+        study = model.with_setting(self._document.study, "view.tab", self._tabs.name)
+        try:
+            wait_for(
+                self._window,
+                self._workspace.runner,
+                f"Saving {path.name}",
+                lambda: model.save(study, path),
+                False,
+            )
+        except StudyError as error:
+            complain(self._window, "The study was not saved. Any earlier file is as it was.", error)
+            return False
+        except CancelledError:
+            return False
+        self._remember(path)
+        self._document.mark_saved(path)
+        return True
+
+    def may_discard(self) -> bool:
+        finish_typing()
+        if not self._document.modified:
+            return True
+        question = f"Save the changes to “{self._document.name}”?"
+        answer = ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def offer_recovery(self) -> None:
+        for copy in orphans():
+            name, path = copy.origin
+            question = f"Langchange stopped with unsaved changes to “{name}”. Open them?"
+            answer = ask(
+                self._window,
+                question,
+                Button.Open | Button.Discard | Button.Cancel,
+                "Cancel keeps them for later.",
+            )
+            if answer == Button.Discard:
+                copy.discard()
+            elif answer == Button.Open and self.may_discard() and (study := self.read(copy.study_file)):
+                self.adopt(study, path, unsaved=True)
+                if path and path.exists() and path.stat().st_mtime > copy.study_file.stat().st_mtime:
+                    self._on_disk = None  # it was saved again meanwhile, so saving over it must ask
+                self.recovery.take_over(copy)
+                return
+            copy.lock.unlock()
+
+    def _remember(self, path: Path | None) -> None:
+        self._on_disk = _fingerprint(path)
+        if path:
+            recent = dict.fromkeys([path, *recent_files()])
+            QSettings().setValue("recent", [str(each) for each in recent][:_MOST_RECENT])

@@ -1,0 +1,126 @@
+"""The menus and the tool bar."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu, QMessageBox
+
+from langchange_gui.views.tabs import TABS
+from langchange_gui.widgets.basics import message_box
+from langchange_gui.widgets.theme import THEMES
+from langchange_gui.window.files import recent_files
+from model.study.files import example, examples
+
+if TYPE_CHECKING:
+    from langchange_gui.window.main_window import MainWindow
+
+Keys = QKeySequence.StandardKey
+_ABOUT = """A workbench for the dynamics of language change.
+
+Niyogi, P. & Berwick, R. C. (1997). A dynamical systems model for language change. Complex Systems 11, 161–204."""
+
+
+def _add(menu: QMenu, text: str, slot: Callable[[], object], keys: Keys | str | None = None) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: slot())
+    if isinstance(keys, str):
+        action.setShortcuts([QKeySequence(each) for each in keys.split()])
+    elif keys is not None:
+        action.setShortcuts(keys)
+    return action
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        files, exports, document, bar = (
+            window.files,
+            window.exports,
+            window.workspace.document,
+            window.menuBar(),
+        )
+
+        menu = bar.addMenu("&File")
+        _add(menu, "&New", window.new_study, Keys.New)
+        opening = _add(menu, "&Open…", files.open, Keys.Open)
+        self._recent = menu.addMenu("Open &Recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        self._examples = menu.addMenu("E&xamples")
+        self._examples.aboutToShow.connect(self._list_examples)
+        menu.addSeparator()
+        saving = _add(menu, "&Save", files.save, Keys.Save)
+        _add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
+        menu.addSeparator()
+        exporting = _add(menu, "&Export Figure…", exports.figure, "Ctrl+E")
+        _add(menu, "Export Nu&mbers…", exports.numbers, "Ctrl+Shift+E")
+        menu.addSeparator()
+        _add(menu, "&Quit", window.close, "Ctrl+Q")
+
+        menu = bar.addMenu("&Edit")
+        self.undo = _add(menu, "&Undo", document.undo, Keys.Undo)
+        self.redo = _add(menu, "&Redo", document.redo, "Ctrl+Shift+Z Ctrl+Y")
+        document.history.indexChanged.connect(self._name_steps)
+        self._name_steps()
+        menu.addSeparator()
+        _add(menu, "Copy &Figure", exports.copy_figure, "Ctrl+Shift+C")
+        _add(menu, "Copy &Numbers", exports.copy_numbers, "Ctrl+Alt+C")
+        menu.addSeparator()
+        _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
+
+        menu = bar.addMenu("&View")
+        for number, (name, (title, _)) in enumerate(TABS.items(), 1):
+            _add(menu, title, partial(window.tabs.show_tab, name), f"Ctrl+{number % 10}")
+        menu.addSeparator()
+        editing = _add(menu, "&Grammar Space", window.show_editor, "Ctrl+G")
+        _add(menu, "&Notes", window.show_notes, "Ctrl+Shift+N")
+        _add(menu, "&Reset Layout", window.reset_layout)
+        themes, group = menu.addMenu("&Theme"), QActionGroup(self)
+        for name, title in THEMES.items():
+            action = _add(themes, title, partial(window.set_theme, name))
+            action.setCheckable(True)
+            action.setChecked(name == window.theme)
+            group.addAction(action)
+
+        menu = bar.addMenu("&Help")
+        _add(menu, "&About Langchange", self._about)
+
+        tools = window.addToolBar("Tools")
+        tools.setObjectName("Tools")
+        tools.setMovable(False)
+        self.undo.setIconText("Undo")
+        self.redo.setIconText("Redo")
+        for actions in ([opening, saving], [self.undo, self.redo], [editing], [exporting]):
+            tools.addActions(actions)
+            tools.addSeparator()
+
+    def _name_steps(self) -> None:
+        history = self._window.workspace.document.history
+        for action, verb, step in (
+            (self.undo, "&Undo", history.undoText()),
+            (self.redo, "&Redo", history.redoText()),
+        ):
+            action.setText(f"{verb} {step.replace('&', '&&')}".strip())
+            action.setToolTip(action.text().replace("&", "", 1))
+            action.setEnabled(bool(step))
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in recent_files():
+            _add(self._recent, str(path).replace("&", "&&"), partial(self._window.files.open, path))
+        if self._recent.isEmpty():
+            self._recent.addAction("None yet").setEnabled(False)
+
+    def _list_examples(self) -> None:
+        self._examples.clear()
+        for name in examples():
+            _add(self._examples, example(name).title, partial(self._window.files.open_example, name))
+
+    def _about(self) -> None:
+        message_box(
+            self._window, QMessageBox.Icon.NoIcon, f"Langchange {version('langchange-gui')}", _ABOUT
+        ).exec()

@@ -1,0 +1,99 @@
+"""Two-dimensional views of the space of populations, and the way back from a point to a population."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from model import observables
+from model.arrays import Bools, Floats, normalised
+from model.errors import StudyError
+from model.space import Space
+from model.study.view import PortraitView
+
+TRIANGLE = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
+_SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
+
+
+@dataclass(frozen=True, eq=False)
+class Slice:
+    """Disjoint groups of grammars, each drawn at a corner. A population lies at their weighted mean.
+
+    A point does not determine a population. Its population here divides each group's share evenly
+    among the group's grammars and, where there are four groups, makes the two axes independent.
+    """
+
+    labels: tuple[str, ...]  # of the two axes, or of the triangle's three groups
+    groups: Bools  # (corners, grammars)
+    corners: Floats  # (corners, 2)
+
+    @property
+    def is_triangle(self) -> bool:
+        return len(self.labels) == 3
+
+    def project(self, shares: Floats) -> Floats:
+        """(..., grammars) -> (..., 2); NaN for a population with nobody in any group."""
+        with np.errstate(invalid="ignore"):
+            return normalised(shares @ self.groups.T.astype(float)) @ self.corners
+
+    def weights(self, points: Floats) -> Floats:
+        """The share of each group at points (k, 2). Some are negative outside the slice."""
+        x, y = points.T
+        if len(self.corners) == 4:
+            return np.column_stack([(1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y])
+        others = (points - self.corners[0]) @ np.linalg.pinv(self.corners[1:] - self.corners[0])
+        return np.column_stack([1 - others.sum(axis=1), others])
+
+    def contains(self, points: Floats, margin: float = 1e-9) -> Bools:
+        return np.asarray((self.weights(points) >= -margin).all(axis=1))
+
+    def populations(self, points: Floats) -> Floats:
+        """(k, 2) -> (k, grammars). A point outside the slice is moved onto its edge."""
+        weights = self.weights(points.clip(0, 1))
+        return normalised(np.where(weights < 1e-12, 0, weights)) @ normalised(self.groups.astype(float))
+
+    def lattice(self, count: int) -> Floats:
+        """At most this many evenly spaced points inside the slice."""
+        if len(self.corners) == 4:
+            side = (np.arange(math.isqrt(count)) + 0.5) / max(math.isqrt(count), 1)
+            return np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
+        if len(self.corners) == 3:
+            side_count = (math.isqrt(8 * count + 1) - 1) // 2
+            steps = [(i, j, side_count - 1 - i - j) for i in range(side_count) for j in range(side_count - i)]
+            return normalised(np.reshape(steps, (-1, 3)) + 1 / 3) @ self.corners
+        along = (np.arange(count if len(self.corners) == 2 else 0)[:, None] + 0.5) / max(count, 1)
+        return np.asarray((1 - along) * self.corners[0] + along * self.corners[-1])
+
+
+def chosen_groups(space: Space, view: PortraitView) -> tuple[str, str]:
+    """The view's first two groups. By default they are the first two grammars, or in a larger space parameters."""
+    if space.size <= 8:
+        usual = [space.bits(g) for g in range(min(space.size, 2))]
+    else:
+        usual = [observables.with_value(space, p, 1) for p in range(2)]
+    x = view.x or next((group for group in usual if group != view.y), usual[0])
+    return x, view.y or next((group for group in usual if group != x), usual[0])
+
+
+def slice_of(space: Space, view: PortraitView) -> Slice:
+    x, y = chosen_groups(space, view)
+    across, up = space.matching(x), space.matching(y)
+    labels = [observables.label(space, x), observables.label(space, y)]
+    if view.shape == "plane":
+        groups = np.array([~across & ~up, across & ~up, across & up, ~across & up])
+        present = groups.any(axis=1)
+        return Slice(tuple(labels), groups[present], _SQUARE[present])
+
+    # A grammar that belongs to several of the three groups counts for the first.
+    third = np.ones_like(up) if view.z is None else space.matching(view.z)
+    labels.append("everyone else" if view.z is None else observables.label(space, view.z))
+    groups = np.array([across, up & ~across, third & ~up & ~across])
+    for key, label, group in zip("xyz", labels, groups, strict=True):
+        if not group.any():
+            cause = f"the corner “{label}” has no grammar of its own; choose three different groups"
+            raise StudyError(cause, ("view", "portrait", key))
+    if (up & across).any():
+        labels[1] = f"the rest with {labels[1]}"
+    if view.z and (third & (up | across)).any():
+        labels[2] = f"the rest with {labels[2]}"
+    return Slice(tuple(labels), groups, TRIANGLE)

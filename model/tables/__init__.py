@@ -1,0 +1,1 @@
+"""Users' tables: one reader, and the shapes that a table can have."""
