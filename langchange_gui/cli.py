@@ -84,7 +84,7 @@ def _study(options: argparse.Namespace) -> model.Study:
     source = options.study or model.study.files.OPENING
     study = model.load(source)
     with at(file=f"{source}, with --set"):
-        return model.with_settings(study, map(parse_assignment, options.set))
+        return model.with_settings(study, map(parse_assignment, options.set), Path(source).parent)
 
 
 def _command(options: argparse.Namespace, name: str) -> None:

@@ -6,12 +6,13 @@ model.run(study).shares
 
 from model.errors import StudyError
 from model.population import Run, run, run_many
-from model.study import Study, load, save, setting, with_setting, with_settings
+from model.study import Study, export_space, load, save, setting, with_setting, with_settings
 
 __all__ = [
     "Run",
     "Study",
     "StudyError",
+    "export_space",
     "load",
     "run",
     "run_many",

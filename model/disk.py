@@ -12,9 +12,9 @@ from typing import BinaryIO, TextIO
 from model.errors import StudyError
 
 
-def read_bytes(path: Path) -> bytes:
+def opened(path: Path) -> BinaryIO:
     try:
-        return path.read_bytes()
+        return path.open("rb")
     except OSError as error:
         raise StudyError(f"cannot be read: {error.strerror}", file=path) from error
 
@@ -44,7 +44,9 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def replacing_text(path: Path) -> Iterator[TextIO]:
-    """The same for CSV. Spreadsheets need a byte-order mark to read UTF-8, so one leads any text that is not ASCII."""
+    """The same for CSV. Spreadsheets need a byte-order mark to read UTF-8, so one leads any text that
+    is not ASCII.
+    """
     stream = io.StringIO()
     yield stream
     text = stream.getvalue()

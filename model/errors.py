@@ -18,13 +18,20 @@ def spell(place: Place) -> str:
         if isinstance(key, int):
             text += f"[{key + 1}]"
         else:
-            text += "." + (key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else quoted(key))
+            text += "." + (key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else literal(key))
     return text.removeprefix(".")
+
+
+def literal(value: object) -> str:
+    """A text, number, truth value or list of them in TOML, which spells them as JSON does."""
+    if isinstance(value, float):
+        return repr(float(value))
+    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
 
 
 def quoted(value: object) -> str:
     """A user's value as a message shows it."""
-    text = repr(value) if isinstance(value, float) else json.dumps(value, ensure_ascii=False, default=str)
+    text = literal(value)
     return text if len(text) <= 80 else text[:77] + "..."
 
 

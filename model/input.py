@@ -13,7 +13,7 @@ from model.settings import SHARE, Amount, Caution, Gone, Mix, Refers, Renaming, 
 from model.space import Space
 from model.work import remembered
 
-Weights = dict[str, dict[str, Amount]]
+Weights = dict[str, dict[str, Amount]]  # by grammar, then by sentence
 
 
 def _rename_pair(pair: tuple[str, ...], renaming: Renaming) -> tuple[str, ...]:

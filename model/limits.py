@@ -6,6 +6,7 @@ PARAMETERS = 30
 GRAMMARS = 2**16
 SENTENCES = 1_000_000
 PAIRS = 60_000_000  # of a grammar and a sentence in its language
+WEIGHTS = 1_000_000  # given to a sentence in one grammar
 EXAMPLES = 10**12
 GENERATIONS = 1_000_000
 DENSE_GRAMMARS = 8192  # for whatever needs a full grammar-by-grammar matrix

@@ -42,7 +42,10 @@ class ParametersPage(ListPage):
         cells = ParameterModel(document)
         super().__init__(cells, Sheet("Parameters", cells))
         self.sheet.horizontalHeader().setStretchLastSection(True)
-        hint = "Each parameter is 0 or 1, and a grammar is one setting of them all. The first is a mask's first place."
+        hint = (
+            "Each parameter is 0 or 1, and a grammar is one setting of them all. The first is a mask's "
+            "first place."
+        )
         self.setLayout(
             column(
                 row(None, *self.buttons.values(), spacing=3),

@@ -15,7 +15,10 @@ class Search(QLineEdit):
         self._found: list[int] = []
 
     def rows(self, space: Space) -> Sequence[int]:
-        """The matching sentences. A row that is edited stays on show until the search or the row count changes."""
+        """The matching sentences.
+
+        A row that is edited stays on show until the search or the row count changes.
+        """
         wanted = self.text().strip()
         if not wanted:
             self._asked = None

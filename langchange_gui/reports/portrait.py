@@ -82,7 +82,7 @@ def _report(study: Study, plane: Slice, chosen: Floats, background: Floats) -> R
     names += [f"start {k + 1}" for k in range(len(background))]
     runs = [*chosen, *background]
     shares = np.concatenate(runs)
-    groups = shares @ plane.groups.T.astype(float) if plane.is_triangle else plane.project(shares)
+    groups = plane.group_shares(shares)
     table = Table(
         ["run", "generation", *(f"share with {label}" for label in plane.labels), *study.space.labels],
         np.repeat(np.array(names, dtype=object), [len(run) for run in runs]),

@@ -18,7 +18,7 @@ def mix_in_words(space: Space, shares: Floats, most: int = 3) -> str:
         g for g in np.argsort(-shares, kind="stable")[:most].tolist() if shares[g] >= shares.max() / 100
     ]
     words = ", ".join(f"{percent(shares[g])} {space.label(g)}" for g in leading)
-    return words + (", …" if shares[leading].sum() < 0.99 else "")
+    return words + (" and others" if shares[leading].sum() < 0.99 else "")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

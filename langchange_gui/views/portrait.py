@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from langchange_gui.charts.marks import percent
 from langchange_gui.reports import Report
 from langchange_gui.reports.portrait import portrait
-from langchange_gui.reports.words import mix_in_words
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.slice_options import PATH, SliceOptions
 from langchange_gui.views.view import Request, View
@@ -39,11 +39,13 @@ class PortraitTab(View):
         space, launched = self.workspace.study.space, self.workspace.launched
         how = "A click shares each group, and the rest, evenly among its grammars"
         how += ", and makes the two axes independent." if len(report.source.corners) == 4 else "."
-        first = (
-            f"Launched from {mix_in_words(space, shares_of(launched[-1], space))}."
-            if launched
-            else "Click to launch a trajectory."
-        )
+        first = "Click to launch a trajectory."
+        if launched:
+            shares = report.source.group_shares(shares_of(launched[-1], space))
+            parts = (
+                f"{percent(share)} {name}" for share, name in zip(shares, report.source.labels, strict=True)
+            )
+            first = f"Launched from {'; '.join(parts)}."
         self.summary.setText(f"{first} {how}")
 
     def _launch(self, x: float, y: float) -> None:

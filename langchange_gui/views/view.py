@@ -136,7 +136,11 @@ class View(QWidget):
         elif not self._waiting.isActive():
             self._waiting.start()
 
-        if error is not None:
+        if error is not None and not self.workspace.study.space.sentences:
+            self.banner.say(
+                "There are no sentences yet. Add some in the grammar space, or import a table.", "accent"
+            )
+        elif error is not None:
             self.banner.say(self._explained(error), "danger")
         elif stopped:
             state = "This shows what was finished." if self.up_to_date else "This is out of date."
@@ -158,10 +162,7 @@ class View(QWidget):
     def _explained(self, error: Exception) -> str:
         if not isinstance(error, StudyError):
             return "This could not be computed, because of a fault in Langchange."
-        study = self.workspace.study
-        if not study.space.sentences:
-            return "There are no sentences yet. Add some in the grammar space, or import a table."
-        field = field_of(study, tuple(map(str, error.place)))
+        field = field_of(self.workspace.study, tuple(map(str, error.place)))
         if field is None and (error.file or error.place):
             return sentence(str(error))
         place = field and (field.title or (error.place[0] != "view" and spell(error.place)))

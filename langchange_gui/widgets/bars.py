@@ -100,7 +100,10 @@ class _Delegate(QStyledItemDelegate):
             if column == 1 or bars.outcome is None
             else bars.outcome[row] / model.outcome_top
         )
-        track, colour = _track(cell, bars.shares or column == 2), theme.colour(bars.colour(row) if column == 1 else "muted")
+        track, colour = (
+            _track(cell, bars.shares or column == 2),
+            theme.colour(bars.colour(row) if column == 1 else "muted"),
+        )
         filled = track.adjusted(0, 0, -track.width() * (1 - min(np.nan_to_num(part), 1)), 0)
         painter.fillRect(track, theme.colour("faint"))
         painter.fillRect(filled, colour)

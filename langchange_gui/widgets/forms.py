@@ -60,7 +60,7 @@ class Control(QWidget):
         self.change(None)
 
     def _show_problem(self) -> None:
-        error = self.workspace.run.error
+        error = self.workspace.run.error if self.workspace.study.space.sentences else None
         blamed = isinstance(error, StudyError) and error.place[: len(self.path)] == self.path
         self.problem.report(
             self._refused[1] if self._refused else getattr(error, "cause", "") if blamed else None

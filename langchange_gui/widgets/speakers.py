@@ -13,7 +13,7 @@ class SpeakersPicker(QWidget):
 
     def __init__(self, title: str, default: str = "", parameters: bool = True) -> None:
         super().__init__()
-        self.caption, self.picker = label(title), Picker(title, characters=8)
+        self.caption, self.picker = label(title), Picker(title, characters=11)
         self._default, self._parameters = default, parameters
         self._first: list[str | None] = []  # the options before the grammars
         self._space: Space | None = None

@@ -121,8 +121,7 @@ class ExportDialog(QDialog):
             line.textChanged.connect(self._draw)
             form.addRow(title, line)
 
-        self.preview = QLabel(
-            "Drawing…", alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview = QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         self.preview.setFixedSize(*_PREVIEW)
         self._status = label(muted=True)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Keys = QKeySequence.StandardKey
 _ABOUT = """A workbench for the dynamics of language change.
 
-Niyogi, P. & Berwick, R. C. (1997). A dynamical systems model for language change. Complex Systems 11, 161–204."""
+Niyogi & Berwick (1997). A dynamical systems model for language change. Complex Systems 11."""
 
 
 def _add(menu: QMenu, text: str, slot: Callable[[], object], keys: Keys | str | None = None) -> QAction:

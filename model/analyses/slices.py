@@ -36,6 +36,10 @@ class Slice:
         with np.errstate(invalid="ignore"):
             return normalised(shares @ self.groups.T.astype(float)) @ self.corners
 
+    def group_shares(self, shares: Floats) -> Floats:
+        """The share of the population under each label."""
+        return shares @ self.groups.T.astype(float) if self.is_triangle else self.project(shares)
+
     def weights(self, points: Floats) -> Floats:
         """The share of each group at points (k, 2). Some are negative outside the slice."""
         x, y = points.T
@@ -66,7 +70,10 @@ class Slice:
 
 
 def chosen_groups(space: Space, view: PortraitView) -> tuple[str, str]:
-    """The view's first two groups. By default they are the first two grammars, or in a larger space parameters."""
+    """The view's first two groups.
+
+    By default they are the first two grammars, or in a larger space parameters.
+    """
     if space.size <= 8:
         usual = [space.bits(g) for g in range(min(space.size, 2))]
     else:

@@ -1,5 +1,6 @@
 """Trajectories: the step, repeated."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,12 +28,19 @@ class Run:
 
 def run(study: Study) -> Run:
     """The trajectory from the study's own start."""
+    _warn(study)
     return finish(evolve(study))
 
 
 def run_many(study: Study, starts: ArrayLike) -> Run:
     """A trajectory from each row of `starts`, which holds relative amounts of the grammars."""
+    _warn(study)
     return finish(evolve(study, starts))
+
+
+def _warn(study: Study) -> None:
+    for caution in study.cautions():
+        warnings.warn(caution.message, stacklevel=3)
 
 
 def evolve(study: Study, starts: ArrayLike | None = None) -> Work[Run]:

@@ -17,6 +17,8 @@ from model.errors import StudyError, quoted
 
 Codes = NDArray[np.int64]
 LOW = 2**32 - 1
+_SEPARATORS = str.maketrans(",;|'", "    ")
+_BRACKETS = str.maketrans("[]", "  ")
 _ONES = str.maketrans("*", "0")
 _FREE = str.maketrans("1*", "01")
 
@@ -45,9 +47,14 @@ def decode(code: int, width: int) -> str:
     return "".join("*" if star == "1" else bit for bit, star in zip(bits, free, strict=True))
 
 
-def split(text: str) -> list[str]:
-    """The masks in typed text such as `[*1**1] or [1***0]`."""
-    return [mask for mask in re.split(r"(?i)\bor\b|[\s,;|\[\]]+", text) if mask]
+def split(text: str, brackets: bool = False) -> list[str]:
+    """The masks in typed text such as `[*1**1] or [1***0]`, with or without their brackets."""
+    spaced = text.lower().translate(_SEPARATORS).replace("or", " ")
+    return (
+        spaced.replace("[ ", "[").replace(" ]", "]").replace("][", "] [")
+        if brackets
+        else spaced.translate(_BRACKETS)
+    ).split()
 
 
 def join(masks: Iterable[str]) -> str:
@@ -88,24 +95,31 @@ def members(code: int) -> Codes:
 
 def cover(settings: Iterable[int], width: int, kept: Sequence[int] = ()) -> list[int]:
     """A short list of masks that match exactly these settings, beside the masks `kept`."""
-    wanted = set(settings)
-    left = wanted.difference(
-        np.array(list(wanted))[matching(pack(kept), np.array(list(wanted), int))].tolist()
-    )
-    codes = list(kept)
-    for setting in sorted(left):
-        if setting not in left:
-            continue
+    wanted, codes = set(settings), list(kept)
+    every = np.array(list(wanted), dtype=np.int64)
+    left = set(every[~matching(pack(kept), every)].tolist())
+
+    def widened(setting: int, first: int) -> int:
         cube, free = [setting], 0
-        for bit in (1 << place for place in range(width)):
+        for bit in (1 << (first + place) % width for place in range(width)):
             if all(member ^ bit in wanted for member in cube):
                 cube += [member ^ bit for member in cube]
                 free |= bit
-        left.difference_update(cube)
-        wide = setting & ~free | free << 32
-        if free:
-            codes = [code for code in codes if code >> 32 & ~free or code & LOW & ~free != wide & LOW]
-        codes.append(wide)
+        return setting & ~free | free << 32
+
+    def outside(wide: int) -> list[int]:
+        free = wide >> 32
+        return [code for code in codes if code >> 32 & ~free or code & LOW & ~free != wide & LOW]
+
+    for setting in sorted(left):
+        if setting in left:
+            wide = widened(setting, 0)
+            if 0 < len(kept) < 20 and wide > LOW:  # after a tick, prefer a mask that swallows earlier ones
+                options = [widened(setting, first) for first in range(width)]
+                wide = min(options, key=lambda option: (len(outside(option)), -(option >> 32).bit_count()))
+                codes = outside(wide)
+            left.difference_update(members(wide).tolist())
+            codes.append(wide)
     return codes
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from model import limits
 from model.arrays import Bools, Ints
 from model.errors import StudyError, at, quoted, unknown
-from model.space import masks
+from model.space import colag, masks
 from model.space.languages import Languages, prepare
 
 
@@ -93,7 +93,9 @@ class Space:
         return tuple(self.label(g) for g in range(self.size))
 
     def position(self, setting: int) -> int | None:
-        return setting if self.listed is None else self._listed_at.get(setting)
+        if self.listed is None:
+            return setting if setting < self.size else None
+        return self._listed_at.get(setting)
 
     @cached_property
     def _listed_at(self) -> dict[int, int]:
@@ -103,9 +105,14 @@ class Space:
     def _named(self) -> dict[str, int]:
         return {name: setting for setting, name in self.names.items()}
 
+    def is_colag_id(self, reference: str) -> bool:
+        return self.width == len(colag.PARAMETERS) and reference.isdecimal() and len(reference) <= 4
+
     def grammar(self, reference: str) -> int:
         """The position of the grammar with this name or these bits."""
         setting = self._named.get(reference)
+        if setting is None and self.is_colag_id(reference):
+            setting = int(reference)
         if setting is None:
             bits = masks.bare(reference)
             if not bits or bits.strip("01"):

@@ -9,7 +9,10 @@ from model.arrays import Bools
 from model.errors import StudyError, at
 from model.settings import Gone, Renaming
 from model.space import Sentence, Space, masks
+from model.study.links import Link
+from model.study.paths import with_settings
 from model.study.schema import Study
+from model.tables.spaces import Imported
 
 
 def blank() -> Study:
@@ -42,7 +45,25 @@ def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> 
         tag=kept(lambda tag: tag in space.tags),
         merging=True,
     )
-    return Study.of(space, study.renamed(renaming or Renaming()).renamed(pruning).settings())
+    return Study.of(space, study.renamed(renaming or Renaming()).renamed(pruning).settings(), study.link)
+
+
+def from_table(imported: Imported, link: Link | None, study: Study | None = None) -> Study:
+    """A new study of an imported space, or an old one moved to it, with a learner that can get about in
+    it.
+    """
+    space = imported.space
+    if study is None:
+        study = Study.of(space, {"title": link.path.stem if link else ""})
+    elif space.width == study.space.width:
+        study = with_space(study, space)
+    else:  # the same name is the same grammar
+        old, new = study.space.names, {name: masks.decode(g, space.width) for g, name in space.names.items()}
+        by_name = Renaming(grammar=lambda bits: new.get(old.get(int(bits, 2), ""), ""), merging=True)
+        study = with_space(study, space, by_name)
+    remedies = [caution.remedy[1:] for caution in study.learner.cautions(space) if caution.remedy]
+    weights = [(("input", "weights"), imported.weights)] if imported.weights else []
+    return with_settings(study, [*remedies, *weights]).model_copy(update={"link": link})
 
 
 # Sentences

@@ -4,13 +4,18 @@ import os
 import tomllib
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
 from model import disk
-from model.errors import StudyError, at, quoted, unknown
-from model.study.schema import Study, naming
-from model.study.space_section import read_space, write_space
+from model.errors import StudyError, at, literal, quoted, spell, unknown
+from model.study import links
+from model.study.schema import Study, naming, under_weights
+from model.study.space_section import read_section, write_section
+from model.tables.layout import Shape
+from model.tables.writing import write_space
+from model.work import Work, finish
 
 FORMAT = 1
 OPENING = "figure-3"  # the example that the window opens on
@@ -27,6 +32,11 @@ def example(name: str) -> Study:
 
 def load(source: str | os.PathLike[str]) -> Study:
     """A study from its file, or a bundled example by its name."""
+    return finish(reading(source))
+
+
+def reading(source: str | os.PathLike[str], table: Path | None = None) -> Work[Study]:
+    """`load`, with progress. `table` says where the study's linked table has moved to."""
     path = Path(source)
     with at(file=path):
         if not path.is_file() and str(source) in examples():
@@ -34,16 +44,21 @@ def load(source: str | os.PathLike[str]) -> Study:
         if not path.exists() and not path.suffix:
             raise StudyError(unknown("file or example", str(source), examples()))
         try:
-            text = disk.read_bytes(path).decode("utf-8-sig")
+            with disk.opened(path) as file:
+                text = file.read().decode("utf-8-sig")
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
             raise StudyError(
                 f"line {line} is not UTF-8 text; save the study with the UTF-8 encoding"
             ) from None
-        return loads(text)
+        return (yield from _parsed(text, path.resolve().parent, table))
 
 
 def loads(text: str) -> Study:
+    return finish(_parsed(text, Path()))
+
+
+def _parsed(text: str, folder: Path, table: Path | None = None) -> Work[Study]:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -51,9 +66,12 @@ def loads(text: str) -> Study:
     _check_format(document.pop("format", None))
     if "space" not in document:
         Study.checked(document)  # names a misspelt [space], or else the missing one
+    section = document.pop("space")
     with at("space"):
-        space = read_space(document.pop("space"))
-    return Study.of(space, document)
+        space, link, weights = yield from read_section(
+            section | {"file": str(table)} if table else section, folder
+        )
+    return Study.of(space, under_weights(document, weights, space), link)
 
 
 def _check_format(given: object) -> None:
@@ -66,14 +84,39 @@ def _check_format(given: object) -> None:
         raise StudyError(f"must be {FORMAT}, not {quoted(given)}", ("format",))
 
 
-def dumps(study: Study) -> str:
+def dumps(study: Study, space_section: dict[str, Any] | None = None) -> str:
     settings = study.renamed(naming(study.space)).settings()
-    head = {"format": FORMAT, "title": settings.pop("title"), "notes": settings.pop("notes")}
+    head = {"format": FORMAT} | {
+        key: settings.pop(key) for key in list(settings) if not isinstance(settings[key], dict)
+    }
     # Multi-line strings read better, but would lose carriage returns.
     text = tomli_w.dumps(head, multiline_strings="\r" not in study.title + study.notes)
-    return text + "\n" + tomli_w.dumps(settings | {"space": write_space(study.space)})
+    section = space_section or write_section(study.space)
+    space = "".join(f"{key} = {_compact(value)}\n" for key, value in section.items())
+    return f"{text}\n{tomli_w.dumps(settings)}\n[space]\n{space}"
+
+
+def _compact(value: object) -> str:
+    """TOML with one sentence a line, where tomli_w would spread each over six."""
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{spell((key,))} = {_compact(inner)}" for key, inner in value.items()) + " }"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + "".join(f"  {_compact(entry)},\n" for entry in value) + "]"
+    return literal(value)
 
 
 def save(study: Study, path: str | os.PathLike[str]) -> None:
+    """A small table is embedded. A large one stays linked or, once edited, is written beside the study."""
+    target = Path(path).resolve()
+    if study.link and study.link.path == target:
+        raise StudyError("is the study's own table, and is not overwritten", file=Path(path))
+    section = links.linked_section(study.space, study.link, target) if links.is_large(study.space) else None
     with disk.replacing(Path(path)) as file:
-        file.write(dumps(study).encode())
+        file.write(dumps(study, section).encode())
+    links.tidy(target)
+
+
+def export_space(study: Study, path: str | os.PathLike[str], shape: Shape = "masks") -> None:
+    """Write the study's space as CSV: `masks`, `pairs` or `grid`."""
+    with disk.replacing_text(Path(path)) as stream:
+        write_space(study.space, shape, stream, study.input.weights)

@@ -1,5 +1,6 @@
 """Settings by path, such as `population.start."Old French"`: for overrides, sliders and scripts."""
 
+import pathlib
 import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
@@ -11,11 +12,12 @@ from pydantic.fields import FieldInfo
 from model.errors import Place, StudyError, at, quoted, spell, unknown
 from model.settings import MIX, SHARE, Section, mix_of, shares_of
 from model.space import Space
-from model.study.schema import Study, learner_class, naming
-from model.study.space_section import read_space, write_table
+from model.study.schema import Study, carried_over, learner_class, naming, under_weights
+from model.study.space_section import changed_space, read_section
+from model.work import finish
 
 Path = str | Place
-_TEXT_SETTINGS = {"title", "notes", "example", "text"}
+_TEXT_SETTINGS = {"builtin", "file", "example", "text"}
 
 
 def keys_of(path: Path) -> tuple[str, ...]:
@@ -109,17 +111,29 @@ def with_setting(study: Study, path: Path, value: object) -> Study:
     return with_settings(study, [(path, value)])
 
 
-def with_settings(study: Study, changes: Iterable[tuple[Path, object]]) -> Study:
-    """Apply changes in order, and check the study once they are all made."""
-    space, settings = study.space, study.settings()
+def with_settings(
+    study: Study, changes: Iterable[tuple[Path, object]], folder: pathlib.Path | None = None
+) -> Study:
+    """Apply changes in order, and check the study once they are all made. Files are relative to `folder`."""
+    space, link = study.space, study.link
+    settings: dict[str, Any] = {}  # only the sections that change
     for path, value in changes:
         keys = keys_of(path)
-        if keys[0] == "space":
-            if space is study.space:  # names outlast a change of space, where bits would silently move
-                settings = Study.of(space, settings).renamed(naming(space)).settings()
+        if keys in (("space",), ("space", "builtin"), ("space", "file")):
+            # Names outlast a change of space, where bits would silently come to mean another grammar.
+            settings = study.renamed(naming(study.space)).settings() | settings
             with at("space"):
-                space = _changed_space(space, keys[1:], value)
+                section = {keys[1]: value} if keys[1:] else value
+                space, link, weights = finish(read_section(section, folder or pathlib.Path()))
+            settings = under_weights(settings, weights, space)
             continue
+        if keys[0] == "space":
+            settings = study.settings() | settings
+            with at("space"):
+                space = changed_space(space, keys[1:], value)
+            continue
+        if keys[0] not in settings:
+            settings |= study.settings(keys[0])
         parent = field_of(study, keys[:-1])
         if parent and MIX in parent.metadata:
             mix = _table(settings, keys[:-2]).get(keys[-2])
@@ -130,12 +144,12 @@ def with_settings(study: Study, changes: Iterable[tuple[Path, object]]) -> Study
                 keys = (*keys[:2], _key_for(keys[2], _table(settings, keys[:2]), space), *keys[3:])
         elif keys == ("learner", "kind"):
             with at("learner"):
-                fields = learner_class(value).model_fields
-            settings["learner"] = {
-                key: old for key, old in _table(settings, keys[:1]).items() if key in fields
-            }
+                settings["learner"] = carried_over(_table(settings, keys[:1]), learner_class(value))
         _put(settings, keys, value)
-    return Study.of(space, settings)
+    changed = Study.of(space, {key: value for key, value in settings.items() if value is not None})
+    return study.model_copy(
+        update={key: getattr(changed, key) for key in ("space", *settings)} | {"link": link}
+    )
 
 
 def _table(settings: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
@@ -150,7 +164,7 @@ def _table(settings: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
 
 def _put(settings: dict[str, Any], keys: tuple[str, ...], value: object) -> None:
     table = _table(settings, keys[:-1])
-    if value is None:
+    if value is None and len(keys) > 1:
         table.pop(keys[-1], None)
     else:
         table[keys[-1]] = value.model_dump(exclude_none=True) if isinstance(value, Section) else value
@@ -172,20 +186,3 @@ def _with_share(mix: Any, reference: str, share: object, space: Space) -> dict[s
     shares = rest / (rest.sum() or 1) * (1 - wanted)
     shares[grammar] = wanted
     return mix_of(shares, space)
-
-
-def _changed_space(space: Space, keys: tuple[str, ...], value: object) -> Space:
-    if not keys:
-        return read_space(value)
-    if keys == ("builtin",):
-        return read_space({"builtin": value})
-    section = write_table(space)
-    if keys[0] == "sentences" and len(keys) == 3:
-        with at("sentences"):
-            _put(section["sentences"][space.sentence(keys[1])], keys[2:], value)
-    elif keys[0] == "names" and len(keys) == 2:
-        with at("names"):
-            _put(section, ("names", space.bits(space.grammar(keys[1]))), value)
-    else:
-        _put(section, keys, value)
-    return read_space(section)

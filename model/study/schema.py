@@ -1,6 +1,7 @@
 """The study and its sections. Inside a study, every grammar is referred to by its bits."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
@@ -11,7 +12,9 @@ from model.input import Input
 from model.learners import DEFAULT_KIND, KINDS, Learner
 from model.settings import Caution, Mix, Range, Renaming, Section
 from model.space import Space, masks
+from model.study.links import Link
 from model.study.view import View
+from model.tables.pairs import Weights
 
 GENERATIONS = Range(0, limits.GENERATIONS, whole=True, scale="log", usual=(1, 1000))
 
@@ -39,19 +42,22 @@ class Study(Section):
     title: StrictStr = ""
     notes: StrictStr = ""
     space: InstanceOf[Space]
+    link: InstanceOf[Link] | None = None  # where the space was read from; not a key of the file
     learner: Annotated[SerializeAsAny[Learner], BeforeValidator(_learner)] = KINDS[DEFAULT_KIND].checked({})
     input: Input = Input()
     population: Population = Population()
     view: View = View()
 
     @classmethod
-    def of(cls, space: Space, settings: Mapping[str, Any]) -> "Study":
+    def of(cls, space: Space, settings: Mapping[str, Any], link: Link | None = None) -> "Study":
         """A study from a space and the other sections of a study file."""
-        return cls.checked({**settings, "space": space}).renamed(_resolving(space))
+        return cls.checked({"link": link, **settings, "space": space}).renamed(_resolving(space))
 
-    def settings(self) -> dict[str, Any]:
-        """The inverse of `of`."""
-        return self.model_dump(exclude={"space"}, exclude_none=True)
+    def settings(self, section: str | None = None) -> dict[str, Any]:
+        """The inverse of `of`, for one section or all."""
+        return self.model_dump(
+            include={section} if section else None, exclude={"space", "link"}, exclude_none=True
+        )
 
     @property
     def dynamics(self) -> tuple[object, ...]:
@@ -59,7 +65,29 @@ class Study(Section):
         return (self.space, self.learner, self.input, self.population)
 
     def cautions(self) -> list[Caution]:
-        return self.learner.cautions(self.space) + self.input.cautions(self.space)
+        found = self.learner.cautions(self.space) + self.input.cautions(self.space)
+        if self.link and self.link.changed:
+            found.append(Caution(f"The table {self.link.path.name} has changed since this study was saved."))
+        return found
+
+
+def carried_over(settings: Mapping[str, Any], kind: type[Learner]) -> dict[str, Any]:
+    """Those of one learner's settings that another kind has, and admits."""
+    kept = {}
+    for key, value in settings.items():
+        with suppress(StudyError):
+            kind.checked({key: value})
+            kept[key] = value
+    return kept
+
+
+def under_weights(settings: dict[str, Any], weights: Weights | None, space: Space) -> dict[str, Any]:
+    """A study's settings, with a table's weights wherever they give none of their own."""
+    if not weights:
+        return settings
+    given = Study.of(space, settings).input
+    merged = {bits: weights.get(bits, {}) | given.weights.get(bits, {}) for bits in weights | given.weights}
+    return settings | {"input": given.model_dump(exclude_none=True) | {"weights": merged}}
 
 
 def _resolving(space: Space) -> Renaming:

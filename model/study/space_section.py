@@ -1,17 +1,25 @@
 """The `[space]` section of a study file, in both directions."""
 
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from pydantic import Field, StrictStr
+from pydantic import StrictStr
 
 from model.errors import StudyError, at, quoted, unknown
 from model.settings import Amount, Section
 from model.space import Sentence, Space, masks
 from model.space.space import check_parameters
+from model.study.links import Link, MissingTable, checksum
+from model.tables.layout import Choices
+from model.tables.pairs import Weights
+from model.tables.reader import Source
+from model.tables.spaces import Imported, read_space
+from model.work import Work, finish
 
 BUILTINS = ("gibson-wexler", "clark-roberts")
 
@@ -24,40 +32,67 @@ class SentenceEntry(Section):
     weight: Amount = 1.0
 
 
-class SpaceSection(Section):
+class SpaceSection(Choices):
     builtin: StrictStr | None = None
-    parameters: tuple[StrictStr, ...] | None = None
+    file: StrictStr | None = None
+    checksum: StrictStr | None = None
     grammars: tuple[StrictStr, ...] | None = None
-    names: dict[str, StrictStr] = Field(default_factory=dict)
     sentences: tuple[SentenceEntry, ...] | None = None
+
+
+class Found(NamedTuple):
+    space: Space
+    link: Link | None = None
+    weights: Weights | None = None  # a table's own, which the study's override
 
 
 @cache
 def builtin(name: str) -> Space:
     if name not in BUILTINS:
         raise StudyError(unknown("built-in space", name, BUILTINS), ("builtin",))
-    return read_space(tomllib.loads((files("resources") / "spaces" / f"{name}.toml").read_text("utf-8")))
+    section = tomllib.loads((files("resources") / "spaces" / f"{name}.toml").read_text("utf-8"))
+    return finish(read_section(section, Path())).space
 
 
-def read_space(given: object) -> Space:
+def read_section(given: object, folder: Path) -> Work[Found]:
     section = SpaceSection.checked(given)
+    beside = {"names", "grammars"}
+    if section.file is not None:
+        beside |= {"file", "checksum", *Choices.model_fields}
+    else:
+        beside |= {"parameters", "sentences"} if section.builtin is None else {"builtin"}
+    for key in sorted(section.model_fields_set - beside):
+        kind = "file" if section.file is not None else "builtin" if section.builtin is not None else None
+        raise StudyError(f"cannot stand beside {kind}" if kind else "applies only beside file", (key,))
+
+    if section.file is not None:
+        choices = Choices.checked(section.model_dump(include=set(Choices.model_fields)))
+        imported, link = yield from read_table(folder / section.file.replace("\\", "/"), choices)
+        link = replace(link, changed=section.checksum not in (None, link.checksum))
+        return Found(_listed_and_named(imported.space, section), link, imported.weights)
     if section.builtin is not None:
-        for key in ("parameters", "sentences"):
-            if getattr(section, key) is not None:
-                raise StudyError("cannot stand beside a built-in space, which has its own", (key,))
         space = builtin(section.builtin)
     elif section.parameters is None or section.sentences is None:
-        raise StudyError("needs either builtin, or parameters and sentences")
+        raise StudyError("needs builtin, or file, or parameters and sentences")
     else:
         with at("parameters"):
             check_parameters(section.parameters, complete=section.grammars is None)
         width = len(section.parameters)
-        sentences = tuple(_sentence(entry, s, width) for s, entry in enumerate(section.sentences))
+        sentences = tuple(sentence_of(entry, s, width) for s, entry in enumerate(section.sentences))
         space = Space(section.parameters, sentences, None if section.grammars is None else (0,))
-    return _listed_and_named(space, section)
+    return Found(_listed_and_named(space, section))
 
 
-def _sentence(entry: SentenceEntry, position: int, width: int) -> Sentence:
+def read_table(path: Path, choices: Choices) -> Work[tuple[Imported, Link]]:
+    if not path.exists():
+        raise MissingTable(f"the table {path} is not there", ("file",))
+    with at(file=path), ThreadPoolExecutor(1) as other_core:
+        digest = other_core.submit(checksum, path)
+        imported = yield from read_space(Source(path, choices), choices)
+    return imported, Link(path.resolve(), digest.result(), choices, imported.space, bool(imported.weights))
+
+
+def sentence_of(entry: SentenceEntry, position: int, width: int) -> Sentence:
     with at("sentences", entry.text or position, "masks"):
         packed = masks.parse(entry.masks, width)
     return Sentence(entry.text, packed, entry.example, tuple(dict.fromkeys(entry.tags)), entry.weight)
@@ -70,6 +105,8 @@ def _listed_and_named(space: Space, section: SpaceSection) -> Space:
 
     def setting(reference: str) -> int:
         named = [setting for setting, name in names.items() if name == reference]
+        if not named and space.is_colag_id(reference):
+            return int(reference)
         if not named and not (masks.looks_like_mask(reference) and "*" not in reference):
             raise StudyError(
                 f"{quoted(reference)} is not a setting of the parameters, such as {space.bits(0)}"
@@ -87,26 +124,43 @@ def _listed_and_named(space: Space, section: SpaceSection) -> Space:
     return replace(space, listed=listed, names=names)
 
 
-def write_space(space: Space) -> dict[str, Any]:
+def write_section(space: Space) -> dict[str, Any]:
     for name in BUILTINS:
         if space == builtin(name):
             return {"builtin": name}
-    return write_table(space)
-
-
-def write_table(space: Space) -> dict[str, Any]:
     section: dict[str, Any] = {"parameters": space.parameters}
     if space.listed is not None:
         section["grammars"] = [space.bits(g) for g in range(space.size)]
     if space.names:
         section["names"] = {masks.decode(setting, space.width): name for setting, name in space.names.items()}
-    section["sentences"] = []
-    for sentence in space.sentences:
-        entry = {
-            key: value
-            for key, value in sentence._asdict().items()
-            if value != Sentence._field_defaults.get(key)
-        }
-        spelled = [masks.decode(code, space.width) for code in masks.unpack(sentence.masks).tolist()]
-        section["sentences"].append(entry | {"masks": spelled})
-    return section
+    return section | {"sentences": [entry_of(sentence, space.width) for sentence in space.sentences]}
+
+
+def entry_of(sentence: Sentence, width: int) -> dict[str, Any]:
+    spelled = [masks.decode(code, width) for code in masks.unpack(sentence.masks).tolist()]
+    given = {
+        key: value for key, value in sentence._asdict().items() if value != Sentence._field_defaults.get(key)
+    }
+    return given | {"masks": spelled}
+
+
+def changed_space(space: Space, keys: tuple[str, ...], value: object) -> Space:
+    """The space with a setting below `space` changed, other than its source."""
+    if keys[0] == "sentences" and len(keys) == 3:
+        with at("sentences"):
+            s = space.sentence(keys[1])
+            with at(keys[1]):
+                entry = SentenceEntry.checked(entry_of(space.sentences[s], space.width) | {keys[2]: value})
+        changed = sentence_of(entry, s, space.width)
+        return replace(space, sentences=(*space.sentences[:s], changed, *space.sentences[s + 1 :]))
+    if keys[0] == "names" and len(keys) == 2:
+        with at("names"):
+            keys, value = keys[:1], {space.bits(space.grammar(keys[1])): value}
+    if len(keys) > 1 or keys[0] not in ("names", "grammars", "parameters"):
+        raise StudyError(
+            "cannot be set; try builtin, file, names, grammars, parameters or a sentence's part", keys
+        )
+    section = SpaceSection.checked({keys[0]: value})
+    if section.parameters is not None and len(section.parameters) != space.width:
+        raise StudyError(f"must be {space.width} names", keys)
+    return _listed_and_named(replace(space, parameters=section.parameters or space.parameters), section)

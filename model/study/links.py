@@ -1,0 +1,109 @@
+"""Tables too large to embed, which stay in files of their own."""
+
+import hashlib
+import io
+import os
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from model import disk
+from model.errors import StudyError
+from model.space import Space, masks
+from model.tables.layout import Choices
+from model.tables.writing import write_space
+from model.work import remembered
+
+EMBEDDED_SENTENCES = 5000
+EMBEDDED_MASKS = 30_000
+
+
+class MissingTable(StudyError):
+    """A linked table is not where its study says."""
+
+
+@dataclass(frozen=True)
+class Link:
+    path: Path
+    checksum: str
+    choices: Choices
+    space: Space  # as it was read, to tell whether it has been edited since
+    weighted: bool = False  # whether it gave grammars weights of their own
+    changed: bool = False  # whether the file differs from the one that the study was saved with
+
+
+def checksum(path: Path) -> str:
+    with disk.opened(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+
+
+def is_large(space: Space) -> bool:
+    count = sum(len(sentence.masks) for sentence in space.sentences) // 8
+    return len(space.sentences) > EMBEDDED_SENTENCES or count > EMBEDDED_MASKS
+
+
+def _is_ours(table: Path) -> bool:
+    return re.search(r"\.table-[0-9a-f]{10}\.csv$", table.name) is not None
+
+
+def linked_section(space: Space, link: Link | None, study_file: Path) -> dict[str, Any]:
+    """The `[space]` of a study with a large table, once that table is safely on disk."""
+    if link is not None and _still_serves(link, space, study_file):
+        section = link.choices.model_dump(exclude_defaults=True)
+        if link.weighted:  # these weights are now the study's, where they can be changed
+            section["columns"] = section.get("columns", {}) | {"weight": 0}
+        names = {masks.decode(setting, space.width): name for setting, name in space.names.items()}
+        section |= {"parameters": space.parameters} | ({"names": names} if names else {})
+        return {"file": relative(link.path, study_file), "checksum": link.checksum, **section}
+
+    # The name comes from the content, so that no file is ever overwritten and the old study stays whole.
+    content, digest = _table_bytes(space)
+    table = study_file.with_name(f"{study_file.stem}.table-{digest[:10]}.csv")
+    if not table.exists() or checksum(table) != digest:
+        with disk.replacing(table) as file:
+            file.write(content)
+    return {"file": table.name, "checksum": digest, "encoding": "utf_8", "separator": ","}
+
+
+def _still_serves(link: Link, space: Space, study_file: Path) -> bool:
+    read = link.space
+    same = (space.sentences, space.listed, space.width) == (read.sentences, read.listed, read.width)
+    if not same or not read.names.items() <= space.names.items():
+        return False
+    if _is_ours(link.path) and link.path.parent != study_file.parent:
+        return False  # another study's, and may be tidied away with it
+    return link.path.is_file() and checksum(link.path) == link.checksum
+
+
+@remembered(1)
+def _table_bytes(space: Space) -> tuple[bytes, str]:
+    content = io.BytesIO()
+    stream = io.TextIOWrapper(content, "utf_8_sig", newline="")
+    write_space(space, "masks", stream)
+    stream.flush()
+    return content.getvalue(), hashlib.sha256(content.getbuffer()).hexdigest()
+
+
+def relative(table: Path, study_file: Path) -> str:
+    try:
+        return Path(os.path.relpath(table.resolve(), study_file.parent)).as_posix()
+    except ValueError:  # on another drive
+        return table.resolve().as_posix()
+
+
+def tidy(study_file: Path) -> None:
+    """Delete the tables written for earlier saves of this study, if no study in its folder names them."""
+    with suppress(OSError):
+        files = list(study_file.parent.iterdir())
+        old = [file for file in files if file.name.startswith(f"{study_file.stem}.table-") and _is_ours(file)]
+        texts = [
+            file.read_bytes()
+            for file in files
+            if old and (file.name.startswith(study_file.name) or ".toml" in file.suffixes)
+        ]
+        for table in old:
+            digest = table.stem[-10:]
+            if not any(digest.encode() in text for text in texts) and checksum(table).startswith(digest):
+                table.unlink()

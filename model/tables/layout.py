@@ -1,0 +1,203 @@
+"""Working out which shape a table of sentences has, and which column is which."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import Field, StrictInt, StrictStr
+
+from model.errors import StudyError, unknown
+from model.space import masks
+from model.tables.cells import is_tick
+from model.tables.reader import Reading, Row, Source, cell_error, cleaned, is_comment
+
+Shape = Literal["masks", "pairs", "grid"]
+Role = Literal["sentence", "masks", "grammar", "force", "weight", "sentence_weight", "example", "tags"]
+HEADINGS: dict[Role, tuple[str, ...]] = {
+    "sentence": ("sentence", "sentences", "pattern", "sentence pattern", "text", "string", "sent"),
+    "masks": ("masks", "mask"),
+    "grammar": ("grammar", "grammars", "grammar id", "gramm", "setting", "bits", "language"),
+    "force": ("force", "illoc", "illocutionary force"),
+    "weight": ("weight", "weights", "frequency", "freq", "count"),
+    "sentence_weight": ("sentence weight",),
+    "example": ("example", "examples"),
+    "tags": ("tags", "tag"),
+}
+NEEDS: dict[Shape, tuple[Role, ...]] = {
+    "masks": ("sentence", "masks"),
+    "pairs": ("sentence", "grammar"),
+    "grid": ("sentence",),
+}
+
+
+class Choices(Reading):
+    """What may stand beside `file`, to correct what was worked out."""
+
+    shape: Shape | None = None
+    columns: dict[Role, StrictInt | StrictStr] = Field(
+        default_factory=dict
+    )  # a heading or number; 0 for none
+    hash_rows: Literal["comments", "sentences"] | None = None
+    parameters: tuple[StrictStr, ...] | None = None
+    names: dict[str, StrictStr] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Layout:
+    shape: Shape
+    first: int  # the number of the first row of data
+    headings: Row  # blank where there is no header
+    columns: dict[Role, int]
+    grammars: tuple[int, ...] = ()  # a grid's columns
+    colag: Literal["", "patterns", "ids"] = ""
+    declared: Mapping[str, Row] = field(
+        default_factory=dict
+    )  # by rows such as "# parameters" above the header
+
+
+def heading_key(text: str) -> str:
+    return " ".join(re.sub(r"[_\-]", " ", cleaned(text).lstrip("#")).casefold().split())
+
+
+def column_named(choice: int | str, headings: Sequence[str]) -> int | None:
+    """The position of a column given by its heading or its number; None for 0."""
+    if isinstance(choice, int):
+        if not 0 <= choice <= len(headings):
+            raise StudyError(f"there is no column {choice}; the table has {len(headings)}")
+        return choice - 1 if choice else None
+    keys = list(map(heading_key, headings))
+    if heading_key(choice) not in keys:
+        raise StudyError(unknown("column", choice, headings))
+    return keys.index(heading_key(choice))
+
+
+def _roles(headings: Row) -> dict[Role, int]:
+    keys = list(map(heading_key, headings))
+    found = {role: [keys.index(word) for word in words if word in keys] for role, words in HEADINGS.items()}
+    return {role: columns[0] for role, columns in found.items() if columns}
+
+
+def _is_masks(text: str) -> bool:
+    return bool(parts := masks.split(text)) and all(map(masks.looks_like_mask, parts))
+
+
+def _headless(row: Row) -> tuple[dict[Role, int], Literal["", "patterns", "ids"]] | None:
+    """The columns of a table whose first row is data."""
+    cells = [cell for cell in row if cell]
+    if len(cells) < 2 or is_comment(row):
+        return None
+    k = row.index(cells[0])
+    if len(cells) >= 3 and re.fullmatch(r"[\d.,E+]+", cells[0]) and cells[1].upper() in ("DEC", "Q", "IMP"):
+        return {"grammar": k, "force": k + 1, "sentence": k + 2}, "patterns"
+    if len(cells) == 3 and all(cell.isdecimal() for cell in cells):
+        return {"grammar": k, "sentence": k + 1}, "ids"
+    if masks.looks_like_mask(cells[0]) and "*" not in cells[0] and not _is_masks(cells[1]):
+        return {"grammar": k, "sentence": k + 1} | ({"weight": k + 2} if len(cells) == 3 else {}), ""  # type: ignore[return-value]
+    if _is_masks(row[k + 1]) and ("*" in row[k + 1] or len(row[k + 1]) > 1):
+        order: tuple[Role, ...] = ("sentence", "masks", "example", "tags", "weight")  # as in the editor
+        return dict(zip(order, range(k, len(row)), strict=False)), ""
+    return None
+
+
+def _is_header(row: Row, choices: Choices) -> bool:
+    filled = [cell for cell in row if cell]
+    if is_comment(row):  # a header may be commented out, but a comment is no header
+        return len(_roles(row)) >= 2 and len(filled) <= len(_roles(row)) + 1
+    if isinstance(named := choices.columns.get("sentence"), str):
+        return heading_key(named) in map(heading_key, row)
+    return len(filled) >= 2 and "sentence" in _roles(row)
+
+
+def find_layout(source: Source, choices: Choices) -> Layout:
+    head = source.head
+    if not any(map(any, head)):
+        raise StudyError("is empty")
+    header = choices.header_row
+    if header is None:
+        header = next((n for n, row in enumerate(head, 1) if _is_header(row, choices)), None)
+    if header is None:  # a grid whose corner is blank, or has another word in it
+        rows = [(n, row) for n, row in enumerate(head, 1) if sum(map(bool, row)) >= 2 and not is_comment(row)]
+        if rows and _is_grid(rows[0][1], [row for _, row in rows[1:]]):
+            header = rows[0][0]
+    if header and header > len(head):
+        raise StudyError(f"has no row {header}")
+
+    colag: Literal["", "patterns", "ids"] = ""
+    if header:
+        first, headings = header + 1, list(map(cleaned, head[header - 1]))
+        columns = _roles(headings)
+        columns.setdefault("sentence", 0)
+        _refuse_twins(headings, columns, header, choices)
+    else:
+        guesses = ((n, _headless(row)) for n, row in enumerate(head, 1))
+        first, (columns, colag) = next(((n, guess) for n, guess in guesses if guess), (0, ({}, "")))
+        _refuse_skipped(head[: max(first - 1, 0)], len(head[first - 1]))
+        if not first and not choices.columns:
+            raise StudyError(
+                "no header row was found; name the columns sentence and masks, or grammar and sentence, "
+                "or sentence and then one for each grammar"
+            )
+        first = first or 1
+        headings = [""] * max(map(len, head[first - 1 :]))
+    for role, choice in choices.columns.items():
+        columns.pop(role, None)
+        if (column := column_named(choice, headings)) is not None:
+            columns[role] = column
+
+    shape = choices.shape or ("masks" if "masks" in columns else "pairs" if "grammar" in columns else "grid")
+    for role in NEEDS[shape]:
+        if role not in columns:
+            raise cell_error(f"no column holds the {role}", header or first)
+    above = [row for row in head[: first - 1] if row and is_comment(row)]
+    declared: dict[str, Row] = {}
+    for row in above:
+        declared.setdefault(heading_key(row[0]), []).extend(cleaned(cell) for cell in row[1:] if cell)
+    grammars = _grammar_columns(headings, columns, head[first - 1 :], header or 0) if shape == "grid" else ()
+    return Layout(shape, first, headings, columns, grammars, colag, declared)
+
+
+def _is_grid(header: Row, rows: Sequence[Row]) -> bool:
+    labels = [cell for cell in header[1:] if cell]
+    ticks = all(is_tick(cell) for row in rows for cell in row[1:])
+    return len(labels) >= 2 and len(set(labels)) == len(labels) and ticks and not all(map(is_tick, labels))
+
+
+def _refuse_twins(headings: Row, columns: Mapping[Role, int], header: int, choices: Choices) -> None:
+    keys = list(map(heading_key, headings))
+    for role, column in columns.items():
+        if keys[column] and keys.count(keys[column]) > 1 and role not in choices.columns:
+            raise cell_error("two columns have this heading; rename one", header, column, headings)
+
+
+def _refuse_skipped(above: Sequence[Row], width: int) -> None:
+    """Above a table with no header may stand titles and one row of headings, but nothing that looks
+    like data.
+    """
+    for number, row in enumerate(above, 1):
+        if (
+            len(row) == width
+            and all(row)
+            and not is_comment(row)
+            and any(re.match(r"\[?[\d*]", cell) for cell in row)
+        ):
+            raise cell_error("this is neither a header nor a row like those below it", number)
+
+
+def _grammar_columns(
+    headings: Row, columns: Mapping[Role, int], rows: Sequence[Row], header: int
+) -> tuple[int, ...]:
+    """Every other column, but for those that plainly hold remarks."""
+    found = []
+    for column, heading in enumerate(headings):
+        if column in columns.values():
+            continue
+        cells = [row[column] for row in rows if column < len(row) and row[column] and not is_comment(row)]
+        is_setting = re.search(r"^[01]+$|\[[01]+\]$", heading)
+        if is_setting or (heading and 2 * sum(map(is_tick, cells)) >= len(cells)):
+            found.append(column)
+        elif not heading and cells and all(map(is_tick, cells)):
+            raise cell_error("this column has ticks but no grammar above them", header, column)
+    if not found:
+        raise cell_error("there is no masks column, no grammar column, and no column of ticks", header)
+    return tuple(found)

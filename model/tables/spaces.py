@@ -1,0 +1,170 @@
+"""A grammar space from a table of any of the three shapes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from model import limits
+from model.errors import StudyError, quoted
+from model.settings import AMOUNT
+from model.space import Sentence, Space, colag, masks
+from model.tables import cells
+from model.tables.grammars import Spelling, named_setting
+from model.tables.layout import Choices, Layout, Role, find_layout
+from model.tables.pairs import Pairs, Weights, read_pairs
+from model.tables.reader import Row, Source, cell_error, cleaned, is_comment
+from model.work import Progress, Work
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Imported:
+    space: Space
+    weights: Weights  # each grammar's own, from a table of pairs
+    layout: Layout
+    notes: Sequence[str]  # what was assumed, for the preview
+
+
+def read_space(source: Source, choices: Choices) -> Work[Imported]:
+    layout = find_layout(source, choices)
+    declared = layout.declared
+    names = {bits: name for name, bits in map(named_setting, declared.get("names", ())) if name and bits}
+    parameters = choices.parameters or tuple(declared.get("parameters", ())) or None
+    own = {masks.bare(bits): name for bits, name in choices.names.items() if masks.looks_like_mask(bits)}
+    spelling = Spelling(parameters, names | own, is_colag=bool(layout.colag))
+
+    if layout.shape == "pairs":
+        found = yield from read_pairs(source, layout, spelling, choices)
+    else:
+        found = yield from _Rows(source, layout, spelling, choices).read()
+    if not found.sentences and not found.listed and "parameters" not in declared:
+        raise StudyError("has no sentences")
+    listed = found.listed
+    if layout.shape != "grid" and (spelled := masks.split(" ".join(declared.get("grammars", ())))):
+        order = [masks.encode(bits, spelling.width) for bits in spelled if masks.looks_like_mask(bits)]
+        present = set(order if listed is None else listed)
+        listed = tuple(g for g in dict.fromkeys([*order, *(listed or ())]) if g in present) or listed
+    if listed is not None and len(listed) == 2**spelling.width and list(listed) == sorted(listed):
+        listed = None
+
+    space = Space(spelling.parameters or (), tuple(found.sentences), listed)
+    space = replace(
+        space, names={g: name for g, name in spelling.by_setting().items() if space.position(g) is not None}
+    )
+    if spelling.is_colag and space.size < colag.SIZE:
+        spelling.notes.append(
+            f"This is not the whole CoLAG domain: it has {space.size:,} of the {colag.SIZE:,} grammars."
+        )
+    return Imported(space, found.weights, layout, spelling.notes)
+
+
+class _Rows:
+    """Reads the two shapes that have a row for each sentence."""
+
+    def __init__(self, source: Source, layout: Layout, spelling: Spelling, choices: Choices) -> None:
+        self._source, self._layout, self._spelling, self._choices = source, layout, spelling, choices
+        self._seen: dict[str, int] = {}  # each sentence's row
+        self._masks: dict[str, int] = {}  # each distinct mask, numbered
+        self._first_use: list[int] = []  # the row of each
+        self._ticks: dict[str, bool] = {}
+
+    def read(self) -> Work[Pairs]:
+        layout = self._layout
+        listed = self._grid_settings() if layout.shape == "grid" else None
+        sentences, pairs = [], 0
+        for first, rows, fraction in self._source.rows(layout.first, len(layout.headings)):
+            for number, row in enumerate(rows, first):
+                if sentence := self._sentence(number, row):
+                    sentences.append(sentence)
+                    pairs += len(sentence.masks) // 8
+                    limits.require(pairs, limits.PAIRS, "or more masks")
+                yield Progress(fraction)
+            limits.require(len(sentences), limits.SENTENCES, "or more sentences")
+        if listed is None:
+            rows_of = dict(zip(self._masks, self._first_use, strict=True))
+            codes = self._spelling.codes(
+                self._masks, lambda cause, text: self._error(cause, rows_of[text], "masks")
+            )
+            numbered = np.array(list(codes.values()), dtype=np.int64)
+        else:
+            numbered = np.array(listed)
+        return Pairs(
+            [s._replace(masks=masks.pack(numbered[masks.unpack(s.masks)])) for s in sentences], listed, {}
+        )
+
+    def _error(self, cause: str, row: int, column: Role | int) -> StudyError:
+        position = column if isinstance(column, int) else self._layout.columns[column]
+        return cell_error(cause, row, position, self._layout.headings)
+
+    def _grid_settings(self) -> tuple[int, ...]:
+        layout = self._layout
+        columns = {layout.headings[column]: column for column in layout.grammars}
+        found = self._spelling.settings(
+            list(columns), lambda cause, text: self._error(cause, layout.first - 1, columns[text])
+        )
+        listed: dict[int, int] = {}
+        for column in layout.grammars:
+            if (twin := listed.setdefault(found[layout.headings[column]], column)) != column:
+                raise self._error(f"this is the same grammar as column {twin + 1}", layout.first - 1, column)
+        return tuple(listed)
+
+    def _sentence(self, number: int, row: Row) -> Sentence | None:
+        """A sentence whose masks are, for now, numbers in the order of first use or of the grid's columns."""
+        layout, hash_rows = self._layout, self._choices.hash_rows
+        if not "".join(row).strip("\x1a \t\xa0"):
+            return None
+        text = cleaned(row[layout.columns["sentence"]])
+        if text == layout.headings[layout.columns["sentence"]] and list(map(cleaned, row)) == layout.headings:
+            return None  # the header again, as where two tables were joined
+        if is_comment(row) and hash_rows != "sentences":
+            if hash_rows is None and self._looks_like_data(row):
+                raise self._error(cells.HASH_ROW, number, "sentence")
+            return None
+        if not text:
+            raise self._error("the sentence is blank", number, "sentence")
+        if self._seen.setdefault(text, number) != number:
+            raise self._error(f"{quoted(text)} is also in row {self._seen[text]}", number, "sentence")
+
+        def optional(role: Role, read: Callable[[str], T], default: T) -> T:
+            cell = cleaned(row[layout.columns[role]]) if role in layout.columns else ""
+            try:
+                return read(cell) if cell else default
+            except StudyError as error:
+                raise self._error(error.cause, number, role) from None
+
+        weight = optional("weight", lambda cell: float(AMOUNT.check(self._source.number(cell))), 1.0)
+        numbers = self._ticked(number, row) if layout.shape == "grid" else self._mask_numbers(number, row)
+        return Sentence(
+            text, masks.pack(numbers), optional("example", str, ""), optional("tags", cells.tags, ()), weight
+        )
+
+    def _looks_like_data(self, row: Row) -> bool:
+        if self._layout.shape == "masks":
+            parts = masks.split(row[self._layout.columns["masks"]])
+            return bool(parts) and all(map(masks.looks_like_mask, parts))
+        ticks = [row[column] for column in self._layout.grammars if row[column].strip()]
+        return bool(ticks) and all(map(cells.is_tick, ticks))
+
+    def _mask_numbers(self, number: int, row: Row) -> list[int]:
+        known, spelled = self._masks, masks.split(cleaned(row[self._layout.columns["masks"]]), brackets=True)
+        for text in spelled:
+            if text not in known:
+                known[text] = len(known)
+                self._first_use.append(number)
+        return [known[text] for text in spelled]
+
+    def _ticked(self, number: int, row: Row) -> list[int]:
+        ticked = []
+        for k, column in enumerate(self._layout.grammars):
+            if cell := row[column]:
+                if cell not in self._ticks:
+                    try:
+                        self._ticks[cell] = cells.tick(cleaned(cell))
+                    except StudyError as error:
+                        raise self._error(error.cause, number, column) from None
+                if self._ticks[cell]:
+                    ticked.append(k)
+        return ticked

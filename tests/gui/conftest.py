@@ -1,0 +1,108 @@
+import pytest
+from PySide6.QtCore import QEvent, QPointF, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+import model
+from langchange_gui.state import recovery
+from langchange_gui.widgets.forms import Control
+from langchange_gui.window.main_window import MainWindow
+
+
+class Driver:
+    """A window, and the user's side of its dialogs."""
+
+    def __init__(self, qtbot, monkeypatch):
+        self.qtbot, self.answers, self.messages, self.file = qtbot, [], [], ""
+        monkeypatch.setattr(QMessageBox, "exec", lambda box: self._answer(box))
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_: (str(self.file), ""))
+        self.window = MainWindow(model.load("figure-3"))
+        self.workspace, self.document = self.window.workspace, self.window.workspace.document
+        self.faults = []
+        self.workspace.runner.crashed.connect(self.faults.append)
+        self.window.showNormal()
+        self.window.resize(1280, 720)
+        self.window.activateWindow()
+        self.settle()
+
+    def _answer(self, box):
+        self.messages.append(box.text())
+        return self.answers.pop(0) if self.answers else QMessageBox.StandardButton.Cancel
+
+    @property
+    def study(self):
+        return self.document.study
+
+    @property
+    def view(self):
+        return self.window.tabs.view
+
+    def settle(self):
+        QApplication.processEvents()
+        self.qtbot.waitUntil(lambda: not self.workspace.runner.running, timeout=120_000)
+        return self.view.report()
+
+    def open(self, study, tab=None):
+        self.window.files.adopt(model.load(study) if isinstance(study, str) else study)
+        if tab:
+            self.window.tabs.show_tab(tab)
+        return self.settle()
+
+    def set(self, path, value):
+        self.document.set("Test", path, value)
+        return self.settle()
+
+    def control(self, path):
+        return self.window.findChild(Control, path)
+
+    def type(self, path, text):
+        box = self.control(path).box
+        box.selectAll()
+        self.qtbot.keyClicks(box, text)
+        self.qtbot.keyClick(box, Qt.Key.Key_Return)
+        return self.settle()
+
+    def click(self, widget, at=None):
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
+        return self.settle()
+
+    def drag(self, widget, *points):
+        self.qtbot.mousePress(widget, Qt.MouseButton.LeftButton, pos=points[0])
+        for point in points[1:]:
+            self.qtbot.mouseMove(widget, point)
+            yield self.settle()
+        self.qtbot.mouseRelease(widget, Qt.MouseButton.LeftButton, pos=points[-1])
+
+    def click_plot(self, x, y):
+        plot = self.view.plot
+        return self.click(
+            plot.canvas.viewport(), plot.canvas.mapFromScene(plot.view.mapViewToScene(QPointF(x, y)))
+        )
+
+    def page(self, name):
+        self.window.show_editor()
+        page = getattr(self.window.editor, name)
+        self.window.editor.tabs.setCurrentWidget(page)
+        self.settle()
+        return page
+
+    def paste(self, sheet, text, row, column):
+        QApplication.clipboard().setText(text)
+        sheet.select_rows([row], column)
+        sheet.paste()
+        return self.settle()
+
+
+@pytest.fixture
+def app(qtbot, monkeypatch, tmp_path):
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    QApplication.setOrganizationName("Langchange")
+    monkeypatch.setattr(recovery, "_home", lambda: tmp_path / "recovery")
+    driver = Driver(qtbot, monkeypatch)
+    yield driver
+    driver.answers = [QMessageBox.StandardButton.Discard]
+    assert driver.window.close()
+    driver.window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert driver.faults == []
