@@ -15,6 +15,7 @@ from langchange_gui.export.tables import write_table
 from langchange_gui.reports import Report
 from langchange_gui.reports.catalogue import COMMANDS
 from model.errors import StudyError, at
+from model.study.links import MissingTable
 from model.study.paths import parse_assignment
 from model.work import finish
 
@@ -28,10 +29,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             _command(_command_parser(arguments[0]).parse_args(arguments[1:]), arguments[0])
             return 0
         options = _window_parser().parse_args(arguments)
-        study = None if options.study is None and not options.set else _study(options)
+        file = Path(options.study) if options.study and Path(options.study).is_file() else None
+        try:
+            is_table = file is not None and file.suffix.lower() != ".toml"
+            study = _study(options) if (options.study or options.set) and not is_table else None
+        except MissingTable:
+            study = None  # the window offers to find it
         from langchange_gui.window.application import open_window
 
-        return open_window(study, options.study, changed=bool(options.set))
+        return open_window(study, file, changed=bool(options.set))
     except StudyError as error:
         print(f"langchange: {error}", file=sys.stderr)
         return 2
@@ -95,7 +101,8 @@ def _command(options: argparse.Namespace, name: str) -> None:
     )
     study = _study(options)
     with at(file=options.study):
-        report = finish(COMMANDS[name].tables[options.table](study))
+        work = COMMANDS[name].tables[options.table](study)
+        report = work if isinstance(work, Report) else finish(work)
     _deliver(report, options.output, style)
 
 

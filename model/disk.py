@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 from model.errors import StudyError
 
 
-def opened(path: Path) -> BinaryIO:
+def opened(path: Path) -> io.BufferedReader:
     try:
         return path.open("rb")
     except OSError as error:

@@ -7,7 +7,7 @@ from numbers import Real
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictStr, ValidationError, model_validator
 from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
@@ -185,6 +185,9 @@ def _rename_mix(mix: dict[str, float], renaming: Renaming) -> dict[str, float]:
 # Relative amounts of grammars; None is all of them equally.
 MIX = Refers(_rename_mix)
 Mix = Annotated[dict[str, Amount] | None, BeforeValidator(_check_mix), MIX]
+
+
+Grammar = Annotated[StrictStr | None, Refers(lambda reference, renaming: renaming.grammar(reference))]
 
 
 def shares_of(mix: Mapping[str, float] | None, space: Space) -> Floats:

@@ -11,6 +11,7 @@ from langchange_gui.widgets.basics import tip
 from langchange_gui.widgets.sheet import ROOT, Cells, Index, SheetModel
 from model import Study, StudyError
 from model.space import Space
+from model.tables.layout import Choices, is_header
 
 Faults = dict[tuple[int, int], str]  # the cause, by position in the space and column
 
@@ -19,6 +20,7 @@ class SpaceModel(SheetModel):
     """Row r shows position rows[r] of the space. A growing table ends in an empty row to type into."""
 
     reported = Signal(str)
+    table_pasted = Signal()  # the clipboard is better imported than pasted
     step = ""  # the name of an undo step
 
     def __init__(self, document: Document) -> None:
@@ -84,6 +86,16 @@ class SpaceModel(SheetModel):
             if role == Qt.ItemDataRole.ToolTipRole:
                 return tip(refusal[1])
         return super().data(index, role)
+
+    def is_whole_table(self, block: list[list[str]]) -> bool:
+        """Whether a pasted block has a header of its own."""
+        return any(is_header(row, Choices()) for row in block[:5]) and len(block) > 1
+
+    def paste(self, block: list[list[str]], top: int, left: int) -> None:
+        if self.is_whole_table(block):
+            self.table_pasted.emit()
+        else:
+            super().paste(block, top, left)
 
     def enter(self, cells: Cells) -> None:
         placed = {(self.position(row), column): text for (row, column), text in cells.items()}

@@ -18,6 +18,7 @@ class Page(QWidget):
     def __init__(self, cells: SpaceModel, sheet: Sheet) -> None:
         super().__init__()
         self.cells, self.sheet, self.problem = cells, sheet, Problem()
+        self.table_pasted = cells.table_pasted
         cells.reported.connect(self.problem.report)
         sheet.refused.connect(self.problem.report)
         cells.document.changed.connect(self._follow)

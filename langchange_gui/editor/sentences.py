@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.editor.cells import Faults, SpaceModel
@@ -24,13 +23,20 @@ PATTERN, MASKS, EXAMPLE, TAGS, WEIGHT = range(5)
 
 
 class SentenceModel(SpaceModel):
-    table_pasted = Signal()
     headings = ("Pattern", "Masks", "Example", "Tags", "Weight")
     grows = True
     step = "Edit sentences"
 
     def count(self, space: Space) -> int:
         return len(space.sentences)
+
+    def is_whole_table(self, block: list[list[str]]) -> bool:
+        """Into an empty space, masks of another length bring their own parameters."""
+        spelled = [mask for row in block if len(row) > MASKS for mask in masks.split(row[MASKS])]
+        unfit = (
+            not self.space.sentences and spelled and all(len(mask) != self.space.width for mask in spelled)
+        )
+        return bool(unfit) or super().is_whole_table(block)
 
     def editable(self, column: int) -> bool:
         return True
@@ -109,7 +115,6 @@ class SentencesPage(ListPage):
     def __init__(self, document: Document) -> None:
         cells = SentenceModel(document)
         super().__init__(cells, Sheet("Sentences", cells))
-        self.table_pasted = cells.table_pasted
         self.search, self.pad = Search(), MaskPad(document)
         self.search.textChanged.connect(self.refresh)
         document.opened.connect(self.search.forget)

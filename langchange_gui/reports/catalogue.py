@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from langchange_gui.reports import space
 from langchange_gui.reports.portrait import portrait
 from langchange_gui.reports.report import Report
 from langchange_gui.reports.trajectory import trajectory
@@ -14,7 +15,7 @@ from model.work import Work, staged
 
 class Command(NamedTuple):
     help: str
-    tables: Mapping[str, Callable[[Study], Work[Report]]]  # the first is the default
+    tables: Mapping[str, Callable[[Study], Report | Work[Report]]]  # the first is the default
 
 
 def _run(by: str, study: Study) -> Work[Report]:
@@ -31,6 +32,15 @@ COMMANDS = {
             "sentences": partial(_run, "sentence"),
             "heard": partial(_run, "heard"),
             "portrait": portrait,
+        },
+    ),
+    "space": Command(
+        "the grammars, their sentences and what tells them apart",
+        {
+            "grammars": space.grammars,
+            "sentences": space.sentences,
+            "contrast": space.contrast,
+            "triggers": space.triggers,
         },
     ),
 }

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QTabWidget
 
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.compare import CompareTab
 from langchange_gui.views.portrait import PortraitTab
 from langchange_gui.views.trajectory import TrajectoryTab
 from langchange_gui.views.view import View
@@ -13,6 +14,7 @@ from langchange_gui.widgets.basics import column, holding
 TABS: dict[str, tuple[str, Callable[[Workspace], View]]] = {
     "trajectory": ("Trajectory", TrajectoryTab),
     "portrait": ("Phase portrait", PortraitTab),
+    "compare": ("Compare", CompareTab),
 }
 
 

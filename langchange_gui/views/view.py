@@ -110,6 +110,7 @@ class View(QWidget):
         numbers = report is not None and (self.numbers.isChecked() or report.chart is None)
         if numbers and report is not None:
             self.table.show_table(report.table)
+            self.sheet.fit_columns()
         self._pages.setCurrentIndex(numbers)
         self.numbers.setVisible(report is not None and report.chart is not None)
 

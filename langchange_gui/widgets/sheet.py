@@ -165,6 +165,14 @@ class Sheet(QTableView):
             action.triggered.connect(slot)
             self.addAction(action)
 
+    def fit_columns(self) -> None:
+        """By a sample of rows and columns: Qt's own fitting measures them all, and hangs on a large table."""
+        count, metrics = self.cells.rowCount(), self.fontMetrics()
+        for column in range(min(self.cells.columnCount(), 40)):
+            texts = [self.cells.shown(row, column) for row in range(0, count, max(1, count // 30))]
+            widest = max([self.cells.headings[column], *texts], key=len)
+            self.setColumnWidth(column, min(metrics.horizontalAdvance(widest[:80]) + 22, 340))
+
     def selected_rows(self) -> list[int]:
         return sorted({row for block in self._blocks() for row in range(block.top(), block.bottom() + 1)})
 

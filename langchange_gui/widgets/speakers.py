@@ -11,15 +11,16 @@ from model.space import Space
 class SpeakersPicker(QWidget):
     chosen = Signal(object)  # bits or a mask, or None for the default
 
-    def __init__(self, title: str, default: str = "", parameters: bool = True) -> None:
+    def __init__(self, title: str, default: str = "", parameters: bool = True, grammars: bool = True) -> None:
         super().__init__()
         self.caption, self.picker = label(title), Picker(title, characters=11)
-        self._default, self._parameters = default, parameters
+        self._default, self._parameters, self._grammars = default, parameters, grammars
         self._first: list[str | None] = []  # the options before the grammars
         self._space: Space | None = None
         self._shown: object = None
         self.picker.picked.connect(self._pick)
         self.setLayout(row(self.caption, self.picker))
+        self.caption.setVisible(bool(title))
 
     def show_choice(self, space: Space, speakers: str | None) -> None:
         self._space = space
@@ -27,11 +28,11 @@ class SpeakersPicker(QWidget):
             return
         self._shown = showing
         self._first = [None] if self._default else []
-        if self._parameters and space.width > 1:
+        if self._parameters and (space.width > 1 or not self._grammars):
             self._first += [
                 observables.with_value(space, p, bit) for p in range(space.width) for bit in (1, 0)
             ]
-        if speakers is not None and "*" in speakers and speakers not in self._first:
+        if speakers is not None and ("*" in speakers or not self._grammars) and speakers not in self._first:
             self._first.append(speakers)
         labels = [
             self._default if group is None else observables.label(space, group) for group in self._first
@@ -41,7 +42,7 @@ class SpeakersPicker(QWidget):
             if speakers in self._first
             else len(labels) + space.grammar(speakers or "")
         )
-        self.picker.offer([*labels, *space.labels], current)
+        self.picker.offer([*labels, *(space.labels if self._grammars else ())], current)
 
     def _pick(self, position: int) -> None:
         assert self._space is not None

@@ -47,14 +47,18 @@ def _collect() -> None:
         gc.collect(max(due))
 
 
-def open_window(study: Study | None, source: str | None, changed: bool) -> int:
+def open_window(study: Study | None, file: Path | None, changed: bool) -> int:
+    """Open on a study that is already read, or else on a file, or else on the first example."""
     application = prepare_application()
     window = MainWindow(study or example(OPENING))
     sys.excepthook = lambda kind, error, trace: window.report_fault(error)
     threading.excepthook = lambda failure: window.workspace.runner.crashed.emit(failure.exc_value)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if study and source:
-        window.files.adopt(study, Path(source) if Path(source).is_file() else None, unsaved=changed)
+    if study:
+        window.files.adopt(study, file, unsaved=changed)
     window.show()
-    QTimer.singleShot(300, window.files.offer_recovery)
+    if file and not study:
+        QTimer.singleShot(0, lambda: window.open_file(file))
+    else:
+        QTimer.singleShot(300, window.files.offer_recovery)
     return application.exec()

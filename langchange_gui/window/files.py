@@ -2,6 +2,7 @@
 
 import hashlib
 from concurrent.futures import CancelledError
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings
@@ -11,11 +12,12 @@ import model
 from langchange_gui.state.recovery import Recovery, orphans
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.tabs import Tabs
-from langchange_gui.widgets.basics import complain, message_box
+from langchange_gui.widgets.basics import complain, message_box, sentence
 from langchange_gui.window.waiting import wait_for
 from model import Study, StudyError
 from model.study import edits
-from model.study.files import example
+from model.study.files import example, reading
+from model.study.links import MissingTable
 
 _STUDIES = "Langchange studies (*.toml)"
 _MOST_RECENT = 8
@@ -104,20 +106,39 @@ class Files(QObject):
 
     def open(self, path: Path | None = None) -> None:
         path = path or choose_to_open(self._window, "Open a study", _STUDIES)
-        if path and self.may_discard() and (study := self.read(path)):
-            self.adopt(study, path)
+        if path and self.may_discard():
+            self.open_now(path)
 
-    def read(self, path: Path) -> Study | None:
+    def open_now(self, path: Path) -> None:
+        if found := self.read(path):
+            self.adopt(found[0], path, unsaved=found[1])
+
+    def read(self, path: Path, table: Path | None = None) -> tuple[Study, bool] | None:
+        """A study, and whether its table has moved or changed since it was saved."""
         try:
             study: Study = wait_for(
-                self._window, self._workspace.runner, f"Opening {path.name}", lambda: model.load(path)
+                self._window, self._workspace.runner, f"Opening {path.name}", lambda: reading(path, table)
             )
+        except MissingTable as error:
+            if (
+                ask(self._window, sentence(error.cause), Button.Open | Button.Cancel, "Open finds it again.")
+                == Button.Open
+            ):
+                table = choose_to_open(self._window, "Find the study's table", "All files (*)")
+                return self.read(path, table) if table else None
+            return None
         except StudyError as error:
             complain(self._window, "The study could not be opened.", error)
             return None
         except CancelledError:
             return None
-        return study
+        if study.link and study.link.changed:
+            text = f"The table {study.link.path.name} has changed since this study was saved."
+            complain(
+                self._window, text, "Results may differ. Saving the study accepts the table as it now is."
+            )
+            return study.model_copy(update={"link": replace(study.link, changed=False)}), True
+        return study, table is not None
 
     def save(self) -> bool:
         path = self._document.path
@@ -177,8 +198,8 @@ class Files(QObject):
             )
             if answer == Button.Discard:
                 copy.discard()
-            elif answer == Button.Open and self.may_discard() and (study := self.read(copy.study_file)):
-                self.adopt(study, path, unsaved=True)
+            elif answer == Button.Open and self.may_discard() and (found := self.read(copy.study_file)):
+                self.adopt(found[0], path, unsaved=True)
                 if path and path.exists() and path.stat().st_mtime > copy.study_file.stat().st_mtime:
                     self._on_disk = None  # it was saved again meanwhile, so saving over it must ask
                 self.recovery.take_over(copy)

@@ -1,9 +1,10 @@
 """The shell: settings at the left, views in the centre, notes and the editor at the right."""
 
 import traceback
+from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QGuiApplication
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import (
     QDockWidget,
     QFrame,
@@ -27,6 +28,7 @@ from langchange_gui.window.exports import Exports
 from langchange_gui.window.files import Files
 from langchange_gui.window.menus import Menus
 from langchange_gui.window.status import Status
+from langchange_gui.window.tables import Tables
 from model import Study
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
@@ -64,6 +66,8 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.status)
         self.files = Files(self, workspace, self.tabs)
         self.exports = Exports(self, workspace, self.tabs)
+        self.tables = Tables(self, workspace, self.files)
+        self.setAcceptDrops(True)
         self.menus = Menus(self)
 
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
@@ -97,6 +101,8 @@ class MainWindow(QMainWindow):
         """Built on first use, to keep the launch quick."""
         if self._editor is None:
             self._editor = Editor(self.workspace)
+            self._editor.sentences.table_pasted.connect(self.tables.import_clipboard)
+            self._editor.grid.table_pasted.connect(self.tables.import_clipboard)
             self.editor_dock.setWidget(self._editor)
         return self._editor
 
@@ -129,6 +135,21 @@ class MainWindow(QMainWindow):
         if self.files.new():
             self.show_editor()
             self.editor.tabs.setCurrentWidget(self.editor.parameters)
+
+    def open_file(self, path: Path) -> None:
+        if path.suffix.lower() == ".toml":
+            self.files.open(path)
+        else:
+            self.tables.import_table(path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        QTimer.singleShot(
+            0, self, lambda: self.open_file(path)
+        )  # a dialog now would hold up the file manager
 
     def set_theme(self, name: str) -> None:
         self.theme = name

@@ -13,6 +13,7 @@ from langchange_gui.views.tabs import TABS
 from langchange_gui.widgets.basics import message_box
 from langchange_gui.widgets.theme import THEMES
 from langchange_gui.window.files import recent_files
+from langchange_gui.window.import_dialog import SHAPES
 from model.study.files import example, examples
 
 if TYPE_CHECKING:
@@ -56,6 +57,12 @@ class Menus(QObject):
         saving = _add(menu, "&Save", files.save, Keys.Save)
         _add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
         menu.addSeparator()
+        importing = _add(menu, "&Import Table…", window.tables.import_file, "Ctrl+I")
+        _add(menu, "Import Table from &Clipboard…", window.tables.import_clipboard, "Ctrl+Shift+V")
+        shapes = menu.addMenu("Export &Table")
+        for shape, title in SHAPES.items():
+            _add(shapes, f"{title}…", partial(window.tables.export, shape))
+        menu.addSeparator()
         exporting = _add(menu, "&Export Figure…", exports.figure, "Ctrl+E")
         _add(menu, "Export Nu&mbers…", exports.numbers, "Ctrl+Shift+E")
         menu.addSeparator()
@@ -94,7 +101,7 @@ class Menus(QObject):
         tools.setMovable(False)
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
-        for actions in ([opening, saving], [self.undo, self.redo], [editing], [exporting]):
+        for actions in ([opening, saving], [self.undo, self.redo], [editing, importing], [exporting]):
             tools.addActions(actions)
             tools.addSeparator()
 

@@ -1,4 +1,4 @@
-"""u T^N, by whichever of three methods is cheapest for the job's shape."""
+"""u T^N, by whichever of four methods is cheapest for the job's shape."""
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from model.work import checkpoint, in_slices
 
 # Rough costs in nanoseconds. They choose a method, never a result.
 _BLAS_PRODUCT = 0.03
-_TILE_PRODUCT = 0.025
+_TILE_PRODUCT = 0.03
+_ROW_PRODUCT = 0.02
 _SPARSE_PRODUCT = 0.6
 _COMPILED = 150_000  # so that a small single run never waits for the compiler
 
@@ -20,10 +21,14 @@ def after_steps(chains: Chains, start: Floats, steps: int) -> Floats:
     squaring = max(steps.bit_length(), 1) * (states**3 * _BLAS_PRODUCT + states**2 + 50)
     if len(chains) * squaring > _COMPILED:
         if len(chains) >= 4 and states <= 256:
-            from model.markov import tiles
+            from model.markov import rows, tiles
 
             squarings, products = tiles.plan(states, slots, steps)
-            if products * _TILE_PRODUCT * max(1, tiles.WIDTH / len(chains)) < squaring:
+            spilling = 2 if states * (states if squarings else slots) > 200 else 1  # out of the nearest cache
+            tiled = products * _TILE_PRODUCT * spilling * max(1, tiles.WIDTH / len(chains))
+            if states <= tiles.WIDTH and (by_rows := rows.plan(states, steps))[1] * _ROW_PRODUCT < tiled:
+                return rows.advance(chains, start, steps, by_rows[0])
+            if tiled < squaring:
                 return tiles.advance(chains, start, steps, squarings)
         if states > 64:
             affordable = int(squaring / (states * slots * _SPARSE_PRODUCT))

@@ -118,5 +118,9 @@ def save(study: Study, path: str | os.PathLike[str]) -> None:
 
 def export_space(study: Study, path: str | os.PathLike[str], shape: Shape = "masks") -> None:
     """Write the study's space as CSV: `masks`, `pairs` or `grid`."""
+    if study.link and study.link.path == Path(path).resolve():
+        raise StudyError(
+            "is the table that this study was imported from; choose another name", file=Path(path)
+        )
     with disk.replacing_text(Path(path)) as stream:
         write_space(study.space, shape, stream, study.input.weights)

@@ -36,7 +36,7 @@ class Link:
 
 def checksum(path: Path) -> str:
     with disk.opened(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def is_large(space: Space) -> bool:

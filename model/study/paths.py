@@ -119,7 +119,7 @@ def with_settings(
     settings: dict[str, Any] = {}  # only the sections that change
     for path, value in changes:
         keys = keys_of(path)
-        if keys in (("space",), ("space", "builtin"), ("space", "file")):
+        if spell(keys) in ("space", "space.builtin", "space.file"):
             # Names outlast a change of space, where bits would silently come to mean another grammar.
             settings = study.renamed(naming(study.space)).settings() | settings
             with at("space"):

@@ -155,7 +155,8 @@ def changed_space(space: Space, keys: tuple[str, ...], value: object) -> Space:
         return replace(space, sentences=(*space.sentences[:s], changed, *space.sentences[s + 1 :]))
     if keys[0] == "names" and len(keys) == 2:
         with at("names"):
-            keys, value = keys[:1], {space.bits(space.grammar(keys[1])): value}
+            value = {space.bits(space.grammar(keys[1])): value}
+        return changed_space(space, ("names",), value)
     if len(keys) > 1 or keys[0] not in ("names", "grammars", "parameters"):
         raise StudyError(
             "cannot be set; try builtin, file, names, grammars, parameters or a sentence's part", keys

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictStr
 
-from model.settings import Range, Refers, Renaming, Section
+from model.settings import Grammar, Range, Refers, Renaming, Section
 
 
 def _rename_speakers(speakers: str, renaming: Renaming) -> str:
@@ -67,7 +67,17 @@ class PortraitView(Section):
     )
 
 
+class CompareView(Section):
+    show: Literal["contrast", "triggers"] = Field(
+        "contrast", title="Show", json_schema_extra={"labels": ["Two grammars", "Unambiguous triggers"]}
+    )
+    first: Grammar = None
+    second: Grammar = None
+    value: Speakers = None  # whose triggers to list
+
+
 class View(Section):
-    tab: Literal["trajectory", "portrait"] = "trajectory"
+    tab: Literal["trajectory", "portrait", "compare"] = "trajectory"
+    compare: CompareView = CompareView()
     trajectory: TrajectoryView = TrajectoryView()
     portrait: PortraitView = PortraitView()

@@ -50,7 +50,7 @@ class Spelling:
             return self._invented(texts, blame)
         origin = {bits: text for text, bits in spelled.items()}
         codes = self.codes(origin, lambda cause, bits: blame(cause, origin[bits]))
-        for text, (name, bits) in parts.items():
+        for name, bits in parts.values():
             if name and bits:
                 self.names.setdefault(bits, name)
         return {text: codes[bits] for text, bits in spelled.items()}

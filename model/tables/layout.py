@@ -100,7 +100,7 @@ def _headless(row: Row) -> tuple[dict[Role, int], Literal["", "patterns", "ids"]
     return None
 
 
-def _is_header(row: Row, choices: Choices) -> bool:
+def is_header(row: Row, choices: Choices) -> bool:
     filled = [cell for cell in row if cell]
     if is_comment(row):  # a header may be commented out, but a comment is no header
         return len(_roles(row)) >= 2 and len(filled) <= len(_roles(row)) + 1
@@ -115,7 +115,7 @@ def find_layout(source: Source, choices: Choices) -> Layout:
         raise StudyError("is empty")
     header = choices.header_row
     if header is None:
-        header = next((n for n, row in enumerate(head, 1) if _is_header(row, choices)), None)
+        header = next((n for n, row in enumerate(head, 1) if is_header(row, choices)), None)
     if header is None:  # a grid whose corner is blank, or has another word in it
         rows = [(n, row) for n, row in enumerate(head, 1) if sum(map(bool, row)) >= 2 and not is_comment(row)]
         if rows and _is_grid(rows[0][1], [row for _, row in rows[1:]]):

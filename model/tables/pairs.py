@@ -34,7 +34,8 @@ class _Table:
 
     def where(self, role: Role, test: Callable[[str], object]) -> Bools:
         values, codes = self.columns[role]
-        return np.array([bool(test(value)) for value in values], dtype=bool)[codes] & self.kept
+        passed: Bools = np.array([bool(test(value)) for value in values], dtype=bool)[codes]
+        return passed & self.kept
 
     def error(self, cause: str, rows: Bools | int, role: Role) -> StudyError:
         row = rows if isinstance(rows, int) else int(rows.argmax())

@@ -14,7 +14,7 @@ from functools import cached_property
 from itertools import count, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Annotated, BinaryIO, NamedTuple
+from typing import Annotated, BinaryIO, NamedTuple, cast
 
 import numpy as np
 from pydantic import StrictStr
@@ -28,7 +28,8 @@ from model.work import Progress, Work
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
-ENCODINGS = ("utf_8", "utf_16", "cp1252", "cp1251", "cp1250", "cp1253")
+# Only one Latin code page: on a short table they cannot be told apart, so the others must be asked for.
+ENCODINGS = ("utf_8", "utf_16", "cp1252", "cp1251", "cp1253")
 HEAD = 300  # rows looked at to understand a table
 _SAMPLE = 8_000_000  # bytes looked at for the encoding
 Row = list[str]
@@ -89,7 +90,7 @@ class Source:
 
         try:
             with self._open() as file:
-                book = CalamineWorkbook.from_filelike(file)
+                book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
             found = {
                 name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
                 for name in book.sheet_names
@@ -177,7 +178,7 @@ class Source:
                     raise cell_error(cause, first + len(rows)) from None
                 if not rows:
                     return
-                yield Chunk(first, rows, min(1, text.buffer.tell() / length))
+                yield Chunk(first, rows, min(1, cast(BinaryIO, text.buffer).tell() / length))
 
     def rows(self, first: int, width: int) -> Iterator[Chunk]:
         """From row `first` on, each `width` cells long. A comment that spills over is emptied."""

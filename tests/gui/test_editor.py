@@ -27,7 +27,7 @@ def test_masks_and_grid_follow_each_other_and_move_the_curves(app):
         report = click_cell(app, grid.sheet, 8, grammar)
     assert report.table.cell(20, 1 + 0b11110) == pytest.approx(0.157, abs=5e-4)
     sentences = app.page("sentences")
-    assert "[1**10]" in sentences.cells.text(8, 1)
+    assert sentences.cells.text(8, 1) == "[*1*11] or [10*10] or [11*1*]"
     type_cell(app, sentences.sheet, 8, 1, "0000*")
     assert [app.page("grid").cells.text(8, g) for g in range(3)] == ["x", "x", ""]
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from quantecon import MarkovChain
 
-from model.markov import Chains, after_steps, long_run, tiles
+from model.markov import Chains, after_steps, long_run, rows, tiles
 from model.markov.walk import walk
 from tests import oracle
 
@@ -64,6 +64,7 @@ def test_every_method_gives_the_matrix_power(size, seed, steps, squarings):
     chain = chains_of(matrix)
     assert after_steps(chain, start, steps)[0] == expected
     assert tiles.advance(chain, start, steps, squarings)[0] == expected
+    assert rows.advance(chain, start, steps, squarings)[0] == expected
     assert walk(chain, start, steps, 10**6) == expected
 
 

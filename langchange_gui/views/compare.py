@@ -1,0 +1,36 @@
+"""Two grammars side by side, and the triggers of each parameter value."""
+
+from functools import partial
+
+from langchange_gui.reports import space as reports
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.view import Request, View
+from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.speakers import SpeakersPicker
+
+_PATH = ("view", "compare")
+
+
+class CompareTab(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.pickers = {
+            "first": SpeakersPicker("", parameters=False),
+            "second": SpeakersPicker("and", parameters=False),
+            "value": SpeakersPicker("of", "every value", grammars=False),
+        }
+        for key, picker in self.pickers.items():
+            picker.chosen.connect(partial(workspace.document.set, "Change the comparison", (*_PATH, key)))
+        self.arrange([control(workspace, *_PATH, "show"), *self.pickers.values()])
+
+    def update_options(self) -> None:
+        study = self.workspace.study
+        chosen = (*map(study.space.bits, reports.compared_pair(study)), study.view.compare.value)
+        for (key, picker), choice in zip(self.pickers.items(), chosen, strict=True):
+            picker.show_choice(study.space, choice)
+            picker.setVisible((key == "value") == (study.view.compare.show == "triggers"))
+
+    def request(self) -> Request:
+        study = self.workspace.study
+        report = reports.triggers if study.view.compare.show == "triggers" else reports.contrast
+        return (study.space, study.input, study.view.compare), lambda: report(study)

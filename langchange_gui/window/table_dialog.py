@@ -1,0 +1,157 @@
+"""What every import shows: the file as it is read, choices that correct the reading, and the outcome."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QProgressBar, QPushButton, QScrollArea, QSpinBox, QWidget
+
+from langchange_gui.reports import Table
+from langchange_gui.state.jobs import Job, Runner
+from langchange_gui.widgets.basics import Banner, Picker, button, column, holding, label, row, sentence
+from langchange_gui.widgets.sheet import Sheet, TableModel
+from model import StudyError
+from model.tables.reader import HEAD, SEPARATORS, Reading, Source
+
+TABLES = "Tables (*.csv *.tsv *.txt *.tab *.xlsx *.xlsm *.xlsb *.xls *.ods)"
+_ENCODINGS = {
+    "utf_8": "Unicode (UTF-8)",
+    "utf_16": "Unicode (UTF-16)",
+    "cp1252": "Windows, Western",
+    "cp1250": "Windows, Central European",
+    "cp1251": "Windows, Cyrillic",
+    "cp1253": "Windows, Greek",
+    "cp1254": "Windows, Turkish",
+    "cp1257": "Windows, Baltic",
+    "mac_roman": "Mac, Western",
+}
+
+
+def _looked_at(source: Source) -> Source:
+    source.head  # noqa: B018 (read here, off the window's thread)
+    return source
+
+
+class TableDialog(QDialog):
+    def __init__(self, parent: QWidget, runner: Runner, origin: Path | str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(
+            f"Import {origin.name}" if isinstance(origin, Path) else "Import from the clipboard"
+        )
+        self.origin = origin
+        self.given: dict[str, Any] = {}  # the choices that the user has made
+        self.form = QFormLayout()
+        self.sheet, self.encoding = Picker("Sheet"), Picker("Encoding", list(_ENCODINGS.values()))
+        self.separator, self.header = Picker("Separator", list(SEPARATORS.values())), QSpinBox()
+        self.header.setRange(0, HEAD)
+        self.header.setSpecialValueText("none")
+        self.header.setKeyboardTracking(False)
+        self.sheet.picked.connect(lambda: self.choose("sheet", self.sheet.currentText()))
+        self.encoding.picked.connect(lambda k: self.choose("encoding", list(_ENCODINGS)[k]))
+        self.separator.picked.connect(lambda k: self.choose("separator", list(SEPARATORS)[k]))
+        self.header.valueChanged.connect(lambda number: self.choose("header_row", number))
+        for title, field in (
+            ("Sheet", self.sheet),
+            ("Encoding", self.encoding),
+            ("Separator", self.separator),
+        ):
+            self.form.addRow(title, field)
+        self.form.addRow("Header row", self.header)
+        is_workbook = Source(origin).is_workbook
+        self.form.setRowVisible(self.sheet, is_workbook)
+        self.form.setRowVisible(self.encoding, not is_workbook and isinstance(origin, Path))
+        self.form.setRowVisible(self.separator, not is_workbook)
+
+        self._raw, self.understood = TableModel(), TableModel()
+        self.banner, self.summary, self.progress = Banner(), label(wrap=True), QProgressBar()
+        self._sheets = Sheet("The file", self._raw), Sheet("What was understood", self.understood)
+        self._accepting: list[QPushButton] = []
+        self.peek, self.job = Job(runner, self), Job(runner, self)
+        self.peek.changed.connect(self._show_file)
+        self.job.changed.connect(self._show_outcome)
+        self.rejected.connect(self.job.clear)
+        self.finished.connect(self.peek.abandon)
+
+    def arrange(self, *accepting: QPushButton) -> None:
+        self._accepting = list(accepting)
+        accepting[-1].setDefault(True)
+        choices = QScrollArea(widgetResizable=True)
+        choices.setFrameShape(QScrollArea.Shape.NoFrame)
+        choices.setWidget(holding(self.form))
+        choices.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 44)
+        raw, understood = self._sheets
+        tables = column(
+            label("The file begins", bold=True),
+            raw,
+            label("Understood as", bold=True),
+            self.banner,
+            self.summary,
+            understood,
+        )
+        actions = row(self.progress, None, *accepting, button("Cancel", self.reject))
+        self.setLayout(column(row(choices, tables, spacing=10), actions, margin=10, spacing=8))
+        self.resize(1000, 600)
+        self._read()
+
+    def choose(self, key: str, value: object) -> None:
+        self.given[key] = value
+        self._read()
+
+    def work(self, given: dict[str, Any]) -> Callable[[], Any]:
+        """What reads the whole table under these choices."""
+        raise NotImplementedError
+
+    def show_choices(self, source: Source) -> None:
+        """Show how the table is being read, now that its head is known."""
+        raise NotImplementedError
+
+    def show_result(self, result: Any) -> None:
+        raise NotImplementedError
+
+    def show_header_row(self, number: int) -> None:
+        self.header.blockSignals(True)
+        self.header.setValue(number)
+        self.header.blockSignals(False)
+
+    def _read(self) -> None:
+        given = {key: value for key, value in self.given.items() if value is not None}
+        source = Source(
+            self.origin, Reading.checked({key: given[key] for key in Reading.model_fields if key in given})
+        )
+        self.peek.request(given, lambda: _looked_at(source))
+        self.job.request(given, self.work(given))
+
+    def _show_file(self) -> None:
+        if self.peek.state != "done":
+            return
+        source: Source = self.peek.result
+        width = min(max(map(len, source.head), default=0), 200)
+        rows = [[*cells[:width], *[""] * (width - len(cells))] for cells in source.head]
+        self._raw.show_table(Table.of_rows([str(k + 1) for k in range(width)], rows))
+        self._sheets[0].fit_columns()
+        if source.is_workbook:
+            names = list(source.sheets)
+            self.sheet.offer(names, names.index(source.reading.sheet) if source.reading.sheet in names else 0)
+        else:
+            self.encoding.setCurrentIndex(
+                list(_ENCODINGS).index(source.encoding) if source.encoding in _ENCODINGS else -1
+            )
+            self.separator.setCurrentText(SEPARATORS.get(source.separator, ""))
+        self.show_choices(source)
+
+    def _show_outcome(self) -> None:
+        job, done = self.job, self.job.state == "done"
+        self.progress.setVisible(job.state == "running")
+        self.progress.setValue(round(100 * job.fraction))
+        for each in (*self._accepting, self._sheets[1]):
+            each.setEnabled(done)
+        self.summary.setText("Reading…" if job.state == "running" else "")
+        cause = job.error.cause if isinstance(job.error, StudyError) else str(job.error or "")
+        self.banner.say(
+            cause
+            and sentence(f"The table {cause}" if cause.startswith(("is ", "has ", "cannot ")) else cause),
+            "danger",
+        )
+        if done:
+            self.show_result(job.result)
+            self._sheets[1].fit_columns()

@@ -1,0 +1,60 @@
+"""Tables of sentences, into the window and out of it."""
+
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow
+
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets.basics import complain
+from langchange_gui.window.files import Files, choose_to_open, choose_to_save, file_stem
+from langchange_gui.window.import_dialog import ImportDialog
+from langchange_gui.window.table_dialog import TABLES
+from langchange_gui.window.waiting import wait_for
+from model import StudyError, export_space
+from model.study import edits
+from model.tables.layout import Shape
+
+
+class Tables(QObject):
+    def __init__(self, window: QMainWindow, workspace: Workspace, files: Files) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._files = window, workspace, files
+
+    def import_file(self) -> None:
+        if path := choose_to_open(self._window, "Import a table of sentences", TABLES):
+            self.import_table(path)
+
+    def import_clipboard(self) -> None:
+        self.import_table(QGuiApplication.clipboard().text())
+
+    def import_table(self, origin: Path | str) -> None:
+        dialog = ImportDialog(self._window, self._workspace.runner, origin)
+        accepted = dialog.exec()
+        result, replacing = dialog.job.result, dialog.replacing
+        dialog.deleteLater()
+        if accepted and replacing:
+            self._workspace.document.edit(
+                "Import a table", lambda study: edits.from_table(result[0], result[1], study)
+            )
+        elif accepted and self._files.may_discard():
+            self._files.adopt(edits.from_table(result[0], result[1]), unsaved=True)
+
+    def export(self, shape: Shape) -> None:
+        study = self._workspace.study
+        name = Path(f"{file_stem(study.title)}-{shape}.csv")
+        if path := choose_to_save(self._window, "Export the table of sentences", "CSV table (*.csv)", name):
+            try:
+                wait_for(
+                    self._window,
+                    self._workspace.runner,
+                    f"Writing {path.name}",
+                    lambda: export_space(study, path, shape),
+                )
+                self._window.statusBar().showMessage(f"Wrote {path}", 6000)
+            except StudyError as error:
+                complain(self._window, "Nothing was exported.", error)
+            except CancelledError:
+                pass
