@@ -20,6 +20,13 @@ def compiled(function: F) -> F:
     return cast(F, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
 
 
+def inlined(function: F) -> F:
+    """The same for a helper in an inner loop, where a call would cost more than its work."""
+    import numba
+
+    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+
+
 def normalised(amounts: Floats) -> Floats:
     """Non-negative amounts as shares of their total along the last axis."""
     totals: Floats = np.einsum("...i->...", amounts)  # several times faster than sum on short rows

@@ -10,7 +10,7 @@ from model.work import checkpoint, in_slices
 # Rough costs in nanoseconds. They choose a method, never a result.
 _BLAS_PRODUCT = 0.03
 _TILE_PRODUCT = 0.03
-_ROW_PRODUCT = 0.02
+_ROW_PRODUCT = 0.015
 _SPARSE_PRODUCT = 0.6
 _COMPILED = 150_000  # so that a small single run never waits for the compiler
 

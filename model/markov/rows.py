@@ -5,7 +5,7 @@ A tile of such chains, if they are dense, would not fit the processor's nearest 
 
 import numpy as np
 
-from model.arrays import Floats, compiled
+from model.arrays import Floats, compiled, inlined
 from model.markov.chains import Chains
 from model.simd import WIDTH, add_product, load, repeat, store, zero_rows
 from model.work import in_slices
@@ -14,7 +14,7 @@ from model.work import in_slices
 def plan(states: int, steps: int) -> tuple[int, int]:
     """How often to square before taking the remaining steps singly, and the products that this costs."""
     products = [
-        (k * (states + 1) + 2 * (steps >> k)) * states * WIDTH for k in range(steps.bit_length() or 1)
+        (k * (states + 1) + 3 * (steps >> k)) * states * WIDTH for k in range(steps.bit_length() or 1)
     ]
     return products.index(min(products)), min(products)
 
@@ -36,34 +36,51 @@ def advance(chains: Chains, start: Floats, steps: int, squarings: int) -> Floats
 @compiled
 def _advance(parts: Floats, mix: Floats, start: Floats, steps: int, squarings: int, result: Floats) -> None:
     states, count = len(start), mix.shape[1]
-    power, squared, here = zero_rows(states), zero_rows(states), zero_rows(1)
+    weights, mixed = np.zeros((4, count)), zero_rows(4 * WIDTH)
+    spare, here = zero_rows(WIDTH), zero_rows(1)
     for b in range(len(mix)):
-        for g in range(states):
-            _combine(mix, b, parts, g * count, count, power, g)
-            here[0, g] = start[g]
-        for bit in range(squarings):
-            if steps >> bit & 1:
-                _combine(here, 0, power, 0, states, here, 0)
+        if b % 4 == 0:
+            weights[: len(mix[b : b + 4])] = mix[b : b + 4]
             for g in range(states):
-                _combine(power, g, power, 0, states, squared, g)
+                _four_rows(weights, 0, parts, g * count, count, mixed, g, WIDTH)
+        power, squared = mixed[b % 4 * WIDTH : (b % 4 + 1) * WIDTH], spare
+        here[0, :states] = start
+        for bit in range(squarings):
+            _step(here, power, states, steps >> bit & 1)
+            for g in range(0, states, 4):
+                _four_rows(power, g, power, 0, states, squared, g, 1)
             power, squared = squared, power
-            if bit % 6 == 5:  # each squaring doubles the rounding error in a row's sum
+            if bit % 10 == 9:  # each squaring doubles the rounding error in a row's sum
                 for g in range(states):
                     power[g] *= 1 / power[g].sum()
-        for _ in range(steps >> squarings):
-            _combine(here, 0, power, 0, states, here, 0)
-        result[b] = here[0, :states] / here.sum()
+        _step(here, power, states, steps >> squarings)
+        scale = 1 / here.sum()
+        for g in range(states):
+            result[b, g] = here[0, g] * scale
 
 
-@compiled
-def _combine(weights: Floats, row: int, rows: Floats, first: int, count: int, out: Floats, into: int) -> None:
-    """out[into] = weights[row] @ rows[first : first + count]"""
-    even = odd = repeat(0.0)  # two sums, so that neither waits for the other
-    for k in range(np.uintp(0), np.uintp(count // 2)):
-        even = add_product(even, repeat(weights[row, k + k]), load(rows, first + np.intp(k + k)))
-        odd = add_product(
-            odd, repeat(weights[row, k + k + np.uintp(1)]), load(rows, first + np.intp(k + k) + 1)
-        )
-    if count % 2:
-        even = add_product(even, repeat(weights[row, count - 1]), load(rows, first + count - 1))
-    store(out, into, add_product(even, repeat(1.0), odd))
+@inlined
+def _four_rows(
+    weights: Floats, top: int, rows: Floats, first: int, count: int, out: Floats, into: int, stride: int
+) -> None:
+    """weights[top : top + 4] @ rows[first : first + count]. Four at once, so that each row is loaded once."""
+    a = b = c = d = repeat(0.0)
+    for k in range(count):
+        row = load(rows, first + k)
+        a = add_product(a, repeat(weights[top, k]), row)
+        b = add_product(b, repeat(weights[top + 1, k]), row)
+        c = add_product(c, repeat(weights[top + 2, k]), row)
+        d = add_product(d, repeat(weights[top + 3, k]), row)
+    store(out, into, a)
+    store(out, into + stride, b)
+    store(out, into + 2 * stride, c)
+    store(out, into + 3 * stride, d)
+
+
+@inlined
+def _step(here: Floats, matrix: Floats, states: int, steps: int) -> None:
+    for _ in range(steps):
+        total = repeat(0.0)
+        for g in range(states):
+            total = add_product(total, repeat(here[0, g]), load(matrix, g))
+        store(here, 0, total)

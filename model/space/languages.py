@@ -1,5 +1,6 @@
 """The grammar-by-sentence matrix, prepared once for each table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -54,33 +55,35 @@ def positions(settings: Ints, wanted: Ints) -> Ints:
 @remembered(3)
 def prepare(width: int, listed: tuple[int, ...] | None, table: tuple[bytes, ...]) -> Languages:
     settings = np.arange(2**width) if listed is None else np.array(listed)
-    codes = masks.unpack(b"".join(table))
-    counts = np.fromiter(map(len, table), int, len(table)) // codes.itemsize
-    if codes.max(initial=0) <= masks.LOW:
-        grammars = positions(settings, codes)
-    else:
-        grammars, counts = _expanded(table, settings, listed is None)
-    bounds = np.append(0, np.cumsum(counts)).astype(np.int32)
+    codes, bounds = _joined(table)
+    wild = np.unique(np.searchsorted(bounds, np.flatnonzero(codes > masks.LOW), side="right") - 1)
+    if len(wild):
+        codes, bounds = _joined(_expanded(table, wild.tolist(), settings, complete=listed is None))
+    grammars = positions(settings, codes)
     matrix = csr_array((grammars >= 0, np.maximum(grammars, 0), bounds), (len(table), len(settings)))
     matrix.eliminate_zeros()  # settings that are not in the space
     matrix.sum_duplicates()
     return Languages(width, settings, matrix)
 
 
-def _expanded(table: tuple[bytes, ...], settings: Ints, complete: bool) -> tuple[Ints, Ints]:
-    """Every sentence's grammars, end to end, and how many each has."""
-    rows: dict[bytes, Ints] = {}
-    pairs = 0
-    for packed in table:
-        if packed not in rows:
+def _joined(table: Sequence[bytes]) -> tuple[masks.Codes, Ints]:
+    """Every sentence's masks end to end, and where each sentence's begin."""
+    codes = masks.unpack(b"".join(table))
+    return codes, (np.cumsum([0, *map(len, table)]) // codes.itemsize).astype(np.int32)
+
+
+def _expanded(table: Sequence[bytes], wild: list[int], settings: Ints, complete: bool) -> list[bytes]:
+    """The table with the masks of the `wild` sentences spelled out as settings."""
+    rows, known, pairs = list(table), dict[bytes, bytes](), 0
+    for s in wild:
+        if table[s] not in known:
             checkpoint()
-            codes = masks.unpack(packed)
-            if complete and 0 < len(codes) <= 4:
-                found = np.concatenate([masks.members(code) for code in codes.tolist()])
+            codes = masks.unpack(table[s])
+            if complete and len(codes) <= 4:
+                known[table[s]] = masks.pack(np.concatenate([masks.members(code) for code in codes.tolist()]))
             else:
-                found = np.flatnonzero(masks.matching(packed, settings))
-            rows[packed] = found.astype(np.int32)
-        pairs += len(rows[packed])
+                known[table[s]] = masks.pack(settings[masks.matching(table[s], settings)])
+        rows[s] = known[table[s]]
+        pairs += len(rows[s]) // 8
         limits.require(pairs, limits.PAIRS, "or more pairs of a grammar and its sentence")
-    found_rows = [rows[packed] for packed in table]
-    return np.concatenate(found_rows), np.array([len(row) for row in found_rows])
+    return rows

@@ -76,7 +76,8 @@ def parse(texts: Iterable[str], width: int) -> bytes:
 def matching(masks: bytes, settings: Ints) -> Bools:
     """Which of the settings any of the masks matches."""
     codes = unpack(masks)
-    found = np.isin(settings, codes[codes <= LOW])
+    full = codes[codes <= LOW]
+    found = np.isin(settings, full) if len(full) else np.zeros(len(settings), dtype=bool)
     for code in codes[codes > LOW].tolist():
         found |= settings & ~(code >> 32) == code & LOW
     return found

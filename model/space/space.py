@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -70,7 +72,9 @@ class Space:
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(tag for sentence in self.sentences for tag in sentence.tags))
+        return tuple(
+            dict.fromkeys(chain.from_iterable(dict.fromkeys(map(attrgetter("tags"), self.sentences))))
+        )
 
     @property
     def languages(self) -> Languages:

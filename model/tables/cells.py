@@ -26,6 +26,11 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def is_total(text: str) -> bool:
+    """Whether it labels the row of sums that people put under a table."""
+    return text.strip().casefold() in ("total", "totals", "grand total")
+
+
 def is_tick(text: str) -> bool:
     """Whether it says yes or no."""
     return text.strip().casefold() in _TICKS | _BLANKS

@@ -82,17 +82,30 @@ def _is_masks(text: str) -> bool:
     return bool(parts := masks.split(text)) and all(map(masks.looks_like_mask, parts))
 
 
+def _is_colag_sentence(force: str, pattern: str) -> bool:
+    return (
+        re.fullmatch(r"[^\W\d]\S*", force) is not None
+        and re.match(r"[^\W\d]", pattern) is not None
+        and not is_tick(force)
+    )
+
+
 def _headless(row: Row) -> tuple[dict[Role, int], Literal["", "patterns", "ids"]] | None:
     """The columns of a table whose first row is data."""
     cells = [cell for cell in row if cell]
     if len(cells) < 2 or is_comment(row):
         return None
     k = row.index(cells[0])
-    if len(cells) >= 3 and re.fullmatch(r"[\d.,E+]+", cells[0]) and cells[1].upper() in ("DEC", "Q", "IMP"):
+    if len(cells) >= 3 and re.fullmatch(r"[\d.,E+]+", cells[0]) and _is_colag_sentence(*cells[1:3]):
         return {"grammar": k, "force": k + 1, "sentence": k + 2}, "patterns"
     if len(cells) == 3 and all(cell.isdecimal() for cell in cells):
         return {"grammar": k, "sentence": k + 1}, "ids"
-    if masks.looks_like_mask(cells[0]) and "*" not in cells[0] and not _is_masks(cells[1]):
+    if (
+        len(cells) <= 3
+        and masks.looks_like_mask(cells[0])
+        and "*" not in cells[0]
+        and not _is_masks(cells[1])
+    ):
         return {"grammar": k, "sentence": k + 1} | ({"weight": k + 2} if len(cells) == 3 else {}), ""  # type: ignore[return-value]
     if _is_masks(row[k + 1]) and ("*" in row[k + 1] or len(row[k + 1]) > 1):
         order: tuple[Role, ...] = ("sentence", "masks", "example", "tags", "weight")  # as in the editor

@@ -118,6 +118,7 @@ def _drop_comments(table: _Table, choices: Choices) -> None:
             if doubtful.any():
                 raise table.error(cells.HASH_ROW, doubtful, "sentence")
         table.kept &= ~hashed
+    table.kept &= ~table.where(leftmost, cells.is_total)
     if heading := layout.headings[layout.columns["grammar"]]:  # the header again
         table.kept &= ~table.where("grammar", lambda value: cleaned(value) == heading)
 

@@ -90,9 +90,9 @@ class Source:
 
         try:
             with self._open() as file:
-                book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+                book = CalamineWorkbook.from_filelike(file)
             found = {
-                name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
                 for name in book.sheet_names
             }
         except CalamineError as error:
@@ -108,7 +108,10 @@ class Source:
         with self._open() as file:
             sample = file.read(_SAMPLE) + file.readline(_SAMPLE)
             sample += file.read(1).strip(bytes(range(1, 256)))  # the rest of a UTF-16 line end
-        best = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1.0, language_threshold=1.0).best()
+        # Tables and IPA look like noise to the library, so nothing that decodes is ruled out, and UTF-8
+        # comes first.
+        matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1e9, language_threshold=1.0)
+        best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise StudyError("is not text in a known encoding; save it as UTF-8 CSV or as a workbook")
         return best.encoding

@@ -123,6 +123,9 @@ class _Rows:
             if hash_rows is None and self._looks_like_data(row):
                 raise self._error(cells.HASH_ROW, number, "sentence")
             return None
+        if cells.is_total(text):
+            self._spelling.notes.append(f"Row {number} was left out as a row of totals.")
+            return None
         if not text:
             raise self._error("the sentence is blank", number, "sentence")
         if self._seen.setdefault(text, number) != number:

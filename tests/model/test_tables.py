@@ -74,6 +74,7 @@ def test_a_file_as_people_save_it(content, tmp_path):
         ("вчера он пришёл домой", "cp1251"),
         ("à côté, très tôt", "cp1252"),
         ("Jürgen grüßt", "cp1252"),
+        ("肝草埠触肝草埠触 ʃəˈðɛ̃ʁ", "utf-8"),
         ("ðæt wæs gód", "cp1252"),
     ],
 )
