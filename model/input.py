@@ -1,16 +1,18 @@
 """What children hear: the speakers' sentences, then contact, then noise."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field, StrictStr
 from scipy.sparse import csr_array
 
-from model.arrays import Floats, normalised
+from model.arrays import Floats, Ints, normalised
 from model.errors import StudyError, at
 from model.settings import SHARE, Amount, Caution, Gone, Mix, Refers, Renaming, Section, shares_of
-from model.space import Space
+from model.space import Languages, Space
 from model.work import remembered
 
 Weights = dict[str, dict[str, Amount]]  # by grammar, then by sentence
@@ -95,12 +97,32 @@ class Silence(StudyError):
 
 @dataclass(frozen=True, eq=False)
 class Sources:
-    """Whatever a child hears is a mixture of these: each grammar's speech, and last the background."""
+    """Whatever a child hears is a mixture of these: each grammar's speech, and last pure noise.
 
-    speech: csr_array  # (grammars, sentences); a row sums to 1, or to 0 if the grammar says nothing
-    speaking: Floats  # (grammars,) 1 or 0
-    background: Floats  # (sentences,) outsiders and noise together
-    background_share: float
+    Pooled sources serve a batch whose rows have different inputs. Then there may be several tables
+    of speech, one after another, and the last four fields have a row for each population.
+    """
+
+    languages: Languages
+    tables: tuple[Floats, ...]  # the chance of each pair in languages.by_grammar, given its grammar
+    table: Ints  # which of them is spoken
+    speaking: Floats  # 1 for each grammar that says anything, else 0
+    own: Floats  # the share of the input that comes from the population itself
+    outside: Floats  # the shares that come from outsiders, by grammar, and from noise
+
+    @property
+    def count(self) -> int:
+        return len(self.tables) * len(self.languages.settings) + 1
+
+    @cached_property
+    def speech(self) -> csr_array:
+        """(sources but noise, sentences)"""
+        matrix, copies = self.languages.by_grammar, len(self.tables)
+        if copies == 1:
+            return csr_array((self.tables[0], matrix.indices, matrix.indptr), matrix.shape)
+        bounds = np.append(0, np.tile(self.languages.sizes, copies).cumsum())
+        entries = np.concatenate(self.tables), np.tile(matrix.indices, copies), bounds
+        return csr_array(entries, (self.count - 1, matrix.shape[1]))
 
     def speakers(self, shares: Floats) -> Floats:
         """Populations (k, grammars) as shares of those who speak."""
@@ -110,63 +132,78 @@ class Sources:
             raise Silence("every speaker is silent (has no sentence with a weight above zero)")
         return voices / totals[:, None]
 
-    def mix(self, shares: Floats) -> Floats:
-        """How much of the input comes from each source: (k, grammars + 1)."""
-        mix = np.empty((len(shares), len(self.speaking) + 1))
-        np.multiply(self.speakers(shares), 1 - self.background_share, out=mix[:, :-1])
-        mix[:, -1] = self.background_share
-        return mix
+    def mix(self, speakers: Floats) -> Floats:
+        """How much of the input comes from each source: (k, grammars) -> (k, sources)."""
+        mix = np.zeros((len(speakers), speakers.shape[1] + 1))
+        np.multiply(speakers, self.own, out=mix[:, :-1])
+        mix += self.outside
+        if len(self.tables) == 1:
+            return mix
+        spread = np.zeros((len(mix), len(self.tables), speakers.shape[1]))
+        spread[np.arange(len(mix)), self.table] = mix[:, :-1]
+        return np.column_stack([spread.reshape(len(mix), -1), mix[:, -1]])
 
     def heard(self, mix: Floats) -> Floats:
         """The sentence distribution of each mix of sources: (k, sentences)."""
-        return np.asarray(mix[:, :-1] @ self.speech + mix[:, -1:] * self.background)
+        return np.asarray(mix[:, :-1] @ self.speech + mix[:, -1:] / max(self.speech.shape[1], 1))
 
 
 def sources(space: Space, given: Input) -> Sources:
-    speech, speaking = _speech(space, given.weights, given.tags, given.overlap)
-    count = len(space.sentences)
-    background = np.full(count, given.noise / max(count, 1))
-    contact = (1 - given.noise) * given.contact.share
-    if contact:
+    table, speaking = _speech(space, given.weights, given.tags, given.overlap)
+    outside = np.zeros(space.size + 1)
+    outside[-1] = given.noise
+    if contact := (1 - given.noise) * given.contact.share:
         outsiders = shares_of(given.contact.mix, space) * speaking
         if not outsiders.any():
             raise StudyError("every outsider is silent", ("input", "contact", "mix"))
-        background += contact * (normalised(outsiders) @ speech)
-    share = min(1.0, given.noise + contact)
-    return Sources(speech, speaking, background / (share or 1), share)
+        outside[:-1] = contact * normalised(outsiders)
+    own = np.array([(1 - given.noise) * (1 - given.contact.share)])
+    return Sources(space.languages, (table,), np.zeros(1, int), speaking, own, outside)
+
+
+def pooled(rows: Sequence[Sources]) -> Sources:
+    """The sources of several inputs on the same languages, for a batch with a row for each."""
+    tables = {row.tables[0].tobytes(): row.tables[0] for row in rows}
+    numbers = {key: k for k, key in enumerate(tables)}
+    return Sources(
+        rows[0].languages,
+        tuple(tables.values()),
+        np.array([numbers[row.tables[0].tobytes()] for row in rows]),
+        *(np.array([getattr(row, name) for row in rows]) for name in ("speaking", "own", "outside")),
+    )
 
 
 @remembered(2)
 def _speech(
     space: Space, weights: Weights, tags: dict[str, float], overlap: Overlap | None
-) -> tuple[csr_array, Floats]:
+) -> tuple[Floats, Floats]:
     languages = space.languages
-    matrix = languages.by_grammar
-
+    bounds, sizes = languages.by_grammar.indptr, languages.sizes
+    totals = np.zeros(space.size)
     with np.errstate(over="ignore", invalid="ignore"):  # reported below
         common = np.array([sentence.weight for sentence in space.sentences], dtype=float)
         for tag, multiplier in tags.items():
             common[[tag in sentence.tags for sentence in space.sentences]] *= multiplier
-        speech = csr_array((common[matrix.indices], matrix.indices, matrix.indptr), matrix.shape)
-
-        def row(grammar: int) -> Floats:
-            return np.asarray(speech.data[matrix.indptr[grammar] : matrix.indptr[grammar + 1]])
-
+        table: Floats = common[languages.by_grammar.indices]
         for bits, own in weights.items():
-            grammar = space.grammar(bits)
-            row(grammar)[:] *= [own.get(space.texts[s], 1.0) for s in languages.of(grammar).tolist()]
-        totals = speech.sum(axis=1)
+            g = space.grammar(bits)
+            table[bounds[g] : bounds[g + 1]] *= [
+                own.get(space.texts[s], 1.0) for s in languages.of(g).tolist()
+            ]
+        totals[sizes > 0] = np.add.reduceat(table, bounds[:-1][sizes > 0])
     if not np.isfinite(totals).all():
         raise StudyError("the weights are too large to multiply together", ("input",))
 
     if overlap:
         pair = [space.grammar(bits) for bits in overlap.grammars]
-        for grammar, other, share in zip(pair, pair[::-1], overlap.shares, strict=True):
-            shared = np.isin(languages.of(grammar), languages.of(other))
-            amounts = row(grammar)
-            if amounts[shared].any() and amounts[~shared].any():
-                amounts[shared] = normalised(amounts[shared]) * share
-                amounts[~shared] = normalised(amounts[~shared]) * (1 - share)
-                totals[grammar] = 1
-    speech.data /= np.repeat(np.where(totals > 0, totals, 1), languages.sizes)
-    return speech, (totals > 0).astype(float)
+        for g, other, share in zip(pair, pair[::-1], overlap.shares, strict=True):
+            theirs = np.zeros(len(common), dtype=bool)
+            theirs[languages.of(other)] = True
+            shared, amounts = theirs[languages.of(g)], table[bounds[g] : bounds[g + 1]]
+            inside, outside = amounts[shared].sum(), amounts[~shared].sum()
+            if inside and outside:
+                amounts /= np.where(shared, inside, outside)
+                amounts *= np.where(shared, share, 1 - share)
+                totals[g] = 1
+    table /= np.repeat(np.where(totals > 0, totals, 1), sizes)
+    return table, (totals > 0).astype(float)

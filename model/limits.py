@@ -11,6 +11,10 @@ EXAMPLES = 10**12
 GENERATIONS = 1_000_000
 DENSE_GRAMMARS = 8192  # for whatever needs a full grammar-by-grammar matrix
 WALK = 10**11  # multiplications in one generation of a space larger than that
+SIMULATED = 10**11  # sentences heard by all simulated children in one generation
+PARSES = 4 * 10**9  # sentences heard times grammars, for simulated children
+EQUILIBRIUM_SHARES = 256  # grammars times communities
+SWEEP = 100_000  # runs
 RESULT = 400_000_000  # numbers in one result
 
 

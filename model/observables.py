@@ -8,6 +8,9 @@ import numpy as np
 from model import limits
 from model.arrays import Floats
 from model.input import sources
+from model.population import Run, phases
+from model.population.events import in_force
+from model.population.step import contact_matrix
 from model.space import Space
 from model.study import Study
 
@@ -28,17 +31,45 @@ def parameter_shares(space: Space, shares: Floats) -> Floats:
     return np.asarray(shares @ (space.settings[:, None] >> np.arange(space.width)[::-1] & 1).astype(float))
 
 
-def sentence_shares(study: Study, shares: Floats, heard: bool = False) -> Floats:
-    """Each sentence's frequency in the speech of populations (k, grammars), or in what their children hear.
+def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: int = 0) -> Floats:
+    """Each sentence's frequency in speech, or in what children hear: (generations, ..., grammars) -> (...,
+    sentences).
 
-    A population that says nothing gets NaN.
+    The generations run from `first`, each under the settings then in force. A population that says nothing
+    gets NaN.
     """
-    limits.require(len(shares) * len(study.space.sentences), limits.RESULT, "frequencies in one result")
-    voices = sources(study.space, study.input)
-    audible = shares @ voices.speaking > 0
-    frequencies = np.full((len(shares), len(study.space.sentences)), np.nan)
-    if heard:
-        frequencies[audible] = voices.heard(voices.mix(shares[audible]))
-    else:
-        frequencies[audible] = voices.speakers(shares[audible]) @ voices.speech
+    count = len(study.space.sentences)
+    limits.require(shares.size // study.space.size * count, limits.RESULT, "frequencies in one result")
+    frequencies = np.full((*shares.shape[:-1], count), np.nan)
+    settings = phases(study)
+    begins = [max(generation - first, 0) for generation in settings]
+    for own, begin, end in zip(settings.values(), begins, [*begins[1:], len(shares)], strict=True):
+        voices, some = sources(own.space, own.input), shares[begin:end]
+        audible = some @ voices.speaking > 0
+        speakers = voices.speakers(some[audible])
+        frequencies[begin:end][audible] = (
+            voices.heard(voices.mix(speakers)) if heard else speakers @ voices.speech
+        )
     return frequencies
+
+
+def run_sentences(
+    run: Run, heard: bool = False, community: int | None = None, some: slice = slice(None)
+) -> Floats:
+    """The same for some generations of a run, in one community or as the mean of all: (generations,
+    sentences).
+    """
+    assert run.detail is not None
+    study, first = run.study, some.start or 0
+    shares = run.detail[some].mean(axis=1)
+    frequencies = sentence_shares(study, shares, heard, first)
+    if heard and study.communities:
+        for t in range(len(shares)):
+            frequencies[t] = (
+                contact_matrix(in_force(study, first + t) if study.events else study) @ frequencies[t]
+            )
+    return (
+        frequencies[:, community or 0]
+        if community is not None or not study.communities
+        else frequencies.mean(axis=1)
+    )

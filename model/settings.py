@@ -1,8 +1,10 @@
 """What a study's sections are made of: checked fields that carry their own label, help and range."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from numbers import Real
 from typing import Annotated, Any, Literal, NamedTuple, Self, TypeVar, get_args
 
@@ -98,6 +100,7 @@ class Renaming:
     mask: Callable[[str], str] = str
     sentence: Callable[[str], str] = str
     tag: Callable[[str], str] = str
+    community: Callable[[str], str] = str
     merging: bool = False  # whether two grammars may become one
 
     def keys(self, table: Mapping[str, T], rename: Callable[[str], str]) -> dict[str, list[T]]:
@@ -148,23 +151,39 @@ class Section(BaseModel):
             raise StudyError(f"must be {expected}, not {quoted(fault['input'])}", fault["loc"])
         raise StudyError(fault["msg"], fault["loc"])
 
-    def renamed(self, renaming: Renaming) -> Self:
+    def renamed(self, renaming: Renaming, only: Collection[str] | None = None) -> Self:
         """With every reference rewritten. A setting whose subject is gone returns to its default."""
         changes = {}
-        for name, field in type(self).model_fields.items():
+        for name, field, rewrite in _referring(type(self)):
             value = getattr(self, name)
-            rewrite = next((mark.rewrite for mark in field.metadata if isinstance(mark, Refers)), None)
-            if isinstance(value, Section):
-                rewrite = type(value).renamed
-            if rewrite and value:
+            if (only is None or name in only) and value and (rewrite or isinstance(value, Section)):
                 try:
                     with at(name):
-                        changes[name] = rewrite(value, renaming)
+                        changes[name] = rewrite(value, renaming) if rewrite else value.renamed(renaming)
                 except Gone:
                     if field.is_required():
                         raise
                     changes[name] = field.get_default(call_default_factory=True)
-        return self.model_copy(update=changes)
+        return self.model_copy(update=changes) if changes else self
+
+
+@cache
+def _referring(kind: type[Section]) -> list[tuple[str, FieldInfo, Callable[[Any, Renaming], Any] | None]]:
+    return [
+        (name, field, next((mark.rewrite for mark in field.metadata if isinstance(mark, Refers)), None))
+        for name, field in kind.model_fields.items()
+    ]
+
+
+def _rename_each(sections: dict[str, Section] | tuple[Section, ...], renaming: Renaming) -> object:
+    kept = {}
+    for key, section in sections.items() if isinstance(sections, dict) else enumerate(sections):
+        with suppress(Gone), at(key):
+            kept[key] = section.renamed(renaming)
+    return kept if isinstance(sections, dict) else tuple(kept.values())
+
+
+EACH = Refers(_rename_each)  # for a table or list of sections; one whose subject is gone is dropped
 
 
 def _check_mix(given: object) -> object:

@@ -84,7 +84,7 @@ class MaskPad(QWidget):
     def _change(self, texts: list[str]) -> None:
         space, s = self._document.study.space, self._sentence
         if s is not None:
-            sentence = space.sentences[s]._replace(masks=masks.parse(texts, space.width))
+            sentence = space.sentences[s].with_masks(masks.parse(texts, space.width))
             self._document.edit("Change a mask", lambda study: edits.change_sentences(study, {s: sentence}))
 
     def _set(self, index: Index, sign: str) -> None:

@@ -19,11 +19,11 @@ from model.space import Sentence, Space, masks
 from model.study import edits
 from model.tables import cells as cell
 
-PATTERN, MASKS, EXAMPLE, TAGS, WEIGHT = range(5)
+PATTERN, MASKS, EXAMPLE, TAGS, WEIGHT, COSTS = range(6)
 
 
 class SentenceModel(SpaceModel):
-    headings = ("Pattern", "Masks", "Example", "Tags", "Weight")
+    headings = ("Pattern", "Masks", "Example", "Tags", "Weight", "Costs")
     grows = True
     step = "Edit sentences"
 
@@ -45,6 +45,8 @@ class SentenceModel(SpaceModel):
         sentence = self.space.sentences[position]
         if column == MASKS:
             return masks.join(self.space.masks_of(position))
+        if column == COSTS:
+            return cell.spelled_costs(sentence.costs)
         return (sentence.text, "", sentence.example, ", ".join(sentence.tags), cell.spelled(sentence.weight))[
             column
         ]
@@ -84,7 +86,14 @@ def _entered(sentence: Sentence, column: int, text: str, width: int, new: bool) 
             raise StudyError("a sentence needs a pattern; to take the row away, use Remove")
         return sentence._replace(text=text or sentence.text)
     if column == MASKS:
-        return sentence._replace(masks=masks.parse(masks.split(text), width))
+        return sentence.with_masks(masks.parse(masks.split(text), width))
+    if column == COSTS:
+        shown = masks.spelled(sentence.masks, width, condensed=not sentence.costs)
+        return (
+            sentence.with_masks(masks.parse(shown, width)).with_costs(cell.costs(text))
+            if text
+            else sentence.with_costs(())
+        )
     if column == WEIGHT:
         return sentence._replace(weight=AMOUNT.check(cell.number(text)) if text else 1.0)
     return sentence._replace(example=text) if column == EXAMPLE else sentence._replace(tags=cell.tags(text))
@@ -119,7 +128,7 @@ class SentencesPage(ListPage):
         self.search.textChanged.connect(self.refresh)
         document.opened.connect(self.search.forget)
         self.sheet.selectionModel().currentChanged.connect(self._show_masks)
-        for position, width in enumerate((115, 140, 70, 52, 54)):
+        for position, width in enumerate((100, 132, 60, 42, 50, 44)):
             self.sheet.setColumnWidth(position, width)
         self.sheet.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.sheet.horizontalHeader().setStretchLastSection(True)

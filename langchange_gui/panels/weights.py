@@ -73,7 +73,7 @@ class TagWeights(_Weights):
 
 
 def _heard(run: Run, generation: int) -> tuple[tuple[str, ...], Floats]:
-    frequencies = observables.sentence_shares(run.study, run.shares[generation][None], heard=True)
+    frequencies = observables.run_sentences(run, heard=True, some=slice(generation, generation + 1))
     return run.study.space.texts, frequencies[0]
 
 

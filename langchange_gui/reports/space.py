@@ -17,7 +17,7 @@ def sentences(study: Study) -> Report:
 def sentence_table(space: Space, count: int) -> Table:
     rows = [
         (text, masks.join(space.masks_of(s)), example, ", ".join(tags), weight)
-        for s, (text, _, example, tags, weight) in enumerate(space.sentences[:count])
+        for s, (text, _, example, tags, weight, _) in enumerate(space.sentences[:count])
     ]
     return Table.of_rows(["sentence", "masks", "example", "tags", "weight"], rows)
 

@@ -56,7 +56,7 @@ def series_of(run: Run, by: str) -> Series:
     if by == "parameter":
         shares = observables.parameter_shares(space, run.shares)
         return Series("parameter", "Share of the population", labels_of(space, by), shares)
-    frequencies = observables.sentence_shares(run.study, run.shares, heard=by == "heard")
+    frequencies = observables.run_sentences(run, heard=by == "heard")
     return Series(
         "sentence",
         "Share of what children hear" if by == "heard" else "Share of speech",

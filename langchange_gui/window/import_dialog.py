@@ -36,6 +36,7 @@ _ROLES: dict[Role, tuple[str, tuple[Shape, ...]]] = {
     "weight": ("Weight", ("masks", "pairs", "grid")),
     "example": ("Example", ("masks", "pairs", "grid")),
     "tags": ("Tags", ("masks", "pairs", "grid")),
+    "costs": ("Costs", ("masks",)),
 }
 _HASH_ROWS = {None: "Ask if in doubt", "comments": "Comments", "sentences": "Sentences"}
 

@@ -1,9 +1,12 @@
-"""Learners. To add one, write a module with a subclass of Learner and list it here."""
+"""Learners. To add one, write a subclass of Learner and list it here."""
 
-from model.learners.contract import Learn, Learner
+from model.learners.batch import Batch
+from model.learners.contract import Exact, Learner, Memoryless
 from model.learners.triggering import Triggering
+from model.learners.variational import PerParameter, RewardPenalty, Selectional
 
-KINDS: dict[str, type[Learner]] = {"triggering": Triggering}
+_ALL: list[type[Learner]] = [Triggering, Selectional, RewardPenalty, PerParameter, Batch]
+KINDS: dict[str, type[Learner]] = {kind.model_fields["kind"].default: kind for kind in _ALL}
 DEFAULT_KIND = "triggering"
 
-__all__ = ["DEFAULT_KIND", "KINDS", "Learn", "Learner", "Triggering"]
+__all__ = ["DEFAULT_KIND", "KINDS", "Exact", "Learner", "Memoryless"]

@@ -1,25 +1,114 @@
-"""What the rest of the model may ask of any learner."""
+"""What the rest of the model may ask of a learner. Analyses ask for these abilities, never for a kind."""
 
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from model.arrays import Floats
+import numpy as np
+from pydantic import Field
+
+from model import limits
+from model.arrays import Floats, Ints
 from model.input import Sources
-from model.settings import Caution, Section
+from model.markov import Chains
+from model.settings import Caution, Range, Section
 from model.space import Space
 
-# From inputs, as mixes of the sources (k, grammars + 1), to what is learned (k, grammars).
-Learn = Callable[[Floats], Floats]
+if TYPE_CHECKING:
+    from model.learners.cohort import Cohort
+
+_EXAMPLES: dict[str, Any] = {
+    "default": 128,
+    "title": "Sentences heard before maturity",
+    "description": "N: the child keeps for life whatever it holds after this many sentences.",
+}
+_RANGE: dict[str, Any] = {
+    "low": 0,
+    "high": limits.EXAMPLES,
+    "whole": True,
+    "scale": "log",
+    "usual": (1, 10_000),
+}
+Examples = Annotated[int, Range(**_RANGE), Field(**_EXAMPLES)]
+ExamplesOrLimit = Annotated[
+    int | Literal["limit"], Range(**_RANGE, word="limit", word_label="No limit"), Field(**_EXAMPLES)
+]
+
+
+class Exact(ABC):
+    """What is learned from inputs, given as mixes of the sources, without sampling."""
+
+    @abstractmethod
+    def __call__(self, mix: Floats) -> Floats:
+        """(k, sources) -> (k, grammars)"""
+
+    @abstractmethod
+    def derivative(self, mix: Floats, directions: Floats) -> Floats:
+        """At one mix, along directions that sum to 0: (k, sources) -> (k, grammars). Exact to rounding."""
 
 
 class Learner(Section):
     """A learner's fields are its settings: the study file, the paths and the panel all come from them."""
 
     kind: str
+    if TYPE_CHECKING:  # each learner declares it, in the place where its form should show it
+        examples: int | Literal["limit"] = 128
+
+    holds_one_grammar: ClassVar[bool] = True  # rather than a weight for each
+    variants: ClassVar[dict[str, dict[str, Any]]]  # the named settings that comparisons offer
+
+    def exact(self, space: Space, sources: Sources) -> Exact | None:
+        """None where there is no exact form; then children are simulated."""
+        return None
+
+    def first_guess(self, space: Space) -> Floats:
+        return np.full(space.size, 1 / space.size)
 
     @abstractmethod
-    def prepare(self, space: Space, sources: Sources) -> Learn:
-        """Do once whatever does not depend on the population."""
+    def newborns(self, space: Space, chance: Floats) -> Floats:
+        """The state of each new child, as a row of numbers, given a uniform random number for each."""
+
+    @abstractmethod
+    def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
+        """What lets a cohort hear so many more sentences. `spoken` are the sentences that can occur."""
+
+    @abstractmethod
+    def weights(self, space: Space, states: Floats) -> Floats:
+        """The shares that these children would have as adults: (children, grammars)."""
+
+    def approximation(
+        self, space: Space, heard: Floats, target: int, times: Ints
+    ) -> tuple[str, Floats] | None:
+        """The name and values of a formula from the literature for the target's weight over time."""
+        return None
+
+    def hurried(self) -> Self | None:
+        """The same learner with few examples. A line of equilibria that it lacks is only a slow transient."""
+        return (
+            None if self.examples == "limit" else self.model_copy(update={"examples": min(self.examples, 4)})
+        )
+
+    def applies(self, setting: str) -> bool:
+        """Whether one of its settings matters, given the others."""
+        return True
 
     def cautions(self, space: Space) -> list[Caution]:
         return []
+
+
+class Memoryless(Learner):
+    """A learner whose child is a Markov chain over the grammars.
+
+    A child's state is its grammar, then the last sentence that it heard and the last grammar that it tried,
+    or -1.
+    """
+
+    @abstractmethod
+    def chain(self, space: Space, heard: Floats) -> Chains:
+        """For one distribution over the sentences."""
+
+    @abstractmethod
+    def moves(self, space: Space, origins: Ints, ends: Ints) -> Floats:
+        """For each pair of neighbours in the chain, the chance that each sentence causes that move:
+        (pairs, sentences).
+        """

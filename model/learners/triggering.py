@@ -5,34 +5,45 @@ sentence or the child is not greedy. For h other than g, one sentence moves the 
 
     T[g, h] = c(g, h) * sum over s of P(s) [s not in L(g)] ([s in L(h)] if greedy else 1)
 
-where c is 1/n for each single flip, or else 1/(G - 1) for every other grammar.
+where c is 1/n for each single flip, or else 1/(G - 1) for every other grammar. With a preference,
+a child who can parse the sentence still draws a candidate with chance r, and adopts it if it parses
+the sentence too and is preferred.
 """
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
 from pydantic import ConfigDict, Field, StrictBool
+from scipy.sparse import csr_array
 
 from model import limits
 from model.arrays import Floats, Ints
 from model.errors import at
 from model.input import Sources
-from model.learners.contract import Learn, Learner
-from model.markov import Chains, after_steps, long_run
-from model.settings import ADVANCED, Caution, Mix, Range, shares_of
+from model.learners import preferences
+from model.learners.chain_form import ChainForm, is_small
+from model.learners.contract import Exact, ExamplesOrLimit, Memoryless
+from model.markov import Chains
+from model.settings import ADVANCED, SHARE, Caution, Mix, shares_of
 from model.space import Languages, Space
 from model.space.relations import islands
-from model.work import in_slices, remembered
+from model.work import remembered
 
-EXAMPLES = Range(
-    0, limits.EXAMPLES, whole=True, scale="log", usual=(1, 10_000), word="limit", word_label="No limit"
-)
+if TYPE_CHECKING:
+    from model.learners.cohort import Cohort
 
 
-class Triggering(Learner):
+class Triggering(Memoryless):
     """A child holds one grammar at a time, and tries another when it cannot parse a sentence."""
 
     model_config = ConfigDict(title="Triggering (Gibson & Wexler)")
+    variants: ClassVar[dict[str, dict[str, Any]]] = {
+        "TLA": {"greedy": True, "single_value": True},
+        "greedy only": {"greedy": True, "single_value": False},
+        "single value only": {"greedy": False, "single_value": True},
+        "random step": {"greedy": False, "single_value": False},
+    }
 
     kind: Literal["triggering"] = "triggering"
     greedy: StrictBool = Field(
@@ -45,10 +56,18 @@ class Triggering(Learner):
         title="Changes one parameter at a time",
         description="The single value constraint. Without it, the child may try any other grammar.",
     )
-    examples: Annotated[int | Literal["limit"], EXAMPLES] = Field(
-        128,
-        title="Sentences heard before maturity",
-        description="N: the child keeps for life the grammar that it holds after this many sentences.",
+    examples: ExamplesOrLimit = 128
+    preference: preferences.Preference = Field(
+        "none",
+        title="Prefers",
+        description="Even when it can parse a sentence, the child may move to a grammar that it prefers.",
+        json_schema_extra=ADVANCED | {"labels": ["nothing", "a subset language", "a cheaper derivation"]},
+    )
+    eagerness: Annotated[float, SHARE] = Field(
+        0.1,
+        title="Looks for a preferred grammar",
+        description="r: how often a child who has parsed a sentence tries another grammar all the same.",
+        json_schema_extra=ADVANCED,
     )
     start: Mix = Field(
         None,
@@ -57,59 +76,100 @@ class Triggering(Learner):
         json_schema_extra=ADVANCED,
     )
 
+    def applies(self, setting: str) -> bool:
+        return setting != "eagerness" or self.preference != "none"
+
+    def first_guess(self, space: Space) -> Floats:
+        return shares_of(self.start, space)
+
     def origins(self, space: Space) -> Ints:
         with at("learner", "single_value"):
             return _origins(space.languages, self.single_value)
 
-    def prepare(self, space: Space, sources: Sources) -> Learn:
+    def exact(self, space: Space, sources: Sources) -> Exact:
+        return ChainForm(
+            sources, self.origins(space), self.rates(space), self.first_guess(space), self.examples
+        )
+
+    def chain(self, space: Space, heard: Floats) -> Chains:
+        return Chains.of(self.origins(space), self.rates(space)(heard[None])[0])
+
+    def moves(self, space: Space, origins: Ints, ends: Ints) -> Floats:
+        return self._tries(space, origins, ends) / max(self.origins(space).shape[1] - 1, 1)
+
+    def _tries(self, space: Space, origins: Ints, ends: Ints) -> Floats:
+        """The chance that each sentence causes each move, once its end is the candidate."""
+        matrix = space.languages.by_grammar
+        table = matrix.toarray() if matrix.shape[0] <= 2 * len(origins) else None
+        own, theirs = (matrix[g].toarray() if table is None else table[g] for g in (origins, ends))
+        tries: Floats = (~own & (origins != ends)[:, None] & (theirs | (not self.greedy))).astype(float)
+        if self.preference != "none":
+            chosen, sentences = self._preferred(space, origins, ends)
+            tries[chosen] += self.eagerness * sentences.toarray()
+        return tries
+
+    def _preferred(self, space: Space, origins: Ints, ends: Ints) -> tuple[Ints, csr_array]:
+        with at("learner", "preference"):
+            return preferences.preferred(space, self.preference, origins, ends)
+
+    def rates(self, space: Space) -> Callable[[Floats], Floats]:
+        """From sentence distributions (k, sentences) to the rates that `Chains` takes."""
         languages, origins = space.languages, self.origins(space)
-        start = shares_of(self.start, space)
-
-        def mature(chains: Chains) -> Floats:
-            with at("learner", "examples"):
-                if self.examples == "limit":
-                    return long_run(chains, start)
-                return after_steps(chains, start, self.examples)
-
-        if origins.size * (space.size + len(space.sentences)) <= 2**22:
-            # T is linear in the input, so a small space needs only one chain for each source.
-            parts = self._small_rates(languages, origins, sources.heard(np.eye(space.size + 1)))
-            return lambda mix: mature(Chains(origins, parts, mix))
+        candidates = max(origins.shape[1] - 1, 1)
+        if is_small(origins, len(space.sentences)):
+            ends = np.arange(space.size).repeat(origins.shape[1])
+            tries = self._tries(space, origins.ravel(), ends).reshape(
+                *origins.shape, -1 if space.sentences else 0
+            )
+            # Count the candidates that lead nowhere, so that staying is not 1 less a sum of chances.
+            leaving = np.zeros((space.size, len(space.sentences)))
+            np.add.at(leaving, origins, tries)
+            tries[:, 0] = np.maximum(candidates - leaving, 0)
+            return lambda heard: (
+                np.einsum("ks,hjs->khj", heard, tries, optimize=tries.size > 2**17) / candidates
+            )
 
         from model.learners.triggering_large import rates
 
-        def learn(mix: Floats) -> Floats:
-            learned = np.empty((len(mix), space.size))
+        extra = None
+        if self.preference != "none":
+            chosen, sentences = self._preferred(
+                space, origins.ravel(), np.arange(space.size).repeat(origins.shape[1])
+            )
+            extra = chosen, sentences * self.eagerness
+        return lambda heard: np.array(
+            [rates(languages, origins, one, self.greedy, self.single_value, extra) for one in heard]
+        )
 
-            def learn_one(one: slice) -> None:
-                heard = sources.heard(mix[one])[0]
-                chances = rates(languages, origins, heard, self.greedy, self.single_value)
-                learned[one] = mature(Chains.of(origins, chances))
+    def newborns(self, space: Space, chance: Floats) -> Floats:
+        first = np.cumsum(self.first_guess(space))
+        grammars = np.searchsorted(first, chance * first[-1], side="right")
+        return np.column_stack([grammars, np.full((len(chance), 2), -1.0)])
 
-            # Dense work already has the cores, through BLAS.
-            in_slices(learn_one, len(mix), 1, threads=self.single_value and self.examples != "limit")
-            return learned
+    def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
+        from model.learners.kernels import trigger
 
-        return learn
+        flips = self.origins(space) if self.single_value else np.zeros((0, 0), np.uint16)
+        subsets, ranks = np.zeros((0, 0), bool), np.zeros((0, 0), np.int16)
+        if self.preference == "subset":
+            subsets = preferences.subsets(space)
+        elif self.preference == "elegance":
+            ranks = preferences.ranks(space)[:, spoken].toarray()
+        eagerness = 0.0 if self.preference == "none" else self.eagerness
+        return lambda cohort, steps: trigger(cohort, steps, flips, self.greedy, eagerness, subsets, ranks)
 
-    def _small_rates(self, languages: Languages, origins: Ints, heard: Floats) -> Floats:
-        parses = languages.by_grammar.toarray()
-        grammars = np.arange(len(origins))
-        moves = ~parses[origins] & (origins != grammars[:, None])[:, :, None]  # (to, slot, sentence)
-        if self.greedy:
-            moves &= parses[:, None, :]
-        # Count the candidates that lead nowhere, so that staying is not found by a subtraction.
-        candidates = max(origins.shape[1] - 1, 1)
-        leaving = np.zeros(parses.shape, dtype=int)
-        np.add.at(leaving, origins, moves)
-        counts = moves.astype(float)
-        counts[:, 0] = candidates - leaving
-        return np.tensordot(heard, counts, (1, 2)) / candidates
+    def weights(self, space: Space, states: Floats) -> Floats:
+        return np.asarray(states[:, :1] == np.arange(space.size), dtype=float)
 
     def cautions(self, space: Space) -> list[Caution]:
+        found = []
+        if self.preference == "elegance" and not any(sentence.costs for sentence in space.sentences):
+            found.append(
+                Caution("No derivation is cheaper than another yet: give masks their costs in the table.")
+            )
         count = islands(space.languages) if self.single_value else 1
         if count == 1:
-            return []
+            return found
         if count == space.size:
             message = (
                 "No two grammars here differ in just one parameter, so a learner that changes one at a time "
@@ -120,7 +180,7 @@ class Triggering(Learner):
                 f"Single flips cannot connect this space: it falls into {count} parts. A learner that "
                 "changes one parameter at a time is frozen in the part of its first guess, whatever it hears."
             )
-        return [Caution(message, ("Allow larger changes", ("learner", "single_value"), False))]
+        return [*found, Caution(message, ("Allow larger changes", ("learner", "single_value"), False))]
 
 
 @remembered(2)

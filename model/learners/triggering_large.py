@@ -1,6 +1,7 @@
 """A triggering learner's chain for one input, in time proportional to the sparse table."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from model.arrays import Floats, Ints, compiled
 from model.markov.walk import chances_of_leaving
@@ -13,8 +14,15 @@ from model.work import in_slices, remembered
 _TRUSTED = 1e-3
 
 
-def rates(languages: Languages, origins: Ints, heard: Floats, greedy: bool, single_value: bool) -> Floats:
-    """The chances of the moves in `origins`, as `Chains` takes them."""
+def rates(
+    languages: Languages,
+    origins: Ints,
+    heard: Floats,
+    greedy: bool,
+    single_value: bool,
+    extra: tuple[Ints, csr_array] | None = None,
+) -> Floats:
+    """The chances of the moves in `origins`, as `Chains` takes them. `extra` adds sentences to some moves."""
     bounds, sentences = languages.by_grammar.indptr, languages.by_grammar.indices
     size = len(origins)
     heard = heard / max(origins.shape[1] - 1, 1)  # the chance of drawing each candidate
@@ -29,6 +37,8 @@ def rates(languages: Languages, origins: Ints, heard: Floats, greedy: bool, sing
     else:
         parsers = languages.by_sentence.indptr, languages.by_sentence.indices.view(np.uint32)
         in_slices(lambda h: _leaps(bounds, sentences, *parsers, heard, origins[h], chances[h]), size, 32)
+    if extra is not None:
+        chances.reshape(-1)[extra[0]] += extra[1] @ heard
     chances[:, 0] = np.maximum(1 - chances_of_leaving(origins, chances), 0)
     return chances
 

@@ -41,10 +41,13 @@ class Chains:
         return (self.mix @ self.parts.reshape(len(self.parts), -1)).reshape(-1, *self.origins.shape)
 
     def matrices(self) -> Floats:
-        """(chains, from, to)"""
-        rates = self.rates()
-        states = np.arange(self.states)
-        matrices = np.zeros((len(self), self.states, self.states))
-        matrices[:, self.origins, states[:, None]] = rates
-        matrices[:, states, states] = rates[:, :, 0]  # unneeded slots wrote zeros here
-        return matrices
+        return matrices_of(self.origins, self.rates())
+
+
+def matrices_of(origins: Ints, rates: Floats) -> Floats:
+    """(chains, states, slots) -> (chains, from, to)"""
+    states = np.arange(len(origins))
+    matrices = np.zeros((len(rates), len(states), len(states)), rates.dtype)
+    matrices[:, origins, states[:, None]] = rates
+    matrices[:, states, states] = rates[:, :, 0]  # unneeded slots wrote zeros here
+    return matrices

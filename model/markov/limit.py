@@ -61,12 +61,14 @@ def long_run(chains: Chains, start: Floats) -> Floats:
     return result
 
 
-def _solve(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> Floats:
+def reduced(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> tuple[Floats, int]:
+    """The tables of `elimination`, with all states but one of each closed class eliminated, and their
+    number.
+    """
     from model.markov import elimination
 
-    position = np.argsort(shape.order)
     eliminated = len(origins) - int(shape.classes.max()) - 1
-    table = elimination.tabulate(origins, rates, start, position)
+    table = elimination.tabulate(origins, rates, start, np.argsort(shape.order))
     for first in range(0, eliminated, _PANEL):
         checkpoint()
         last = min(first + _PANEL, eliminated)
@@ -74,4 +76,12 @@ def _solve(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> Flo
         for row in range(last, table.shape[1], 256):  # in strips that stay in the cache
             strip = table[:, row : row + 256]
             strip[:, :, last:] += strip[:, :, first:last] @ table[:, first:last, last:]
-    return elimination.substitute(table, eliminated, shape.classes[shape.order])[:, position]
+    return table, eliminated
+
+
+def _solve(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> Floats:
+    from model.markov.elimination import substitute
+
+    return substitute(*reduced(origins, rates, start, shape), shape.classes[shape.order])[
+        :, np.argsort(shape.order)
+    ]

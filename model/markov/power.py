@@ -36,7 +36,7 @@ def after_steps(chains: Chains, start: Floats, steps: int) -> Floats:
     result = np.empty((len(chains), states))
 
     def square_some(some: slice) -> None:
-        result[some] = _by_squaring(chains[some].matrices(), start, steps)
+        result[some] = by_squaring(chains[some].matrices(), start, steps)
 
     in_slices(square_some, len(chains), max(1, 2**16 // states**2))
     return result
@@ -52,11 +52,11 @@ def _large(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats:
         limits.require(
             chain.states, limits.DENSE_GRAMMARS, "grammars", "a space so large needs fewer examples"
         )
-        reached = _by_squaring(chain.matrices(), start, steps)[0]
+        reached = by_squaring(chain.matrices(), start, steps)[0]
     return reached
 
 
-def _by_squaring(matrices: Floats, start: Floats, steps: int) -> Floats:
+def by_squaring(matrices: Floats, start: Floats, steps: int) -> Floats:
     reached = start[None, None, :]
     for bit in range(steps.bit_length()):
         if bit:
@@ -64,7 +64,7 @@ def _by_squaring(matrices: Floats, start: Floats, steps: int) -> Floats:
             before, matrices = matrices, matrices @ matrices
         if bit > 8 and bit % 3 == 0:
             # A slow move's chance doubles with each squaring, so slowness cannot pass this relative test.
-            if (np.abs(matrices - before) <= 1e-12 * matrices).all():
+            if (np.abs(matrices - before) <= 1e-12 * matrices.real).all():
                 return normalised((reached @ matrices)[:, 0])
             matrices = normalised(matrices)  # each squaring doubles the rounding error in a row's sum
         if steps >> bit & 1:

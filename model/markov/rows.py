@@ -6,7 +6,7 @@ A tile of such chains, if they are dense, would not fit the processor's nearest 
 import numpy as np
 
 from model.arrays import Floats, compiled, inlined
-from model.markov.chains import Chains
+from model.markov.chains import Chains, matrices_of
 from model.simd import WIDTH, add_product, load, repeat, store, zero_rows
 from model.work import in_slices
 
@@ -22,7 +22,7 @@ def plan(states: int, steps: int) -> tuple[int, int]:
 def advance(chains: Chains, start: Floats, steps: int, squarings: int) -> Floats:
     states, count = chains.states, len(chains.parts)
     parts = zero_rows(states * count)
-    matrices = Chains(chains.origins, chains.parts, np.eye(count)).matrices()
+    matrices = matrices_of(chains.origins, chains.parts)
     parts[:, :states] = matrices.swapaxes(0, 1).reshape(-1, states)
     result = np.empty((len(chains), states))
     in_slices(

@@ -1,6 +1,17 @@
 """Populations: one generation's step, and runs of many."""
 
-from model.population.runs import Run, evolve, run, run_many
+from model.population.events import phases, settled_laws
+from model.population.runs import Run, evolve, first_generation, last_generation, run, run_many
 from model.population.step import Step
 
-__all__ = ["Run", "Step", "evolve", "run", "run_many"]
+__all__ = [
+    "Run",
+    "Step",
+    "evolve",
+    "first_generation",
+    "last_generation",
+    "phases",
+    "run",
+    "run_many",
+    "settled_laws",
+]

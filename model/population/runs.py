@@ -1,6 +1,7 @@
 """Trajectories: the step, repeated."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +10,8 @@ from numpy.typing import ArrayLike
 from model import limits
 from model.arrays import Floats, normalised
 from model.errors import StudyError, at
-from model.input import Silence
+from model.input import Silence, Sources
+from model.population.events import phases
 from model.population.step import Step
 from model.settings import shares_of
 from model.study import Study
@@ -18,8 +20,12 @@ from model.work import Progress, Work, finish
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """With many starts, `shares` has an axis for them in front, and there is no `detail` or `errors`."""
+
     study: Study
-    shares: Floats  # (generations + 1, grammars), or with many starts (starts, generations + 1, grammars)
+    shares: Floats  # (generations + 1, grammars): the mean over any replicates and communities
+    detail: Floats | None = None  # (generations + 1, replicates, communities, grammars)
+    errors: Floats | None = None  # like shares: the standard error that simulating each generation adds
 
     @property
     def grammars(self) -> tuple[str, ...]:
@@ -33,7 +39,7 @@ def run(study: Study) -> Run:
 
 
 def run_many(study: Study, starts: ArrayLike) -> Run:
-    """A trajectory from each row of `starts`, which holds relative amounts of the grammars."""
+    """A trajectory from each row of `starts`: relative amounts that take the place of `population.start`."""
     _warn(study)
     return finish(evolve(study, starts))
 
@@ -43,27 +49,84 @@ def _warn(study: Study) -> None:
         warnings.warn(caution.message, stacklevel=3)
 
 
-def evolve(study: Study, starts: ArrayLike | None = None) -> Work[Run]:
+def replicates_of(study: Study) -> int:
+    finite = any(settings.population.size != "infinite" for settings in phases(study).values())
+    return study.population.replicates if finite else 1
+
+
+def first_generation(study: Study, starts: Floats) -> Floats:
+    """(starts, grammars) -> (starts, communities, grammars). A community with a start of its own keeps it."""
+    shares = np.repeat(starts[:, None], max(len(study.communities), 1), axis=1)
+    for c, community in enumerate(study.communities.values()):
+        if community.start is not None:
+            shares[:, c] = shares_of(community.start, study.space)
+    return shares
+
+
+def evolve(study: Study, starts: ArrayLike | None = None, pooled: Sources | None = None) -> Work[Run]:
     """`run` or `run_many`, yielding the run so far after each generation."""
-    size, generations = study.space.size, study.population.generations
+    size, length, replicates = study.space.size, study.population.generations + 1, replicates_of(study)
     first = shares_of(study.population.start, study.space)[None] if starts is None else _checked(starts, size)
+    histories = (replicates, max(len(study.communities), 1))
     with at("population", "generations"):
-        limits.require((generations + 1) * first.size, limits.RESULT, "shares in one result")
-    step = Step(study)
-    history = np.empty((generations + 1, len(first), 1, size))
-    history[0, :, 0] = first
-    shares = history[:, 0, 0] if starts is None else history[:, :, 0].swapaxes(0, 1)
+        spread = histories[0] * histories[1]
+        limits.require(
+            first.size * (length * spread if starts is None else length + spread),
+            limits.RESULT,
+            "shares in one result",
+        )
+    means = np.empty((length, len(first), size))
+    detail = (
+        None
+        if starts is not None
+        else means[:, :, None]
+        if spread == 1
+        else np.empty((length, *histories, size))
+    )
+    errors = None
+    shares = means[:, 0] if starts is None else means.swapaxes(0, 1)
+    for t, (state, error) in enumerate(_generations(study, first, length - 1, starts is None, pooled)):
+        means[t] = state[:, 0] if spread == 1 else state.reshape(len(first), spread, size).mean(axis=1)
+        if detail is not None and spread > 1:
+            detail[t] = state
+        if error is not None and starts is None:
+            errors = np.zeros((length, size)) if errors is None else errors
+            errors[t] = np.sqrt((error**2).sum(axis=(0, 1))) / spread
+        if t:
+            so_far = (None if whole is None else whole[: t + 1] for whole in (detail, errors))
+            yield Progress(t / (length - 1), Run(study, shares[..., : t + 1, :], *so_far))
+    return Run(study, shares, detail, errors)
+
+
+def last_generation(study: Study, starts: Floats, generations: int) -> Work[Floats]:
+    """Only where the starts end: (starts, replicates, communities, grammars)."""
+    for t, (state, _) in enumerate(_generations(study, starts, generations, False, None)):  # noqa: B007
+        yield Progress(t / max(generations, 1))
+    return state.reshape(len(starts), -1, *state.shape[1:])
+
+
+def _generations(
+    study: Study, first: Floats, count: int, own_start: bool, pooled: Sources | None
+) -> Iterator[tuple[Floats, Floats | None]]:
+    settings, replicates = phases(study), replicates_of(study)
+    state, step = first_generation(study, first).repeat(replicates, axis=0), Step(settings[0], pooled)
     generation = 0
     try:
-        step.sources.speakers(first)
-        for generation in range(generations if len(first) else 0):
-            history[generation + 1] = step(history[generation])
-            yield Progress((generation + 1) / generations, Run(study, shares[..., : generation + 2, :]))
+        step.voices(state)
+        yield state, None
+        for generation in range(count):
+            if generation and generation in settings:
+                step = Step(settings[generation])
+            state, error = step.advance(state, generation, replicates) if len(first) else (state, None)
+            yield state, error
     except Silence as silence:
-        silent = int(np.argmin(history[generation, :, 0] @ step.sources.speaking))
-        place = ("population", "start") if starts is None else ("starts", silent)
+        voices = np.einsum("bcg,bg->bc", state, np.broadcast_to(step.sources.speaking, state[:, 0].shape))
+        row, c = divmod(int(voices.argmin()), state.shape[1])
+        name = list(study.communities)[c] if study.communities else None
+        place: tuple[str | int, ...] = ("population", "start") if own_start else ("starts", row // replicates)
+        if name and study.communities[name].start:
+            place = ("communities", name, "start")
         raise Silence(f"in generation {generation}, {silence.cause}", place) from None
-    return Run(study, shares)
 
 
 def _checked(starts: ArrayLike, size: int) -> Floats:

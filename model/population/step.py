@@ -1,18 +1,120 @@
 """One generation: shares -> what children hear -> what they learn -> the next shares."""
 
-from model.arrays import Floats
-from model.input import sources
+from functools import cached_property
+
+import numpy as np
+
+from model import limits
+from model.arrays import Floats, normalised
+from model.errors import StudyError, at
+from model.input import Sources, sources
 from model.study import Study
 
 
-class Step:
-    """The map from one generation to the next, under one study's settings."""
+def contact_matrix(study: Study) -> Floats:
+    """[c, d]: the share of community c's input from the population that comes from community d."""
+    names = list(study.communities) or [""]
+    rows = [study.communities[name].hears or {name: 1} for name in study.communities] or [{"": 1}]
+    for name, hears in zip(names, rows, strict=True):
+        if not any(hears.values()):
+            raise StudyError("must hear somebody", ("communities", name, "hears"))
+    return normalised(np.array([[hears.get(other, 0.0) for other in names] for hears in rows], dtype=float))
 
-    def __init__(self, study: Study) -> None:
-        self.sources = sources(study.space, study.input)
-        self._learn = study.learner.prepare(study.space, self.sources)
+
+class Step:
+    """The map from one generation to the next, under one study's settings.
+
+    Shares are (batch, community, grammar).
+    """
+
+    def __init__(self, study: Study, pooled: Sources | None = None) -> None:
+        self.study = study
+        self.sources = pooled or sources(study.space, study.input)
+        self.contact = contact_matrix(study)
+        self.exact = study.learner.exact(study.space, self.sources)
+        self._by_teacher = study.population.learns_from == "teacher"
+
+    def voices(self, shares: Floats) -> Floats:
+        """The speakers whom each community's children hear, by grammar."""
+        speakers = self.sources.speakers(shares.reshape(-1, shares.shape[-1])).reshape(shares.shape)
+        return speakers if len(self.contact) == 1 else self.contact @ speakers
 
     def __call__(self, shares: Floats) -> Floats:
-        """Shares are (batch, community, grammar). Children hear their own community."""
-        heard = self.sources.mix(shares.reshape(-1, shares.shape[-1]))
-        return self._learn(heard).reshape(shares.shape)
+        """The next generation of an infinite population, exactly."""
+        assert self.exact is not None
+        voices = self.voices(shares).reshape(-1, shares.shape[-1])
+        learned = voices @ self._lessons if self._by_teacher else self.exact(self.sources.mix(voices))
+        return learned.reshape(shares.shape)
+
+    @cached_property
+    def _lessons(self) -> Floats:
+        """What is learned from a teacher of each grammar."""
+        assert self.exact is not None
+        size = self.study.space.size
+        with at("population", "learns_from"):
+            limits.require(size, limits.DENSE_GRAMMARS, "grammars")
+        lessons, speaking = np.zeros((size, size)), self.sources.speaking > 0
+        lessons[speaking] = self.exact(self.sources.mix(np.eye(size)[speaking]))
+        return lessons
+
+    def derivative(self, shares: Floats, directions: Floats) -> Floats:
+        """At one population (community, grammar), along each of the directions (k, community, grammar)."""
+        assert self.exact is not None
+        speaking = self.sources.speaking
+        moved = directions * speaking - self.sources.speakers(shares) * (directions @ speaking)[..., None]
+        moved = self.contact @ (moved / (shares @ speaking)[:, None])
+        if self._by_teacher:
+            return moved @ self._lessons
+        mixes = self.sources.mix(self.voices(shares[None])[0])
+        padded = np.pad(moved * self.sources.own, ((0, 0), (0, 0), (0, 1)))
+        return np.stack([self.exact.derivative(mix, padded[:, c]) for c, mix in enumerate(mixes)], axis=1)
+
+    def advance(self, shares: Floats, generation: int, replicates: int) -> tuple[Floats, Floats | None]:
+        """The next generation, sampled if need be, and its standard error if it only estimates an infinite
+        one.
+
+        Each start has `replicates` rows in turn. All starts use the same random numbers.
+        """
+        size = self.study.population.size
+        if self.exact is not None and size == "infinite":
+            return self(shares), None
+        if self.exact is not None and self.study.learner.holds_one_grammar:
+            return self._sampled(self(shares), int(size), generation, replicates), None
+        count = self.study.population.children if size == "infinite" else size
+        means, squares = self._simulated(shares, count, generation, replicates) / count
+        if size == "infinite":
+            return normalised(means), np.sqrt(np.maximum(squares - means**2, 0) / (count - 1))
+        return normalised(means), None
+
+    def _sampled(self, chances: Floats, size: int, generation: int, replicates: int) -> Floats:
+        by_start = normalised(chances).reshape(-1, replicates, *chances.shape[1:])
+        counts = [
+            np.random.default_rng([self.study.seed, generation]).multinomial(size, own) for own in by_start
+        ]
+        return np.concatenate(counts) / size
+
+    def _simulated(self, shares: Floats, count: int, generation: int, replicates: int) -> Floats:
+        from model.learners.cohort import Nursery
+
+        study, voices = self.study, self.voices(shares)
+        if study.learner.examples == "limit":
+            cause = "must be a number in a finite population, whose children are simulated one by one"
+            raise StudyError(cause, ("learner", "examples"))
+        sums = np.zeros((2, *shares.shape))
+        for row, community in np.ndindex(shares.shape[:2]):
+            key = (study.seed, row % replicates, generation, community)
+            classes = [(0, count, voices[row, community])]
+            if self._by_teacher:
+                pupils = np.random.default_rng(key).multinomial(count, voices[row, community])
+                classes = [
+                    (g, int(pupils[g]), np.eye(1, len(pupils), g)[0]) for g in np.flatnonzero(pupils).tolist()
+                ]
+            for teacher, children, speakers in classes:
+                nursery = Nursery(
+                    study.learner, study.space, self.sources.heard(self.sources.mix(speakers[None]))[0]
+                )
+                with at("learner", "examples"):
+                    sums[:, row, community] += nursery.adults(
+                        (*key, teacher), children, study.learner.examples
+                    )
+        return sums

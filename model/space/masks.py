@@ -125,9 +125,9 @@ def cover(settings: Iterable[int], width: int, kept: Sequence[int] = ()) -> list
 
 
 @lru_cache(maxsize=512)
-def spelled(masks: bytes, width: int) -> tuple[str, ...]:
+def spelled(masks: bytes, width: int, condensed: bool = True) -> tuple[str, ...]:
     """Masks as text. A long list of full settings, as a table of pairs gives, is condensed."""
     codes = unpack(masks).tolist()
-    if len(codes) > 4 and max(codes) <= LOW:
+    if condensed and len(codes) > 4 and max(codes) <= LOW:
         codes = cover(codes, width)
     return tuple(decode(code, width) for code in codes)

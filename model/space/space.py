@@ -23,6 +23,22 @@ class Sentence(NamedTuple):
     example: str = ""
     tags: tuple[str, ...] = ()
     weight: float = 1.0
+    costs: tuple[float, ...] = ()  # of the derivation under each mask; none means all 0
+
+    def with_costs(self, costs: Sequence[float]) -> "Sentence":
+        if costs and len(costs) != len(self.masks) // 8:
+            raise StudyError(f"needs one cost for each mask: {len(self.masks) // 8}, not {len(costs)}")
+        return self._replace(costs=tuple(costs) if any(costs) else ())
+
+    def with_masks(self, packed: bytes) -> "Sentence":
+        """Other masks. One that stays keeps its cost, one that is retyped takes over its place's, and a
+        new one costs 0.
+        """
+        old, new = masks.unpack(self.masks).tolist(), masks.unpack(packed).tolist()
+        known = dict(zip(old, self.costs, strict=False))
+        places = self.costs if len(old) == len(new) else [0.0] * len(new)
+        costs = [known.get(code, place) for code, place in zip(new, places, strict=False)]
+        return self._replace(masks=packed).with_costs(costs)
 
 
 @dataclass(frozen=True)
@@ -139,7 +155,8 @@ class Space:
         return self.sentence_at[text]
 
     def masks_of(self, sentence: int) -> tuple[str, ...]:
-        return masks.spelled(self.sentences[sentence].masks, self.width)
+        own = self.sentences[sentence]
+        return masks.spelled(own.masks, self.width, condensed=not own.costs)
 
     def parsers(self, sentence: int) -> Bools:
         """Which grammars have a sentence. This needs no prepared matrix."""

@@ -116,8 +116,17 @@ def ticked(space: Space, sentence: int, parsers: Bools) -> Sentence:
         return old
     dropped = space.settings[before & ~parsers]
     codes = masks.unpack(masks.parse(space.masks_of(sentence), space.width)).tolist()
-    kept = [code for code in codes if not (dropped & ~(code >> 32) == code & masks.LOW).any()]
-    return old._replace(masks=masks.pack(masks.cover(space.settings[parsers].tolist(), space.width, kept)))
+    costs = old.costs or [0.0] * len(codes)
+    # Every grammar goes on paying what it did, and a newly ticked one pays the most that any does.
+    new: list[tuple[int, float]] = []
+    for cost in sorted(set(costs)) or [0.0]:
+        level = [code for code, own in zip(codes, costs, strict=True) if own == cost]
+        wanted = parsers & (
+            masks.matching(masks.pack(level), space.settings) | ~before & (cost == max(costs, default=0))
+        )
+        kept = [code for code in level if not (dropped & ~(code >> 32) == code & masks.LOW).any()]
+        new += [(code, cost) for code in masks.cover(space.settings[wanted].tolist(), space.width, kept)]
+    return old._replace(masks=masks.pack([code for code, _ in new])).with_costs([cost for _, cost in new])
 
 
 # Grammars
@@ -174,12 +183,14 @@ def remove_parameter(study: Study, parameter: int, value: int) -> Study:
     def agrees(code: int) -> bool:
         return bool(code >> 32 & bit) or bool(code & bit) == value
 
-    def agreeing(packed: bytes) -> bytes:
-        return masks.pack([code for code in masks.unpack(packed).tolist() if agrees(code)])
+    def agreeing(sentence: Sentence) -> Sentence:
+        return sentence.with_masks(
+            masks.pack([code for code in masks.unpack(sentence.masks).tolist() if agrees(code)])
+        )
 
     half = replace(
         space,
-        sentences=tuple(sentence._replace(masks=agreeing(sentence.masks)) for sentence in space.sentences),
+        sentences=tuple(map(agreeing, space.sentences)),
         listed=space.listed and tuple(filter(agrees, space.listed)),
         names={setting: name for setting, name in space.names.items() if agrees(setting)},
     )

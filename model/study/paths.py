@@ -4,51 +4,40 @@ import pathlib
 import tomllib
 from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, get_args
+from functools import cache
+from typing import Any, get_args, get_origin
 
 import numpy as np
 from pydantic.fields import FieldInfo
 
-from model.errors import Place, StudyError, at, quoted, spell, unknown
-from model.settings import MIX, SHARE, Section, mix_of, shares_of
+from model.errors import StudyError, at, quoted, spell, unknown
+from model.settings import AMOUNT, MIX, SHARE, Range, Section, mix_of, range_of, shares_of
 from model.space import Space
+from model.study.references import Path, keys_of
 from model.study.schema import Study, carried_over, learner_class, naming, under_weights
 from model.study.space_section import changed_space, read_section
 from model.work import finish
 
-Path = str | Place
 _TEXT_SETTINGS = {"builtin", "file", "example", "text"}
-
-
-def keys_of(path: Path) -> tuple[str, ...]:
-    if not isinstance(path, str):
-        return tuple(map(str, path))
-    try:
-        level: Any = tomllib.loads(f"{path} = 0")
-    except tomllib.TOMLDecodeError:
-        cause = 'is not a path; quote any part with spaces or signs, as in population.start."Old French"'
-        raise StudyError(f"{quoted(path)} {cause}") from None
-    keys = []
-    while isinstance(level, dict):
-        key, level = next(iter(level.items()))
-        keys.append(key)
-    return tuple(keys)
 
 
 def parse_assignment(text: str) -> tuple[tuple[str, ...], object]:
     """`PATH=VALUE` as typed on a command line, where text needs no quotes."""
+    keys, value = split_assignment(text)
+    return keys, parse_value(keys, value)
+
+
+def split_assignment(text: str) -> tuple[tuple[str, ...], str]:
     failure = StudyError(f"{quoted(text)} must have the form PATH=VALUE")
     for split in (k for k, sign in enumerate(text) if sign == "="):  # a quoted key may hold one too
         try:
-            keys = keys_of(text[:split])
+            return keys_of(text[:split]), text[split + 1 :].strip()
         except StudyError as error:
             failure = error
-            continue
-        return keys, _parse_value(keys, text[split + 1 :].strip())
     raise failure
 
 
-def _parse_value(keys: tuple[str, ...], text: str) -> object:
+def parse_value(keys: tuple[str, ...], text: str) -> object:
     value: object = text
     with suppress(ValueError):
         value = float(text)  # also .5 and 007, which TOML refuses
@@ -67,20 +56,29 @@ def _parse_value(keys: tuple[str, ...], text: str) -> object:
 
 def field_of(root: Section | type[Section], keys: tuple[str, ...]) -> FieldInfo | None:
     """The declaration of a setting, or None for an entry of a table."""
-    field = None
+    field, named = None, False
     level: Any = root
     for key in keys:
+        if named:  # the name of a community, say
+            field, named = None, False
+            continue
         kind = level if isinstance(level, type) else type(level)
-        if not issubclass(kind, Section) or key not in kind.model_fields:
+        if not issubclass(kind, Section) or key not in _fields(kind):
             return None
-        field = kind.model_fields[key]
+        field = _fields(kind)[key]
         level = field.default if level is kind else getattr(level, key)
-        if not isinstance(level, Section):  # an optional section that is absent
+        if not isinstance(level, Section):  # an optional section that is absent, or a table of sections
             level = next(
                 (k for k in get_args(field.annotation) if isinstance(k, type) and issubclass(k, Section)),
                 None,
             )
+            named = level is not None and get_origin(field.annotation) is dict
     return field
+
+
+@cache
+def _fields(kind: type[Section]) -> dict[str, FieldInfo]:
+    return kind.model_fields
 
 
 def setting(study: Study, path: Path) -> Any:
@@ -99,11 +97,29 @@ def setting(study: Study, path: Path) -> Any:
             return study.space.sentences[study.space.sentence(keys[2])].weight
         value: Any = study
         for key in keys:
-            known = type(value).model_fields if isinstance(value, Section) else ()
+            known = (
+                _fields(type(value))
+                if isinstance(value, Section)
+                else value
+                if isinstance(value, dict)
+                else ()
+            )
             if value is not None and key not in known:
                 raise StudyError(unknown("setting", key, known))
-            value = getattr(value, key, None)
+            value = value[key] if isinstance(value, dict) else getattr(value, key, None)
     return value
+
+
+def numeric_range(study: Study, path: Path) -> Range | None:
+    """The numbers that a setting admits, or None if it is not a number."""
+    keys = keys_of(path)
+    if field := field_of(study, keys):
+        return None if get_origin(field.annotation) is dict or MIX in field.metadata else range_of(field)
+    parent = field_of(study, keys[:-1])
+    if parent and MIX in parent.metadata:
+        return SHARE
+    is_weight = (keys[:2], len(keys)) in ((("input", "weights"), 4), (("input", "tags"), 3))
+    return AMOUNT if is_weight or keys[::3] == ("space", "weight") or keys[-2:-1] == ("hears",) else None
 
 
 def with_setting(study: Study, path: Path, value: object) -> Study:
@@ -146,10 +162,7 @@ def with_settings(
             with at("learner"):
                 settings["learner"] = carried_over(_table(settings, keys[:1]), learner_class(value))
         _put(settings, keys, value)
-    changed = Study.of(space, {key: value for key, value in settings.items() if value is not None})
-    return study.model_copy(
-        update={key: getattr(changed, key) for key in ("space", *settings)} | {"link": link}
-    )
+    return study.replaced(settings, space, link)
 
 
 def _table(settings: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:

@@ -1,29 +1,22 @@
 """The study and its sections. Inside a study, every grammar is referred to by its bits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
 
 from model import limits
-from model.errors import StudyError, unknown
+from model.errors import StudyError, at, unknown
 from model.input import Input
 from model.learners import DEFAULT_KIND, KINDS, Learner
-from model.settings import Caution, Mix, Range, Renaming, Section
+from model.settings import EACH, Caution, Range, Renaming, Section
 from model.space import Space, masks
 from model.study.links import Link
+from model.study.society import MOST_COMMUNITIES, Community, Event, Population
+from model.study.sweeps import Sweep
 from model.study.view import View
 from model.tables.pairs import Weights
-
-GENERATIONS = Range(0, limits.GENERATIONS, whole=True, scale="log", usual=(1, 1000))
-
-
-class Population(Section):
-    start: Mix = Field(None, title="Starts as", description="Who speaks what in generation 0.")
-    generations: Annotated[int, GENERATIONS] = Field(
-        30, title="Generations", description="How many generations to follow."
-    )
 
 
 def learner_class(kind: object) -> type[Learner]:
@@ -41,28 +34,61 @@ def _learner(given: Any) -> Any:
 class Study(Section):
     title: StrictStr = ""
     notes: StrictStr = ""
+    seed: Annotated[int, Range(0, 2**32 - 1, whole=True, usual=(0, 100))] = Field(
+        0, title="Random seed", description="The same seed gives the same random numbers."
+    )
     space: InstanceOf[Space]
     link: InstanceOf[Link] | None = None  # where the space was read from; not a key of the file
     learner: Annotated[SerializeAsAny[Learner], BeforeValidator(_learner)] = KINDS[DEFAULT_KIND].checked({})
     input: Input = Input()
     population: Population = Population()
+    communities: Annotated[dict[str, Community], EACH] = Field(default_factory=dict)
+    events: Annotated[dict[str, Event], EACH] = Field(default_factory=dict)
+    sweeps: Annotated[dict[str, Sweep], EACH] = Field(default_factory=dict)
     view: View = View()
 
     @classmethod
     def of(cls, space: Space, settings: Mapping[str, Any], link: Link | None = None) -> "Study":
         """A study from a space and the other sections of a study file."""
-        return cls.checked({"link": link, **settings, "space": space}).renamed(_resolving(space))
+        study = cls.checked({"link": link, **settings, "space": space})
+        return study._resolved(cls.model_fields)
+
+    def replaced(self, settings: Mapping[str, Any], space: Space, link: Link | None) -> "Study":
+        """With some sections given anew, and only those checked. None is a section's default."""
+        given = Study.checked(
+            {key: value for key, value in settings.items() if value is not None} | {"space": space}
+        )
+        changes = {key: getattr(given, key) for key in (*settings, "space")}
+        return self.model_copy(update=changes | {"link": link})._resolved(settings)
+
+    def _resolved(self, sections: Collection[str]) -> "Study":
+        with at("communities"):
+            limits.require(len(self.communities), MOST_COMMUNITIES, "communities")
+        return self.renamed(_resolving(self), only=None if "communities" in sections else sections)
 
     def settings(self, section: str | None = None) -> dict[str, Any]:
         """The inverse of `of`, for one section or all."""
-        return self.model_dump(
-            include={section} if section else None, exclude={"space", "link"}, exclude_none=True
-        )
+        include = {section} if section else None
+        return self.model_dump(include=include, exclude={"space", "link"}, exclude_none=True)
 
     @property
     def dynamics(self) -> tuple[object, ...]:
         """All that a run depends on, for comparing."""
-        return (self.space, self.learner, self.input, self.population)
+        return (
+            self.space,
+            self.learner,
+            self.input,
+            self.population,
+            self.communities,
+            self.events,
+            self.seed,
+        )
+
+    @property
+    def laws(self) -> tuple[object, ...]:
+        """The same, less where the population starts and how long it is followed."""
+        population = self.population.model_copy(update={"start": None, "generations": 0})
+        return self.model_copy(update={"population": population}).dynamics
 
     def cautions(self) -> list[Caution]:
         found = self.learner.cautions(self.space) + self.input.cautions(self.space)
@@ -90,19 +116,24 @@ def under_weights(settings: dict[str, Any], weights: Weights | None, space: Spac
     return settings | {"input": given.model_dump(exclude_none=True) | {"weights": merged}}
 
 
-def _resolving(space: Space) -> Renaming:
+def _resolving(study: Study) -> Renaming:
     """Check each reference, and turn names into bits."""
+    space = study.space
 
-    def tag(name: str) -> str:
-        if name not in space.tags:
-            raise StudyError(unknown("sentence with the tag", name, space.tags))
-        return name
+    def among(what: str, known: Callable[[], Collection[str]]) -> Callable[[str], str]:
+        def check(name: str) -> str:
+            if name not in known():
+                raise StudyError(unknown(what, name, known()))
+            return name
+
+        return check
 
     return Renaming(
         grammar=lambda reference: space.bits(space.grammar(reference)),
         mask=lambda mask: masks.decode(masks.encode(mask, space.width), space.width),
         sentence=lambda text: space.texts[space.sentence(text)],
-        tag=tag,
+        tag=among("sentence with the tag", lambda: space.tags),
+        community=among("community", lambda: study.communities),
     )
 
 

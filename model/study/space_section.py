@@ -30,6 +30,7 @@ class SentenceEntry(Section):
     example: StrictStr = ""
     tags: tuple[StrictStr, ...] = ()
     weight: Amount = 1.0
+    costs: tuple[Amount, ...] = ()
 
 
 class SpaceSection(Choices):
@@ -95,7 +96,9 @@ def read_table(path: Path, choices: Choices) -> Work[tuple[Imported, Link]]:
 def sentence_of(entry: SentenceEntry, position: int, width: int) -> Sentence:
     with at("sentences", entry.text or position, "masks"):
         packed = masks.parse(entry.masks, width)
-    return Sentence(entry.text, packed, entry.example, tuple(dict.fromkeys(entry.tags)), entry.weight)
+    sentence = Sentence(entry.text, packed, entry.example, tuple(dict.fromkeys(entry.tags)), entry.weight)
+    with at("sentences", entry.text or position, "costs"):
+        return sentence.with_costs(entry.costs)
 
 
 def _listed_and_named(space: Space, section: SpaceSection) -> Space:

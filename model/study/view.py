@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StrictStr
+from pydantic import Field, StrictBool, StrictStr
 
-from model.settings import Grammar, Range, Refers, Renaming, Section
+from model import limits
+from model.settings import SHARE, Grammar, Range, Refers, Renaming, Section
 
 
 def _rename_speakers(speakers: str, renaming: Renaming) -> str:
@@ -45,6 +46,7 @@ class TrajectoryView(Section):
     style: Literal["lines", "stacked"] = Field(
         "lines", title="as", json_schema_extra={"labels": ["Lines", "Stacked"]}
     )
+    community: StrictStr | None = None  # by default, the mean of them all
     shown: Annotated[tuple[Observable, ...], Refers(_rename_each)] = ()  # even if not among the leading few
     hidden: Annotated[tuple[Observable, ...], Refers(_rename_each)] = ()
 
@@ -76,8 +78,93 @@ class CompareView(Section):
     value: Speakers = None  # whose triggers to list
 
 
+class LearnerView(Section):
+    show: Literal["graph", "matrix", "curves", "life", "flow", "learnability", "children", "rivals"] = Field(
+        "graph",
+        title="Show",
+        json_schema_extra={
+            "labels": [
+                "The chain as a graph",
+                "The chain as a heat map",
+                "Learning curves",
+                "One child's life",
+                "Why a parameter moves",
+                "Learnability",
+                "Individual children",
+                "Learners compared",
+            ]
+        },
+    )
+    hears: Literal["target", "population"] = Field(
+        "target", title="Child hears", json_schema_extra={"labels": ["one grammar", "the population"]}
+    )
+    target: Grammar = None  # by default, the grammar that leads at the start
+    generation: Annotated[int, Range(0, limits.GENERATIONS, whole=True, usual=(0, 100))] = Field(
+        0, title="of generation"
+    )
+    equivalents: StrictBool = Field(
+        False,
+        title="Equivalent grammars count",
+        description="Count a grammar with the target's language as success.",
+    )
+    measure: Literal["chance", "time"] = Field(
+        "chance", title="of", json_schema_extra={"labels": ["Chance", "Mean time"]}
+    )
+    confidence: Annotated[float, Range(0.5, 0.999999, scale="percent", usual=(0.5, 0.999))] = Field(
+        0.95, title="Confidence"
+    )
+    parameter: Speakers = None  # the value whose gains and losses are explained
+    child: Annotated[int, Range(1, 10**6, whole=True, usual=(1, 50))] = Field(1, title="Child")
+    children: Annotated[int, Range(2, 100_000, whole=True, scale="log", usual=(10, 2000))] = Field(
+        100, title="Children"
+    )
+    cutoff: Annotated[int, Range(1, 10**9, whole=True, scale="log", usual=(10, 10**6))] = Field(
+        2000, title="Cut-off", description="How many sentences each child is followed for."
+    )
+    threshold: Annotated[float, Range(1e-6, 0.49, scale="log", usual=(0.001, 0.3))] = Field(
+        0.02, title="Threshold", description="A child has converged once it is within this of the target."
+    )
+    rivals: tuple[StrictStr, ...] = ()  # learners shown beside the study's own
+    frequencies: tuple[
+        Annotated[float, SHARE], ...
+    ] = ()  # of the target's unambiguous sentences, for two grammars
+
+
+class BasinView(Section):
+    colour: Literal["attractor", "leader"] = Field(
+        "attractor",
+        title="Colour by",
+        json_schema_extra={"labels": ["where it settles", "leading grammar at the end"]},
+    )
+    generations: Annotated[int, Range(1, 100_000, whole=True, scale="log", usual=(10, 10_000))] = Field(
+        100, title="Generations"
+    )
+    cells: Annotated[int, Range(8, 1000, whole=True, scale="log", usual=(16, 400))] = Field(
+        200, title="Cells across"
+    )
+
+
+Tab = Literal[
+    "trajectory",
+    "portrait",
+    "learner",
+    "equilibria",
+    "basins",
+    "sweep",
+    "history",
+    "compare",
+    "map",
+    "spread",
+    "fixation",
+]
+
+
 class View(Section):
-    tab: Literal["trajectory", "portrait", "compare"] = "trajectory"
+    tab: Tab = "trajectory"
+    sweep: StrictStr | None = None  # the one on show; by default, the first
+    spread: Speakers = None  # whose share the picture of communities shows
+    learner: LearnerView = LearnerView()
+    basins: BasinView = BasinView()
     compare: CompareView = CompareView()
     trajectory: TrajectoryView = TrajectoryView()
     portrait: PortraitView = PortraitView()

@@ -1,8 +1,10 @@
 """Single cells, as people and spreadsheets write them."""
 
 import re
+from collections.abc import Sequence
 
 from model.errors import StudyError, quoted
+from model.settings import AMOUNT
 
 _FORMULA = re.compile(r"'*[=+\-@#\t\r]")
 _TICKS = {"x", "1", "true", "yes", "y", "✓", "✔", "+", "1.0", "vrai", "wahr", "verdadero"}
@@ -69,3 +71,13 @@ def spelled(amount: float) -> str:
 
 def tags(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tag.strip() for tag in re.split(r"[,;]", text) if tag.strip()))
+
+
+def costs(text: str) -> list[float]:
+    """One for each mask, as in `1 or 2.5`."""
+    parts = re.split(r"(?i)\s*(?:\bor\b|;|,\s|\s)\s*", text.strip())
+    return [AMOUNT.check(number(part)) for part in parts if part]
+
+
+def spelled_costs(amounts: Sequence[float]) -> str:
+    return " or ".join(map(spelled, amounts))

@@ -13,7 +13,9 @@ from model.tables.cells import is_tick
 from model.tables.reader import Reading, Row, Source, cell_error, cleaned, is_comment
 
 Shape = Literal["masks", "pairs", "grid"]
-Role = Literal["sentence", "masks", "grammar", "force", "weight", "sentence_weight", "example", "tags"]
+Role = Literal[
+    "sentence", "masks", "grammar", "force", "weight", "sentence_weight", "example", "tags", "costs"
+]
 HEADINGS: dict[Role, tuple[str, ...]] = {
     "sentence": ("sentence", "sentences", "pattern", "sentence pattern", "text", "string", "sent"),
     "masks": ("masks", "mask"),
@@ -23,6 +25,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     "sentence_weight": ("sentence weight",),
     "example": ("example", "examples"),
     "tags": ("tags", "tag"),
+    "costs": ("costs", "cost"),
 }
 NEEDS: dict[Shape, tuple[Role, ...]] = {
     "masks": ("sentence", "masks"),
@@ -108,7 +111,14 @@ def _headless(row: Row) -> tuple[dict[Role, int], Literal["", "patterns", "ids"]
     ):
         return {"grammar": k, "sentence": k + 1} | ({"weight": k + 2} if len(cells) == 3 else {}), ""  # type: ignore[return-value]
     if _is_masks(row[k + 1]) and ("*" in row[k + 1] or len(row[k + 1]) > 1):
-        order: tuple[Role, ...] = ("sentence", "masks", "example", "tags", "weight")  # as in the editor
+        order: tuple[Role, ...] = (
+            "sentence",
+            "masks",
+            "example",
+            "tags",
+            "weight",
+            "costs",
+        )  # as in the editor
         return dict(zip(order, range(k, len(row)), strict=False)), ""
     return None
 

@@ -103,7 +103,7 @@ def read_pairs(source: Source, layout: Layout, spelling: Spelling, choices: Choi
     bounds = np.searchsorted(keys, np.arange(len(sentences) + 1) << 16).tolist()
     keys &= 0xFFFF
     packed = np.array(listed, dtype=np.int64)[keys]
-    for s, (text, _, example, tags, weight) in enumerate(sentences):
+    for s, (text, _, example, tags, weight, _) in enumerate(sentences):
         sentences[s] = Sentence(text, packed[bounds[s] : bounds[s + 1]].tobytes(), example, tags, weight)
     return Pairs(sentences, tuple(listed), weights)
 

@@ -140,9 +140,10 @@ class _Rows:
 
         weight = optional("weight", lambda cell: float(AMOUNT.check(self._source.number(cell))), 1.0)
         numbers = self._ticked(number, row) if layout.shape == "grid" else self._mask_numbers(number, row)
-        return Sentence(
+        sentence = Sentence(
             text, masks.pack(numbers), optional("example", str, ""), optional("tags", cells.tags, ()), weight
         )
+        return optional("costs", lambda cell: sentence.with_costs(cells.costs(cell)), sentence)
 
     def _looks_like_data(self, row: Row) -> bool:
         if self._layout.shape == "masks":

@@ -6,6 +6,7 @@ from typing import TextIO
 
 import numpy as np
 
+from model.errors import StudyError
 from model.space import Space, masks
 from model.tables import cells
 from model.tables.layout import Shape
@@ -19,6 +20,10 @@ def write_space(
     space: Space, shape: Shape, stream: TextIO, weights: Mapping[str, Mapping[str, float]] | None = None
 ) -> None:
     """Only pairs have a place for each grammar's own `weights`."""
+    if shape != "masks" and any(sentence.costs for sentence in space.sentences):
+        raise StudyError(
+            "derivation costs belong to masks, and this shape would lose them; export with masks"
+        )
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerows(_declarations(space, shape))
     rows = (
@@ -67,6 +72,10 @@ def _extras(space: Space, weight: str) -> tuple[Row, list[Row]]:
 
 def _masks(space: Space) -> Iterator[Row]:
     headings, extras = _extras(space, "weight")
+    if any(sentence.costs for sentence in space.sentences):
+        headings.append("costs")
+        for sentence, extra in zip(space.sentences, extras, strict=True):
+            extra.append(cells.spelled_costs(sentence.costs))
     yield ["sentence", "masks", *headings]
     codes = np.unique(masks.unpack(b"".join(sentence.masks for sentence in space.sentences))).tolist()
     spelled = {code: f"[{masks.decode(code, space.width)}]" for code in codes}

@@ -25,7 +25,7 @@ def test_a_generation_equals_exact_fractions(document):
 def test_the_chain_of_large_spaces_equals_exact_fractions(document):
     study = study_of(document)
     heard = sources(study.space, study.input)
-    chances = heard.heard(heard.mix(model.run(study).shares[:1]))[0]
+    chances = heard.heard(heard.mix(heard.speakers(model.run(study).shares[:1])))[0]
     origins = study.learner.origins(study.space)
     found = rates(study.space.languages, origins, chances, study.learner.greedy, study.learner.single_value)
     exact = oracle.chain(

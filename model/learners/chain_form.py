@@ -1,0 +1,66 @@
+"""The exact form of any learner whose shares follow a Markov chain that is linear in the input."""
+
+from collections.abc import Callable
+from typing import Literal
+
+import numpy as np
+
+from model.arrays import Floats, Ints
+from model.errors import at
+from model.input import Sources
+from model.learners.contract import Exact
+from model.markov import Chains, after_steps, derivatives, long_run
+from model.work import in_slices
+
+
+class ChainForm(Exact):
+    def __init__(
+        self,
+        sources: Sources,
+        origins: Ints,
+        rates: Callable[[Floats], Floats],  # (k, sentences) -> (k, states, slots)
+        start: Floats,
+        examples: int | Literal["limit"],
+    ) -> None:
+        self._sources, self._origins, self._rates = sources, origins, rates
+        self._start, self._examples = start, examples
+        # A small space needs only one chain for each source, which are then mixed.
+        small = is_small(origins, sources.speech.shape[1]) and origins.size * sources.count <= 2**23
+        self._parts = self._of_each_source() if small else None
+
+    def _of_each_source(self) -> Floats:
+        count = self._sources.speech.shape[1]
+        return self._rates(np.vstack([self._sources.speech.toarray(), np.full(count, 1 / max(count, 1))]))
+
+    def _mature(self, chains: Chains) -> Floats:
+        with at("learner", "examples"):
+            if self._examples == "limit":
+                return long_run(chains, self._start)
+            return after_steps(chains, self._start, self._examples)
+
+    def __call__(self, mix: Floats) -> Floats:
+        if self._parts is not None:
+            return self._mature(Chains(self._origins, self._parts, mix))
+        learned = np.empty((len(mix), len(self._origins)))
+
+        def learn_one(one: slice) -> None:
+            learned[one] = self._mature(
+                Chains.of(self._origins, self._rates(self._sources.heard(mix[one]))[0])
+            )
+
+        # Dense work already has the cores, through BLAS.
+        in_slices(learn_one, len(mix), 1, threads=self._origins.shape[1] < 32 and self._examples != "limit")
+        return learned
+
+    def derivative(self, mix: Floats, directions: Floats) -> Floats:
+        if self._parts is None:
+            self._parts = self._of_each_source()
+        chain = Chains(self._origins, self._parts, mix[None])
+        changes = np.tensordot(directions, self._parts, 1)
+        if self._examples == "limit":
+            return derivatives.of_limit(chain, changes, self._start)
+        return derivatives.of_steps(chain, changes, self._start, self._examples)
+
+
+def is_small(origins: Ints, sentences: int) -> bool:
+    return origins.size * (len(origins) + sentences) <= 2**22

@@ -1,0 +1,235 @@
+"""One child's response to one sentence, for each learner, as compiled loops over a cohort.
+
+Each loop looks at a child before every sentence and once after the last, to note when it first converged.
+"""
+
+import numpy as np
+
+from model.arrays import Bools, Floats, Ints, compiled, inlined
+from model.learners.cohort import Cohort, below, draw, parses, sentence, uniform
+
+EDGE = 1e-15  # how near a parameter's weight may come to 0 or 1, so that some grammar can always be drawn
+
+
+@compiled
+def trigger(
+    cohort: Cohort, steps: int, flips: Ints, greedy: bool, eagerness: float, subsets: Bools, ranks: Ints
+) -> None:
+    cuts, aliases, parsers, goal, threshold, stop, age, states, streams, converged = cohort
+    size = len(goal)
+    for child in range(len(states)):
+        g, stream, s, h = int(states[child, 0]), streams[child], np.uint64(0), -1
+        watching = threshold >= 0 and converged[child] < 0
+        for t in range(-1 if stop and converged[child] >= 0 else steps, -1, -1):
+            if watching and goal[g]:
+                converged[child], watching = age + steps - t, False
+                if stop:
+                    break
+            if t == 0:
+                break
+            stream, bits = draw(stream)
+            s, h = sentence(bits, cuts, aliases), -1
+            parsed = parses(parsers, s, g)
+            if parsed and eagerness == 0:
+                continue
+            stream, bits = draw(stream)
+            if parsed and uniform(bits << np.uint64(32)) >= eagerness:
+                continue
+            if len(flips):
+                h = int(flips[g, 1 + np.int64(below(bits, flips.shape[1] - 1))])
+            else:
+                h = (g + 1 + int(np.int64(below(bits, size - 1)))) % size
+            if not parsed:
+                g = h if not greedy or parses(parsers, s, h) else g
+            elif parses(parsers, s, h) and (subsets[g, h] if len(subsets) else ranks[h, s] < ranks[g, s]):
+                g = h
+        states[child, 0], states[child, 1], states[child, 2], streams[child] = g, s, h, stream
+
+
+@inlined
+def _mass(weights: Floats, child: int, first: int, grammars: Ints) -> float:
+    total = 0.0
+    for g in grammars:
+        total += weights[child, first + g]
+    return total
+
+
+@compiled
+def select(cohort: Cohort, steps: int, reward: float, penalty: float) -> None:
+    """A child's state is a binary tree of sums over its weights, which are not kept normalised."""
+    cuts, aliases, parsers, goal, threshold, stop, age, trees, streams, converged = cohort
+    leaves, targets = trees.shape[1] // 2, np.flatnonzero(goal)
+    for child in range(len(trees)):
+        stream, watching = streams[child], threshold >= 0 and converged[child] < 0
+        for t in range(-1 if stop and converged[child] >= 0 else steps, -1, -1):
+            total = trees[child, 1]
+            if watching and _mass(trees, child, leaves, targets) >= (1 - threshold) * total:
+                converged[child], watching = age + steps - t, False
+                if stop:
+                    break
+            if t == 0:
+                break
+            stream, bits = draw(stream)
+            s = sentence(bits, cuts, aliases)
+            stream, bits = draw(stream)
+            left, node = uniform(bits) * total, np.uint64(1)
+            while node < leaves:
+                node += node
+                further = (left >= trees[child, node]) & (trees[child, node + np.uint64(1)] > 0)
+                left -= trees[child, node] * further
+                node += np.uint64(further)
+            weight = trees[child, node]
+            if parses(parsers, s, node - np.uint64(leaves)):
+                weight += reward * total
+            elif weight < total:
+                weight = max(weight - penalty * total, 0.0)
+            while node:
+                trees[child, node] = weight
+                weight += trees[child, node ^ np.uint64(1)]
+                node >>= np.uint64(1)
+            if not 1e-100 < trees[child, 1] < 1e100:
+                trees[child] /= trees[child, 1]
+        streams[child] = stream
+
+
+@compiled
+def reward_and_penalise(cohort: Cohort, steps: int, rate: float) -> None:
+    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged = cohort
+    size, targets = len(goal), np.flatnonzero(goal)
+    for child in range(len(weights)):
+        stream, watching = streams[child], threshold >= 0 and converged[child] < 0
+        for t in range(-1 if stop and converged[child] >= 0 else steps, -1, -1):
+            if watching and _mass(weights, child, 0, targets) >= 1 - threshold:
+                converged[child], watching = age + steps - t, False
+                if stop:
+                    break
+            if t == 0 or size == 1:
+                break
+            stream, bits = draw(stream)
+            s = sentence(bits, cuts, aliases)
+            stream, bits = draw(stream)
+            left, g = uniform(bits), 0
+            for h in range(size - 1):
+                left -= weights[child, h]
+                g += left >= 0
+            parsed = parses(parsers, s, g)
+            # The least share keeps a dying weight out of the subnormal numbers, on which some processors
+            # crawl.
+            drawn, others = (
+                weights[child, g] * (1 - rate) + rate * parsed,
+                1e-300 if parsed else rate / (size - 1),
+            )
+            for h in range(size):
+                weights[child, h] = weights[child, h] * (1 - rate) + others
+            weights[child, g] = drawn
+        streams[child] = stream
+
+
+@compiled
+def grammar_chances(weights: Floats, settings: Ints) -> Floats:
+    """Each grammar's chance of being drawn bit by bit, given that the draw is in the space.
+
+    Weight k is bit k's.
+    """
+    chances = np.ones((len(weights), len(settings)))
+    for child in range(len(weights)):
+        for k in range(weights.shape[1]):
+            on = weights[child, k]
+            for g in range(len(settings)):
+                chances[child, g] *= on if settings[g] >> k & 1 else 1 - on
+        chances[child] /= chances[child].sum()
+    return chances
+
+
+@compiled
+def set_parameters(
+    cohort: Cohort, steps: int, rate: float, penalises: bool, settings: Ints, positions: Ints
+) -> None:
+    """`positions` gives each setting's grammar or -1.
+
+    It is empty where so few settings exist that redrawing is hopeless.
+    """
+    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged = cohort
+    width, targets = weights.shape[1], settings[goal]
+    agreed = -1  # the parameters on which all the goal's grammars agree
+    for setting in targets:
+        agreed &= ~(setting ^ targets[0])
+    for child in range(len(weights)):
+        stream, watching, own = streams[child], threshold >= 0 and converged[child] < 0, weights[child]
+        for t in range(-1 if stop and converged[child] >= 0 else steps, -1, -1):
+            if watching and _are_set(own, targets, agreed, threshold):
+                converged[child], watching = age + steps - t, False
+                if stop:
+                    break
+            if t == 0:
+                break
+            g = -1
+            for _ in range(len(settings) if len(positions) else 0):
+                setting = 0
+                for k in range(0, width, 2):
+                    stream, bits = draw(stream)
+                    setting |= (float(np.int64(bits >> np.uint64(32))) + 0.5 < own[k] * 2.0**32) << k
+                    if k + 1 < width:
+                        setting |= (
+                            float(np.int64(bits & np.uint64(2**32 - 1))) + 0.5 < own[k + 1] * 2.0**32
+                        ) << k + 1
+                g = int(positions[np.uint64(setting)])
+                if g >= 0:
+                    break
+            if g < 0:  # drawing from the conditional chances after any number of failures is still exact
+                stream, bits = draw(stream)
+                chances = grammar_chances(weights[child : child + 1], settings)[0]
+                g = min(
+                    int(np.searchsorted(np.cumsum(chances), uniform(bits), side="right")), len(settings) - 1
+                )
+            stream, bits = draw(stream)
+            parsed = parses(parsers, sentence(bits, cuts, aliases), g)
+            if parsed or penalises:
+                toward = settings[np.uint64(g)] ^ (parsed - 1)
+                for k in range(width):
+                    own[k] += rate * ((1 - EDGE if toward >> k & 1 else EDGE) - own[k])
+        streams[child] = stream
+
+
+@inlined
+def _are_set(weights: Floats, targets: Ints, agreed: int, threshold: float) -> bool:
+    leaning = 0
+    for k in range(len(weights)):
+        if agreed >> k & 1 and abs(weights[k] - (targets[0] >> k & 1)) > threshold:
+            return False
+        leaning |= (weights[k] > 0.5) << k
+    return bool((targets == leaning).any())
+
+
+@compiled
+def tally(cohort: Cohort, steps: int, bounds: Ints, gainers: Ints, gains: Floats) -> None:
+    """A child scores each grammar and holds the best.
+
+    Sentence s adds gains[k] to gainers[k], for k within its bounds.
+    """
+    cuts, aliases, _, goal, threshold, stop, age, scores, streams, converged = cohort
+    for child in range(len(scores)):
+        stream, watching, own = streams[child], threshold >= 0 and converged[child] < 0, scores[child]
+        for t in range(-1 if stop and converged[child] >= 0 else steps, -1, -1):
+            if watching and _best_are(own, goal):
+                converged[child], watching = age + steps - t, False
+                if stop:
+                    break
+            if t == 0:
+                break
+            stream, bits = draw(stream)
+            s = sentence(bits, cuts, aliases)
+            for k in range(bounds[s], bounds[s + np.uint64(1)]):
+                own[gainers[k]] += gains[k]
+        streams[child] = stream
+
+
+@inlined
+def _best_are(scores: Floats, goal: Bools) -> bool:
+    inside = outside = -np.inf
+    for g in range(len(scores)):
+        if goal[g]:
+            inside = max(inside, scores[g])
+        else:
+            outside = max(outside, scores[g])
+    return inside > outside

@@ -1,0 +1,57 @@
+"""Which of two grammars a triggering learner prefers when both parse a sentence (Niyogi & Berwick 5.3.2)."""
+
+from typing import Literal
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from model import limits
+from model.arrays import Bools, Ints
+from model.space import Space, masks
+from model.space.relations import relations
+from model.work import remembered
+
+Preference = Literal["none", "subset", "elegance"]
+
+
+@remembered(1)
+def subsets(space: Space) -> Bools:
+    """[g, h]: whether L(h) is a proper subset of L(g). A silent h parses nothing, and so never comes up."""
+    limits.require(space.size, limits.DENSE_GRAMMARS, "grammars")
+    found = relations(space.languages)
+    inside = np.zeros((len(found.within),) * 2, dtype=bool)
+    for language, larger in enumerate(found.within):
+        inside[larger, language] = True
+    return np.asarray(inside[np.ix_(found.language, found.language)])
+
+
+@remembered(1)
+def ranks(space: Space) -> csr_array:
+    """(grammars, sentences): 1 where a grammar derives a sentence most cheaply, 2 next, and 0 if it
+    cannot.
+    """
+    matrix = space.languages.by_sentence.astype(np.int16)
+    for s, sentence in enumerate(space.sentences):
+        if sentence.costs:
+            own = slice(matrix.indptr[s], matrix.indptr[s + 1])
+            levels = sorted(set(sentence.costs))
+            for cost, code in sorted(
+                zip(sentence.costs, masks.unpack(sentence.masks).tolist(), strict=True), reverse=True
+            ):
+                matching = masks.matching(masks.pack([code]), space.settings[matrix.indices[own]])
+                matrix.data[own][matching] = levels.index(cost) + 1
+    return csr_array(matrix.T)
+
+
+def preferred(space: Space, preference: Preference, origins: Ints, ends: Ints) -> tuple[Ints, csr_array]:
+    """Which of these moves some sentence could prompt, and for each of those the sentences that would."""
+    languages = space.languages
+    if preference == "subset":
+        chosen = np.flatnonzero(subsets(space)[origins, ends])
+    else:
+        chosen = np.flatnonzero(origins != ends)
+    limits.require(int(languages.sizes[ends[chosen]].sum()), limits.PAIRS, "comparisons of derivations")
+    if preference == "subset":
+        return chosen, languages.by_grammar[ends[chosen]]
+    theirs = ranks(space)[ends[chosen]]
+    return chosen, csr_array((ranks(space)[origins[chosen]] > theirs).multiply(theirs > 0))

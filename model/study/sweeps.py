@@ -1,0 +1,97 @@
+"""A sweep as a study saves it."""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from model.errors import StudyError, at, quoted, spell
+from model.settings import EACH, Gone, Range, Renaming, Section
+from model.study.references import SettingPath, keys_of, renamed_value
+from model.study.society import GENERATIONS
+from model.study.view import Speakers
+
+_ANY = Range(-1e300, 1e300)
+
+
+class Varied(Section):
+    """A setting, with either a list of values or a range."""
+
+    path: SettingPath
+    values: tuple[Any, ...] | None = None
+    low: Annotated[float, _ANY] | None = None
+    high: Annotated[float, _ANY] | None = None
+    steps: Annotated[int, Range(2, 10_000, whole=True)] = 20
+    scale: Literal["linear", "log"] = "linear"
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if not self.values and (self.low is None or self.high is None):
+            raise StudyError("needs values, or low and high")
+        if not self.values and self.scale == "log" and min(self.low or 0, self.high or 0) <= 0:
+            raise StudyError("a logarithmic range must lie above zero")
+        return self
+
+    def points(self, limits: Range | None) -> list[Any]:
+        if self.values:
+            return list(self.values)
+        spaced = (np.geomspace if self.scale == "log" else np.linspace)(
+            self.low or 0, self.high or 0, self.steps
+        )
+        whole = limits is not None and limits.whole
+        return list(
+            dict.fromkeys(round(point) if whole else float(f"{point:.12g}") for point in spaced.tolist())
+        )
+
+    def renamed(self, renaming: Renaming, only: Collection[str] | None = None) -> Self:
+        kept = []
+        for value in self.values or ():
+            with suppress(Gone), at("values"):
+                kept.append(renamed_value(keys_of(self.path), value, renaming))
+        if self.values and not kept:
+            raise Gone
+        return super().renamed(renaming).model_copy(update={"values": tuple(kept) or None})
+
+
+class Sweep(Section):
+    vary: Annotated[tuple[Varied, ...], EACH] = ()
+    show: Literal["curves", "response", "table", "map", "bifurcation"] = Field(
+        "curves",
+        title="Show",
+        json_schema_extra={
+            "labels": ["A family of curves", "Response curve", "Table", "Heat map", "Bifurcation diagram"]
+        },
+    )
+    observe: Speakers = None  # by default, the grammar that changes most
+    generation: Annotated[int, GENERATIONS] | None = Field(
+        None, title="at generation"
+    )  # by default, the last
+
+
+def split_values(text: str) -> list[str]:
+    """At the commas that are not inside quotes, brackets or braces."""
+    parts, depth = [""], 0
+    for token in re.findall(r'"(?:\\.|[^"\\])*"|.', text):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == "," and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += token
+    return [part.strip() for part in parts if part.strip()]
+
+
+def range_in(keys: tuple[str, ...], text: str) -> Varied | None:
+    """`LOW:HIGH:STEPS`, perhaps with `:log`, as typed on a command line."""
+    if not (found := re.fullmatch(r"([-+.\deE]+):([-+.\deE]+):(\d+)(:log)?", text)):
+        return None
+    try:
+        low, high = float(found[1]), float(found[2])
+    except ValueError:
+        raise StudyError(f"{quoted(text)} is not a range such as 0:0.5:20") from None
+    scale = "log" if found[4] else "linear"
+    return Varied.checked(
+        {"path": spell(keys), "low": low, "high": high, "steps": int(found[3]), "scale": scale}
+    )
