@@ -14,6 +14,8 @@ WALK = 10**11  # multiplications in one generation of a space larger than that
 SIMULATED = 10**11  # sentences heard by all simulated children in one generation
 PARSES = 4 * 10**9  # sentences heard times grammars, for simulated children
 EQUILIBRIUM_SHARES = 256  # grammars times communities
+TARGETS = 1024  # in one table of learnability
+OBSERVATIONS = 5_000_000  # rows
 SWEEP = 100_000  # runs
 RESULT = 400_000_000  # numbers in one result
 

@@ -13,6 +13,7 @@ from model.population.events import in_force
 from model.population.step import contact_matrix
 from model.space import Space
 from model.study import Study
+from model.study.view import Observable
 
 
 def with_value(space: Space, parameter: int, value: int) -> str:
@@ -73,3 +74,28 @@ def run_sentences(
         if community is not None or not study.communities
         else frequencies.mean(axis=1)
     )
+
+
+def measured(run: Run, observable: Observable) -> Floats:
+    """One observable in each generation of a run; NaN where none of its sentences is ever said."""
+    space = run.study.space
+    if observable.speakers:
+        return np.asarray(run.shares @ space.matching(observable.speakers))
+    said = run_sentences(run)
+    counted = said[:, [space.sentence(text) for text in observable.sentences]].sum(axis=1)
+    if not observable.among:
+        return np.asarray(counted)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(counted / said[:, [space.sentence(text) for text in observable.among]].sum(axis=1))
+
+
+def described(space: Space, observable: Observable) -> str:
+    if observable.speakers:
+        return f"speakers with {label(space, observable.speakers)}"
+
+    def listed(texts: tuple[str, ...]) -> str:
+        return ", ".join(f"“{text}”" for text in texts[:3]) + (
+            f" and {len(texts) - 3} more" if len(texts) > 3 else ""
+        )
+
+    return f"{listed(observable.sentences)} among {listed(observable.among) or 'all sentences'}"

@@ -57,6 +57,10 @@ class Learner(Section):
     holds_one_grammar: ClassVar[bool] = True  # rather than a weight for each
     variants: ClassVar[dict[str, dict[str, Any]]]  # the named settings that comparisons offer
 
+    @classmethod
+    def suits(cls, space: Space) -> bool:
+        return True
+
     def exact(self, space: Space, sources: Sources) -> Exact | None:
         """None where there is no exact form; then children are simulated."""
         return None

@@ -4,13 +4,13 @@ import os
 import tomllib
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import tomli_w
 
 from model import disk
 from model.errors import StudyError, at, literal, quoted, spell, unknown
 from model.study import links
+from model.study.history import History, read_history, written_history
 from model.study.schema import Study, naming, under_weights
 from model.study.space_section import read_section, write_section
 from model.tables.layout import Shape
@@ -64,6 +64,12 @@ def _parsed(text: str, folder: Path, table: Path | None = None) -> Work[Study]:
     except (ValueError, RecursionError) as error:
         raise StudyError(f"is not valid TOML: {error}") from None
     _check_format(document.pop("format", None))
+    if "history" in document:
+        with at("history"):
+            document["history"] = yield from read_history(document["history"], folder)
+        document.setdefault(
+            "space", {"parameters": ["parameter 1"], "sentences": []}
+        )  # enough for logistic curves
     if "space" not in document:
         Study.checked(document)  # names a misspelt [space], or else the missing one
     section = document.pop("space")
@@ -84,23 +90,35 @@ def _check_format(given: object) -> None:
         raise StudyError(f"must be {FORMAT}, not {quoted(given)}", ("format",))
 
 
-def dumps(study: Study, space_section: dict[str, Any] | None = None) -> str:
+def dumps(study: Study, file: Path | None = None) -> str:
+    """Given the study's file, large tables are linked from it or written beside it; otherwise they are
+    embedded.
+    """
     settings = study.renamed(naming(study.space)).settings()
+    history = written_history(settings.pop("history"), file)
+    settings = {key: value for key, value in settings.items() if value != {}}
     head = {"format": FORMAT} | {
         key: settings.pop(key) for key in list(settings) if not isinstance(settings[key], dict)
     }
     # Multi-line strings read better, but would lose carriage returns.
     text = tomli_w.dumps(head, multiline_strings="\r" not in study.title + study.notes)
-    section = space_section or write_section(study.space)
-    space = "".join(f"{key} = {_compact(value)}\n" for key, value in section.items())
-    return f"{text}\n{tomli_w.dumps(settings)}\n[space]\n{space}"
+    linked = file is not None and links.is_large(study.space)
+    space = (
+        links.linked_section(study.space, study.link, file) if file and linked else write_section(study.space)
+    )
+    text += "\n" + tomli_w.dumps(settings)
+    for name, section in (
+        {"space": space} | ({} if study.history == History() else {"history": history})
+    ).items():
+        text += f"\n[{name}]\n" + "".join(f"{key} = {_compact(value)}\n" for key, value in section.items())
+    return text
 
 
 def _compact(value: object) -> str:
     """TOML with one sentence a line, where tomli_w would spread each over six."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{spell((key,))} = {_compact(inner)}" for key, inner in value.items()) + " }"
-    if isinstance(value, list) and value and isinstance(value[0], dict):
+    if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
         return "[\n" + "".join(f"  {_compact(entry)},\n" for entry in value) + "]"
     return literal(value)
 
@@ -110,9 +128,8 @@ def save(study: Study, path: str | os.PathLike[str]) -> None:
     target = Path(path).resolve()
     if study.link and study.link.path == target:
         raise StudyError("is the study's own table, and is not overwritten", file=Path(path))
-    section = links.linked_section(study.space, study.link, target) if links.is_large(study.space) else None
     with disk.replacing(Path(path)) as file:
-        file.write(dumps(study, section).encode())
+        file.write(dumps(study, target).encode())
     links.tidy(target)
 
 

@@ -58,8 +58,12 @@ def linked_section(space: Space, link: Link | None, study_file: Path) -> dict[st
         section |= {"parameters": space.parameters} | ({"names": names} if names else {})
         return {"file": relative(link.path, study_file), "checksum": link.checksum, **section}
 
-    # The name comes from the content, so that no file is ever overwritten and the old study stays whole.
-    content, digest = _table_bytes(space)
+    return written_beside(_table_bytes(space), study_file)
+
+
+def written_beside(content: bytes, study_file: Path) -> dict[str, Any]:
+    """The name comes from the content, so that no file is ever overwritten and the old study stays whole."""
+    digest = hashlib.sha256(content).hexdigest()
     table = study_file.with_name(f"{study_file.stem}.table-{digest[:10]}.csv")
     if not table.exists() or checksum(table) != digest:
         with disk.replacing(table) as file:
@@ -72,18 +76,22 @@ def _still_serves(link: Link, space: Space, study_file: Path) -> bool:
     same = (space.sentences, space.listed, space.width) == (read.sentences, read.listed, read.width)
     if not same or not read.names.items() <= space.names.items():
         return False
-    if _is_ours(link.path) and link.path.parent != study_file.parent:
+    return can_link(link.path, link.checksum, study_file)
+
+
+def can_link(table: Path, digest: str, study_file: Path) -> bool:
+    if _is_ours(table) and table.parent != study_file.parent:
         return False  # another study's, and may be tidied away with it
-    return link.path.is_file() and checksum(link.path) == link.checksum
+    return table.is_file() and checksum(table) == digest
 
 
 @remembered(1)
-def _table_bytes(space: Space) -> tuple[bytes, str]:
+def _table_bytes(space: Space) -> bytes:
     content = io.BytesIO()
     stream = io.TextIOWrapper(content, "utf_8_sig", newline="")
     write_space(space, "masks", stream)
     stream.flush()
-    return content.getvalue(), hashlib.sha256(content.getbuffer()).hexdigest()
+    return content.getvalue()
 
 
 def relative(table: Path, study_file: Path) -> str:

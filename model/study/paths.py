@@ -13,6 +13,7 @@ from pydantic.fields import FieldInfo
 from model.errors import StudyError, at, quoted, spell, unknown
 from model.settings import AMOUNT, MIX, SHARE, Range, Section, mix_of, range_of, shares_of
 from model.space import Space
+from model.study.history import read_history
 from model.study.references import Path, keys_of
 from model.study.schema import Study, carried_over, learner_class, naming, under_weights
 from model.study.space_section import changed_space, read_section
@@ -47,7 +48,7 @@ def parse_value(keys: tuple[str, ...], text: str) -> object:
         ]
     field = field_of(Study, keys)
     if field is None:
-        is_text = keys[0] == "space" and (keys[-1] in _TEXT_SETTINGS or keys[1:-1] == ("names",))
+        is_text = keys[0] in ("space", "history") and (keys[-1] in _TEXT_SETTINGS or keys[1:-1] == ("names",))
     else:
         is_text = field.annotation is str or "str" in repr(field.annotation).partition("dict")[0]
         is_text |= MIX in field.metadata and not isinstance(value, dict)  # one grammar, perhaps by its bits
@@ -144,13 +145,16 @@ def with_settings(
             settings = under_weights(settings, weights, space)
             continue
         if keys[0] == "space":
-            settings = study.settings() | settings
+            if keys[-1] != "weight":  # anything else may be referred to
+                settings = study.settings() | settings
             with at("space"):
                 space = changed_space(space, keys[1:], value)
             continue
         if keys[0] not in settings:
             settings |= study.settings(keys[0])
         parent = field_of(study, keys[:-1])
+        if keys == ("history", "file"):
+            _table(settings, keys[:1]).pop("rows", None)
         if parent and MIX in parent.metadata:
             mix = _table(settings, keys[:-2]).get(keys[-2])
             with at(*keys):
@@ -162,6 +166,9 @@ def with_settings(
             with at("learner"):
                 settings["learner"] = carried_over(_table(settings, keys[:1]), learner_class(value))
         _put(settings, keys, value)
+    if "history" in settings:
+        with at("history"):
+            settings["history"] = finish(read_history(settings["history"], folder or pathlib.Path()))
     return study.replaced(settings, space, link)
 
 

@@ -12,6 +12,7 @@ from model.input import Input
 from model.learners import DEFAULT_KIND, KINDS, Learner
 from model.settings import EACH, Caution, Range, Renaming, Section
 from model.space import Space, masks
+from model.study.history import History
 from model.study.links import Link
 from model.study.society import MOST_COMMUNITIES, Community, Event, Population
 from model.study.sweeps import Sweep
@@ -44,6 +45,7 @@ class Study(Section):
     population: Population = Population()
     communities: Annotated[dict[str, Community], EACH] = Field(default_factory=dict)
     events: Annotated[dict[str, Event], EACH] = Field(default_factory=dict)
+    history: History = History()
     sweeps: Annotated[dict[str, Sweep], EACH] = Field(default_factory=dict)
     view: View = View()
 
@@ -94,6 +96,8 @@ class Study(Section):
         found = self.learner.cautions(self.space) + self.input.cautions(self.space)
         if self.link and self.link.changed:
             found.append(Caution(f"The table {self.link.path.name} has changed since this study was saved."))
+        if self.history.rows is not None and self.history.rows.changed:
+            found.append(Caution("The table of observations has changed since this study was saved."))
         return found
 
 

@@ -1,10 +1,11 @@
 """How a study asks to be shown. Nothing here changes a result."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, StrictBool, StrictStr
+from pydantic import Field, StrictBool, StrictStr, model_validator
 
 from model import limits
+from model.errors import StudyError, quoted
 from model.settings import SHARE, Grammar, Range, Refers, Renaming, Section
 
 
@@ -29,11 +30,26 @@ class Observable(Section):
 
     speakers: Speakers = None
     sentences: Annotated[tuple[StrictStr, ...], Refers(_rename_sentences)] = ()
+    among: Annotated[tuple[StrictStr, ...], Refers(_rename_sentences)] = ()  # by default, all that is said
+
+    @model_validator(mode="after")
+    def _one_or_the_other(self) -> Self:
+        if self.speakers and (self.sentences or self.among):
+            raise StudyError("can be speakers or sentences, but not both")
+        if self.among and (stray := [text for text in self.sentences if text not in self.among]):
+            raise StudyError(
+                f"must include every sentence that is counted, and lacks {quoted(stray[0])}", ("among",)
+            )
+        return self
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.speakers or self.sentences)
 
 
 def _rename_each(observables: tuple[Observable, ...], renaming: Renaming) -> tuple[Observable, ...]:
     renamed = (observable.renamed(renaming) for observable in observables)
-    return tuple(observable for observable in renamed if observable.speakers or observable.sentences)
+    return tuple(observable for observable in renamed if not observable.is_empty)
 
 
 class TrajectoryView(Section):
@@ -163,6 +179,13 @@ class View(Section):
     tab: Tab = "trajectory"
     sweep: StrictStr | None = None  # the one on show; by default, the first
     spread: Speakers = None  # whose share the picture of communities shows
+    history: Literal["data", "fit", "residuals", "comparison", "goal"] = Field(
+        "data",
+        title="Show",
+        json_schema_extra={
+            "labels": ["Data and prediction", "Fit", "Residuals", "Theories compared", "Work backward"]
+        },
+    )
     learner: LearnerView = LearnerView()
     basins: BasinView = BasinView()
     compare: CompareView = CompareView()

@@ -1,0 +1,88 @@
+"""Where the populations of a slice end up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.analyses.equilibria import Equilibrium, Search, equilibria
+from model.analyses.newton import Dynamics
+from model.analyses.slices import Slice, slice_of
+from model.arrays import Floats, Ints
+from model.input import sources
+from model.population import last_generation, settled_laws
+from model.study import Study
+from model.work import Progress, Work, staged
+
+NEAR = 0.01  # a population this close to an attractor, in every share, has settled
+OUTSIDE, UNSETTLED, NEUTRAL = -1, -2, -3
+_BUDGET = 20_000_000  # shares in all the starts
+
+
+@dataclass(frozen=True, eq=False)
+class Basins:
+    """Cells are (rows, columns), from the bottom left. One not yet computed copies a neighbour that is."""
+
+    plane: Slice
+    points: Floats  # (rows, columns, 2)
+    leaders: Ints  # the grammar with the largest share at the end, or OUTSIDE
+    fates: Ints | None  # the position among `attractors`, or OUTSIDE, UNSETTLED or NEUTRAL
+    attractors: tuple[Equilibrium, ...]
+    stride: int  # 1 once every cell has been computed
+
+
+def basins(study: Study) -> Work[Basins]:
+    """From coarse to fine. A stride's cells include the last one's, so nothing is computed twice."""
+    view, laws = study.view.basins, settled_laws(study)
+    plane = slice_of(study.space, study.view.portrait)
+    cells = min(view.cells, int((_BUDGET / study.space.size) ** 0.5))
+    side = (np.arange(cells) + 0.5) / cells
+    if len(plane.corners) < 3:  # a line of populations is drawn as a strip
+        points = np.linspace(plane.corners[0], plane.corners[-1], 2 * cells + 1)[1::2][None]
+    else:
+        points = np.stack(np.meshgrid(side, side * plane.corners[:, 1].max()), axis=-1)
+    rows, columns = np.indices(points.shape[:2])
+    todo = plane.contains(points.reshape(-1, 2)).reshape(rows.shape)
+    todo[todo] = plane.populations(points[todo]) @ sources(laws.space, laws.input).speaking > 0
+    inside, total = todo.copy(), max(int(todo.sum()), 1)
+    leaders, fates = np.full(rows.shape, OUTSIDE), np.full(rows.shape, OUTSIDE)
+    search: Search | None = None
+
+    def picture(stride: int) -> Basins:
+        nearest = rows - rows % stride, columns - columns % stride
+        filled = [np.where(inside & todo, grid[nearest], grid) for grid in (leaders, fates)]
+        attractors = () if search is None else _attractors(search)
+        return Basins(plane, points, filled[0], None if search is None else filled[1], attractors, stride)
+
+    shown = None
+    for stride in (16, 8, 4, 2, 1):
+        due = np.argwhere(todo & (rows % stride == 0) & (columns % stride == 0))
+        for first in range(
+            0, len(due), size := max(16, 2**17 // study.space.size // (1 + study.space.size // 64))
+        ):
+            some, done = tuple(due[first : first + size].T), 1 - todo.sum() / total
+            work = last_generation(laws, plane.populations(points[some]), view.generations)
+            ends = (yield from staged(work, done, done + len(some[0]) / total))[:, 0]
+            leaders[some], todo[some] = ends.sum(axis=1).argmax(axis=1), False
+            if search is None and view.colour == "attractor":
+                yield Progress(done, picture(stride))
+                search = yield from staged(equilibria(study), done, done, lambda _: picture(16))
+            if search is not None:
+                fates[some] = _fates(ends, search, laws)
+            yield Progress(
+                1 - todo.sum() / total, shown := picture(stride if first + size >= len(due) else 2 * stride)
+            )
+    return shown or picture(1)
+
+
+def _attractors(search: Search) -> tuple[Equilibrium, ...]:
+    return tuple(each for each in search.found if each.stability == "stable")
+
+
+def _fates(ends: Floats, search: Search, laws: Study) -> Ints:
+    fates, best = np.full(len(ends), UNSETTLED), np.full(len(ends), NEAR)
+    if any(each.stability == "neutral" for each in search.found):
+        fates[np.abs(Dynamics(laws)(ends) - ends).max(axis=(1, 2)) < 1e-13] = NEUTRAL
+    for number, attractor in enumerate(_attractors(search)):
+        distance = attractor.distance(ends)
+        fates[distance < best], best = number, np.minimum(best, distance)
+    return fates

@@ -1,0 +1,82 @@
+"""Individual children of any learner: their paths, and how soon they converge."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from model import limits, observables
+from model.analyses.learnability import memoryless
+from model.arrays import Bools, Floats, Ints
+from model.learners import KINDS, Learner
+from model.learners.cohort import Nursery
+from model.study import Study
+from model.study.schema import carried_over
+from model.work import Progress, Work
+
+
+def rivals(study: Study) -> dict[str, Learner]:
+    """Every named variant of every learner, sharing the study's own settings where it has them."""
+    own = study.learner.model_dump(exclude={"kind"}, exclude_none=True)
+    found = {}
+    for kind in KINDS.values():
+        for name, settings in kind.variants.items():
+            if kind.suits(study.space):
+                found[name] = kind.checked(carried_over(own, kind) | settings)
+    return found
+
+
+def name_of(learner: Learner) -> str:
+    return next(name for name, own in learner.variants.items() if own.items() <= learner.model_dump().items())
+
+
+@dataclass(frozen=True, eq=False)
+class Lives:
+    times: Ints
+    paths: Floats  # (times, children): the weight on the goal
+    converged: Ints  # the sentences that each child heard before it first did, or -1
+    parameters: Floats  # (children, parameters): the weight on 1 at the end
+
+    def quantile(self, part: float) -> int | None:
+        """The sentences within which this part of all the children converge; None if too few ever do."""
+        ordered = np.sort(np.where(self.converged < 0, np.iinfo(int).max, self.converged))
+        found = int(ordered[max(int(np.ceil(part * len(ordered) - 1e-9)), 1) - 1])
+        return None if found == np.iinfo(int).max else found
+
+
+def lives(
+    study: Study, learner: Learner, heard: Floats, goal: Bools, times: Ints, stop: bool = False
+) -> Work[Lives]:
+    """As many children as the view asks for. With `stop`, a child that has converged hears no more."""
+    view, space = study.view.learner, study.space
+    limits.require(view.children * space.size, limits.RESULT // 8, "weights", "follow fewer children")
+    limits.require(
+        view.children * int(times[-1]), limits.SIMULATED, "simulated sentences", "lower the cut-off"
+    )
+    nursery = Nursery(learner, space, heard)
+    cohort, paths = nursery.born((study.seed,), range(view.children), goal, view.threshold, stop), []
+    for k, age in enumerate(times.tolist()):
+        cohort = nursery.raised(cohort, age)
+        weights = learner.weights(space, cohort.states)
+        paths.append(weights[:, goal].sum(axis=1))
+        yield Progress((k + 1) / len(times))
+    return Lives(times, np.array(paths), cohort.converged, observables.parameter_shares(space, weights))
+
+
+class Moment(NamedTuple):
+    grammar: int  # held on hearing the sentence
+    sentence: int
+    tried: int | None  # the grammar itself, if the flip leads out of the space
+    after: int
+
+
+def life(study: Study, heard: Floats, child: int, length: int) -> list[Moment]:
+    """One memoryless child, sentence by sentence. It is the same child as in `lives`."""
+    nursery = Nursery(memoryless(study), study.space, heard)
+    cohort, moments = nursery.born((study.seed,), range(child, child + 1)), []
+    for age in range(1, length + 1):
+        before = int(cohort.states[0, 0])
+        cohort = nursery.raised(cohort, age)
+        after, sentence, tried = map(int, cohort.states[0])
+        moments.append(Moment(before, int(nursery.spoken[sentence]), None if tried < 0 else tried, after))
+    return moments

@@ -1,0 +1,211 @@
+"""Equilibria and cycles (Niyogi & Berwick's statements 1 and 2), with their stability.
+
+The search is not exhaustive. It starts from the corners, the interior, the study's own trajectory,
+and the borders between the basins that it has found.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations, islice
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from model.analyses.newton import Dynamics, polished, roughly_solved
+from model.arrays import Floats
+from model.population import first_generation
+from model.settings import shares_of
+from model.study import Study
+from model.work import Memo, Progress, Work
+
+NEUTRAL = 1e-10  # how near to 1 a spectral radius is neutral
+_SAME = 1e-5
+_MOST_NEUTRAL = 12  # reported from a continuum
+
+
+@dataclass(frozen=True, eq=False)
+class Equilibrium:
+    orbit: Floats  # (period, communities, grammars); a fixed point has a period of 1
+    eigenvalues: NDArray[np.complex128]  # over one period, in the tangent space, largest first
+
+    @property
+    def period(self) -> int:
+        return len(self.orbit)
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray(self.orbit.mean(axis=(0, 1)))
+
+    @cached_property
+    def spectral_radius(self) -> float:
+        """For each generation."""
+        return float(np.abs(self.eigenvalues).max(initial=0) ** (1 / self.period))
+
+    @property
+    def stability(self) -> Literal["stable", "unstable", "neutral"]:
+        if abs(self.spectral_radius - 1) <= NEUTRAL:
+            return "neutral"
+        return "stable" if self.spectral_radius < 1 else "unstable"
+
+    @property
+    def half_life(self) -> float | None:
+        """The generations in which the slowest disturbance halves or, if unstable, the fastest doubles."""
+        if self.stability == "neutral":
+            return None
+        return math.log(2) / abs(math.log(self.spectral_radius)) if self.spectral_radius else 0.0
+
+    def distance(self, states: Floats) -> Floats:
+        """The largest difference in any share, from populations (..., communities, grammars)."""
+        return np.asarray(np.min([np.abs(states - point).max(axis=(-2, -1)) for point in self.orbit], axis=0))
+
+
+@dataclass(frozen=True)
+class Search:
+    found: tuple[Equilibrium, ...] = ()
+    continuum: bool = False  # whether some lie on a line or surface of equilibria
+    unresolved: bool = False  # whether some populations move too slowly for double precision to follow
+
+    @property
+    def fixed_points(self) -> list[Equilibrium]:
+        return [each for each in self.found if each.period == 1]
+
+
+_searches: Memo[Search] = Memo(4)
+
+
+def equilibria(study: Study) -> Work[Search]:
+    dynamics = Dynamics(study)
+    return _searches.recall((dynamics.study.laws, study.population.start), search(dynamics))
+
+
+def search(dynamics: Dynamics, hints: Floats | None = None, brief: bool = False) -> Work[Search]:
+    """A brief search uses fewer starts, and looks for no unstable cycle."""
+    starts = _starts(dynamics, 6 if brief else 24)
+    hints = starts[:0] if hints is None else hints
+    path = [starts]
+    for _ in range(3):
+        path.append(dynamics(path[-1], 6 * 4 ** (len(path) - 1)))
+    result = Search()
+    stages = [(np.concatenate([hints, path[-1]]), 1, 4), (np.concatenate([hints, starts, path[1][:1]]), 1, 0)]
+    stages += [(some, period, 0) for period, some in _recurring(dynamics, path[-1])]
+    if not brief and starts.shape[1] <= 32:
+        stages += [(dynamics(starts[:16]), period, 0) for period in (2, 3)]
+    for number, (some, period, relaxing) in enumerate(stages):
+        for x in roughly_solved(dynamics, some, period, relaxing, rounds=25 if period == 1 else 12):
+            result = _with_candidate(result, dynamics, x, period)
+        yield Progress((number + 1) / (len(stages) + 1), result)
+    for border in _borders(dynamics, [each for each in result.fixed_points if each.stability == "stable"]):
+        for x in roughly_solved(dynamics, border, 1, 0, rounds=15):
+            result = _with_candidate(result, dynamics, x, 1)
+    order = {"stable": 0, "neutral": 1, "unstable": 2}
+    ranked = sorted(
+        result.found, key=lambda each: (each.period, order[each.stability], *(-each.shares.round(4)))
+    )
+    return replace(result, found=tuple(ranked))
+
+
+def _starts(dynamics: Dynamics, count: int) -> Floats:
+    """The study's own start first, then the corners, the centre and random mixes."""
+    study, (communities, size) = dynamics.study, dynamics.shape
+    random = np.random.default_rng(0)
+    own = first_generation(study, shares_of(study.population.start, study.space)[None])
+    corners = np.eye(size)[np.sort(random.permutation(size)[:48])]
+    alike = np.vstack([corners, np.full(size, 1 / size)])[:, None].repeat(communities, axis=1)
+    mixes = [
+        random.dirichlet(np.full(size, evenness), (count // 2, communities))
+        for evenness in (1, min(0.3, 2 / size))
+    ]
+    return dynamics.audible(np.concatenate([own, alike, *mixes]).reshape(-1, communities * size))
+
+
+def _recurring(dynamics: Dynamics, x: Floats) -> Iterator[tuple[int, Floats]]:
+    """The points that go away and come back, by the period in which they do."""
+    later, furthest = x, np.zeros(len(x))
+    for period in range(1, 41):
+        later = dynamics(later)
+        distance = np.abs(later - x).max(axis=1)
+        back = (distance < 0.01 * furthest) & (furthest > 1e-4)
+        if back.any():
+            yield period, x[back][:4]
+        x, later, furthest = x[~back], later[~back], np.maximum(furthest, distance)[~back]
+
+
+def _borders(dynamics: Dynamics, stable: Sequence[Equilibrium]) -> Iterator[Floats]:
+    """For pairs of attractors, a trajectory along the border between their basins, which passes a saddle."""
+    for one, other in islice(combinations(stable, 2), 10):
+        low, high = one.orbit[0].ravel(), other.orbit[0].ravel()
+        for _ in range(6):
+            line = np.linspace(low, high, 17)
+            ends = dynamics(line, 40).reshape(-1, *dynamics.shape)
+            crossed = max(1, int(np.argmax(one.distance(ends) > other.distance(ends))))
+            low, high = line[crossed - 1], line[crossed]
+        yield np.array([dynamics(low, generations) for generations in (0, 1, 2, 4, 8)])
+
+
+def _with_candidate(result: Search, dynamics: Dynamics, x: Floats, period: int) -> Search:
+    def is_known(point: Floats, within: float) -> bool:
+        return any(each.distance(point.reshape(dynamics.shape)) < within for each in result.found)
+
+    if is_known(x, _SAME) or (period > 1 and np.abs(dynamics(x) - x).max() < 100 * _SAME):
+        return result
+    # Tiny shares may be on their way to nothing, which the map itself may never let them reach.
+    versions = (
+        [np.where(x < 1e-6, 0, x), x, np.where((x < 1e-6) & (x > 0), 1e-280, x)] if (x < 1e-6).any() else [x]
+    )
+    for version in versions:
+        solution = polished(dynamics, dynamics.tidy(version), period)
+        if solution is not None and np.abs(solution[0][0] - x).max() < 0.05:
+            break
+    else:
+        return result
+    orbit, jacobian = solution
+    if is_known(orbit[0], _SAME) or any(np.abs(point - orbit[0]).max() < _SAME for point in orbit[1:]):
+        return result
+    eigenvalues = np.array([np.inf], complex)
+    if np.isfinite(jacobian).all():
+        eigenvalues = np.linalg.eigvals(dynamics.tangent(jacobian, orbit[0])).astype(complex)
+    if (np.abs(eigenvalues - 1) <= NEUTRAL).any():
+        if not _survives_hurry(dynamics, orbit[0], period):
+            return replace(result, unresolved=True)
+        alike = sum((np.abs(each.eigenvalues - 1) <= NEUTRAL).any() for each in result.found)
+        mixed = (orbit[0] > 1e-6).sum() > dynamics.shape[0]
+        result = replace(result, continuum=result.continuum or bool(alike and mixed))
+        if alike >= _MOST_NEUTRAL and orbit[0].max() < 1 - 1e-9:
+            return result
+    found = Equilibrium(orbit.reshape(period, *dynamics.shape), eigenvalues[np.argsort(-np.abs(eigenvalues))])
+    return replace(result, found=(*result.found, found))
+
+
+def _survives_hurry(dynamics: Dynamics, x: Floats, period: int) -> bool:
+    """A true line of equilibria does not depend on children's errors being too rare to count."""
+    learner = dynamics.study.learner.hurried()
+    if learner is None:
+        return True
+    return bool(
+        np.abs(Dynamics(dynamics.study.model_copy(update={"learner": learner}))(x, period) - x).max() < 1e-12
+    )
+
+
+def lyapunov(study: Study, generations: int = 2000) -> Work[float]:
+    """The largest Lyapunov exponent along the study's trajectory, after a fifth of it has passed.
+
+    Above 0 is chaos.
+    """
+    dynamics = Dynamics(study)
+    x = first_generation(study, shares_of(study.population.start, study.space)[None]).ravel()
+    direction = np.random.default_rng(0).normal(size=(1, len(x)))
+    growth = []
+    for generation in range(generations):
+        direction = dynamics.derivative(x, direction)
+        x, size = dynamics(x), float(np.linalg.norm(direction))
+        if not 0 < size < math.inf:
+            if generation >= generations // 5:
+                return -math.inf if size == 0 else math.inf
+            direction, size = np.random.default_rng(generation).normal(size=(1, len(x))), 1.0
+        direction = direction / size
+        growth.append(math.log(size))
+        yield Progress(generation / generations)
+    return float(np.mean(growth[generations // 5 :]))

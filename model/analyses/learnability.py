@@ -1,0 +1,139 @@
+"""One child's chain: where it leads, how quickly, and which sentences drive it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from model import limits, observables
+from model.arrays import Bools, Floats, Ints
+from model.errors import StudyError
+from model.input import sources
+from model.learners import Memoryless
+from model.markov import Chains, after_steps, hitting, long_run, visits
+from model.markov.limit import structure
+from model.population import evolve
+from model.space import Space
+from model.study import Study, with_setting
+from model.work import Progress, Work, checkpoint, staged
+
+
+def memoryless(study: Study) -> Memoryless:
+    if not isinstance(study.learner, Memoryless):
+        cause = (
+            "this learner remembers more than one grammar, so its child is no Markov chain over the grammars"
+        )
+        raise StudyError(f"{cause}; look at individual children instead", ("learner", "kind"))
+    return study.learner
+
+
+def target_speech(study: Study, target: int) -> Floats:
+    """What is heard when one grammar is all that is heard: no contact and no noise."""
+    voices = sources(study.space, study.input)
+    if not voices.speaking[target]:
+        raise StudyError(f"{study.space.label(target)} is silent, so it cannot be a target")
+    return np.asarray(voices.speech[[target]].toarray()[0])
+
+
+def population_speech(study: Study, generation: int) -> Work[Floats]:
+    """What the children of one generation hear, contact and noise included."""
+    run = yield from staged(evolve(with_setting(study, "population.generations", generation)), 0, 1)
+    heard = observables.run_sentences(run, heard=True, some=slice(generation, None))[0]
+    if np.isnan(heard).any():
+        raise StudyError(f"in generation {generation}, every speaker is silent")
+    return np.asarray(heard)
+
+
+def goal_of(space: Space, target: int, equivalents: bool) -> Bools:
+    goal = np.arange(space.size) == target
+    if equivalents:
+        languages = space.languages
+        for g in np.flatnonzero(languages.sizes == languages.sizes[target]).tolist():
+            goal[g] = np.array_equal(languages.of(g), languages.of(target))
+    return np.asarray(goal)
+
+
+class Learnability(NamedTuple):
+    targets: Sequence[int]
+    chance: Floats  # (targets, starts), of ever reaching the target
+    wait: Floats  # the mean number of examples among those who do; NaN if none
+
+
+def learnability(
+    study: Study, equivalents: bool = False, targets: Sequence[int] | None = None
+) -> Work[Learnability]:
+    """By default, for every target that is not silent."""
+    learner, space = memoryless(study), study.space
+    if targets is None:
+        targets = np.flatnonzero(sources(space, study.input).speaking).tolist()
+        limits.require(len(targets), limits.TARGETS, "targets", "ask for one target at a time")
+    found = np.full((2, len(targets), space.size), np.nan)
+    for k, target in enumerate(targets):
+        chain = learner.chain(space, target_speech(study, target))
+        found[:, k] = hitting(chain, goal_of(space, target, equivalents))
+        yield Progress((k + 1) / len(targets), Learnability(targets, *found))
+    return Learnability(targets, *found)
+
+
+def closed_classes(chain: Chains) -> Ints:
+    """Each state's closed class, or -1. A class of one state is absorbing."""
+    return structure(chain.origins, chain.rates()[0] > 0).classes
+
+
+def learning_curves(chain: Chains, start: Floats, times: Ints) -> Floats:
+    """(times, grammars)"""
+    curves = []
+    for steps in np.diff(times, prepend=0).tolist():
+        curves.append(start := after_steps(chain, start, steps)[0])
+    return np.array(curves)
+
+
+def examples_needed(chain: Chains, start: Floats, goal: Bools, confidence: float) -> int | None:
+    """After how many examples the child holds a goal grammar with this confidence; None if it never
+    comes to.
+    """
+    if start[goal].sum() >= confidence:
+        return 0
+    if long_run(chain, start)[0, goal].sum() <= confidence:
+        return None
+    taken, stride, growing = 0, 1, True
+    while stride and taken <= limits.EXAMPLES:
+        reached = after_steps(chain, start, stride)[0]
+        if reached[goal].sum() < confidence:
+            taken, start = taken + stride, reached
+        else:
+            growing = False
+        stride = 2 * stride if growing else stride // 2
+    return taken + 1 if taken <= limits.EXAMPLES else None
+
+
+def parameter_flow(study: Study, heard: Floats, parameter: int) -> Floats:
+    """How often each sentence sets a parameter to 1, and to 0, in a child's whole life: (2, sentences).
+
+    The difference of the two sums is exactly the change from the first guess to the adult. In the
+    limit it is instead the traffic for each sentence heard once the child has settled, which balances.
+    """
+    learner, space = memoryless(study), study.space
+    chain, first = learner.chain(space, heard), learner.first_guess(space)
+    time = (
+        long_run(chain, first)[0] if learner.examples == "limit" else visits(chain, first, learner.examples)
+    )
+    value = space.settings >> space.width - 1 - parameter & 1
+    flows = np.zeros((2, len(heard)))
+    for row, bit in enumerate((1, 0)):
+        ends, slots = np.nonzero(
+            (value[:, None] == bit) & (value[chain.origins] != bit) & (chain.rates()[0] > 0)
+        )
+        origins, size = chain.origins[ends, slots], max(1, 2**22 // len(heard))
+        limits.require(
+            len(ends) * len(heard),
+            limits.RESULT,
+            "pairs of a move and a sentence",
+            "change one parameter at a time",
+        )
+        for k in range(0, len(ends), size):
+            checkpoint()
+            flows[row] += time[origins[k : k + size]] @ learner.moves(
+                space, origins[k : k + size], ends[k : k + size]
+            )
+    return np.asarray(flows * heard)

@@ -1,0 +1,165 @@
+"""The same study under many settings."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from model import limits
+from model.analyses.equilibria import Search, search
+from model.analyses.newton import Dynamics
+from model.arrays import Floats
+from model.errors import StudyError
+from model.input import Silence, pooled, sources
+from model.population import evolve
+from model.settings import shares_of
+from model.study import Study, with_settings
+from model.study.paths import numeric_range
+from model.study.sweeps import Varied
+from model.work import Progress, Work, finish, staged
+
+_TOGETHER = 50  # studies in one batch
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Every combination of the values, the last setting changing fastest."""
+
+    study: Study
+    paths: tuple[str, ...]
+    values: tuple[list[Any], ...]
+
+    @classmethod
+    def of(cls, study: Study, vary: Sequence[Varied]) -> "Grid":
+        paths = tuple(each.path for each in vary)
+        if not paths or len(set(paths)) < len(paths):
+            raise StudyError("a sweep needs a setting to vary, and can vary each only once")
+        grid = cls(study, paths, tuple(each.points(numeric_range(study, each.path)) for each in vary))
+        limits.require(prod(grid.shape), limits.SWEEP, "runs in one sweep")
+        return grid
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.values))
+
+    def points(self) -> Iterator[tuple[Any, ...]]:
+        return product(*self.values)
+
+    def study_at(self, point: Sequence[Any]) -> Study:
+        varied = with_settings(self.study, zip(self.paths, point, strict=True))
+        if varied.space.labels != self.study.space.labels:
+            raise StudyError("a sweep cannot change which grammars there are")
+        return varied
+
+
+@dataclass(frozen=True, eq=False)
+class Swept:
+    grid: Grid
+    runs: Sequence[Floats | None]  # for each point (generations + 1, grammars); None if not run, or silent
+    silent: int = 0
+
+
+def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None) -> Work[Swept]:
+    """Runs that differ only in their start or input are computed as one batch.
+
+    An executor shares batches out.
+    """
+    grid = Grid.of(study, vary)
+    studies, numbers = [], 0
+    for point in grid.points():
+        studies.append(grid.study_at(point))
+        numbers += (studies[-1].population.generations + 1) * study.space.size
+        limits.require(numbers, limits.RESULT, "or more shares in one result")
+        yield Progress(0.2 * len(studies) / prod(grid.shape))
+
+    batches = _batches(studies)
+    futures = (
+        [executor.submit(_run_batch, [studies[k] for k in batch]) for batch in batches] if executor else []
+    )
+    runs: list[Floats | None] = [None] * len(studies)
+    done = silent = 0
+    try:
+        for number, batch in enumerate(batches):
+            span = [0.2 + 0.8 * count / len(studies) for count in (done, done + len(batch))]
+            results = (
+                futures[number].result()
+                if futures
+                else (yield from staged(_batch([studies[k] for k in batch]), span[0], span[1]))
+            )
+            for k, result in zip(batch, results, strict=True):
+                runs[k] = result
+                silent += result is None
+            done += len(batch)
+            yield Progress(span[1], Swept(grid, runs, silent))
+    finally:
+        for future in futures:
+            future.cancel()
+    return Swept(grid, runs, silent)
+
+
+def _batches(studies: Sequence[Study]) -> list[list[int]]:
+    alike: dict[object, list[int]] = {}
+    for k, study in enumerate(studies):
+        population = study.population
+        plain = not (study.communities or study.events) and (population.size, population.learns_from) == (
+            "infinite",
+            "community",
+        )
+        key = (
+            study.learner.model_dump_json(),
+            population.generations,
+            population.children,
+            study.seed,
+            study.space.languages,
+        )
+        alike.setdefault(key if plain and study.space.size <= 64 else k, []).append(k)
+    return [
+        same[first : first + _TOGETHER] for same in alike.values() for first in range(0, len(same), _TOGETHER)
+    ]
+
+
+def _run_batch(studies: Sequence[Study]) -> list[Floats | None]:
+    return finish(_batch(studies))
+
+
+def _batch(studies: Sequence[Study]) -> Work[list[Floats | None]]:
+    try:
+        if len(studies) == 1:
+            return [(yield from evolve(studies[0])).shares]
+        inputs = pooled([sources(study.space, study.input) for study in studies])
+        if (
+            studies[0].learner.exact(studies[0].space, sources(studies[0].space, studies[0].input))
+            is not None
+        ):
+            starts = [shares_of(study.population.start, study.space) for study in studies]
+            return list((yield from evolve(studies[0], starts, inputs)).shares)
+    except Silence:
+        if len(studies) == 1:
+            return [None]
+    results = []
+    for study in studies:
+        results += yield from _batch([study])
+    return results
+
+
+@dataclass(frozen=True, eq=False)
+class Branches:
+    grid: Grid
+    searches: Sequence[Search]  # for each value so far
+
+
+def bifurcation(study: Study, varied: Varied) -> Work[Branches]:
+    """The equilibria at each value of one setting. Each value's are the first guesses for the next."""
+    grid, searches, hints = Grid.of(study, [varied]), list[Search](), None
+    for point in grid.points():
+        dynamics = Dynamics(grid.study_at(point))
+        span = len(searches) / grid.shape[0], (len(searches) + 1) / grid.shape[0]
+        searches.append((yield from staged(search(dynamics, hints, brief=True), *span)))
+        points = [each.orbit[0].ravel() for each in searches[-1].fixed_points]
+        hints = dynamics.audible(np.array(points)) if points else None
+        yield Progress(span[1], Branches(grid, tuple(searches)))
+    return Branches(grid, searches)

@@ -1,0 +1,1 @@
+"""Testing a study against historical data."""

@@ -1,0 +1,71 @@
+"""Working backward: the values of a setting under which a change happens in time."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from model import observables
+from model.arrays import Floats
+from model.errors import StudyError
+from model.history.unknowns import Unknown, with_values
+from model.input import Silence
+from model.population import evolve
+from model.study import Study, with_setting
+from model.work import Progress, Work, finish
+
+SCANNED = 101  # values; a stretch narrower than the gaps between them can be missed
+
+
+@dataclass(frozen=True, eq=False)
+class Reach:
+    unknown: Unknown
+    values: Floats
+    shares: Floats  # at the goal's generation, for each value
+    stretches: tuple[tuple[float, float], ...] = ()  # of values that reach the goal
+
+
+def work_backward(study: Study) -> Work[Reach]:
+    goal = study.history.goal
+    if goal.observe.is_empty:
+        raise StudyError("say what the goal is about", ("history", "goal", "observe"))
+    unknown = Unknown.of(study, goal.setting)
+    study = with_setting(study, "population.generations", goal.generation)
+
+    def share(value: float) -> float:
+        try:
+            run = finish(evolve(with_values(study, [goal.setting], [value])))
+        except Silence:
+            return np.nan
+        return float(observables.measured(run, goal.observe)[-1])
+
+    def reaches(found: float) -> bool:
+        return found < goal.share if goal.side == "under" else found > goal.share
+
+    def usable(value: float) -> float:
+        return round(value) if unknown.whole else value
+
+    values, shares = (
+        list(dict.fromkeys(usable(unknown.value(point)) for point in np.linspace(0, 1, SCANNED))),
+        [],
+    )
+    for value in values:
+        shares.append(share(value))
+        yield Progress(
+            0.8 * len(shares) / len(values), Reach(unknown, np.array(values[: len(shares)]), np.array(shares))
+        )
+
+    edges = [values[0]] if reaches(shares[0]) else []
+    for (one, first), (other, second) in pairwise(zip(values, shares, strict=True)):
+        if reaches(first) != reaches(second):
+            inside, outside = (one, other) if reaches(first) else (other, one)
+            for _ in range(24):
+                if (middle := usable((inside + outside) / 2)) in (inside, outside):
+                    break
+                inside, outside = (middle, outside) if reaches(share(middle)) else (inside, middle)
+                yield Progress(0.9)
+            edges.append(inside)
+    edges += [values[-1]] if len(edges) % 2 else []
+    return Reach(
+        unknown, np.array(values), np.array(shares), tuple(zip(edges[::2], edges[1::2], strict=True))
+    )

@@ -1,0 +1,92 @@
+"""Settings as unknowns between 0 and 1."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from model.errors import StudyError, at, spell
+from model.history.observations import Observations
+from model.history.prediction import first_year
+from model.settings import MIX, mix_of, shares_of
+from model.study import Study, setting, with_settings
+from model.study.numeric import required_range, usual_bounds
+from model.study.paths import field_of
+from model.study.references import keys_of
+
+_BEND = 6.0
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """The scale is finest where a setting is touchiest: a share near either end, and a weight near 0."""
+
+    path: str
+    low: float
+    high: float
+    scale: str
+    whole: bool
+
+    @classmethod
+    def of(cls, study: Study, path: str, data: Observations | None = None) -> "Unknown":
+        limits = required_range(study, path)
+        low, high = usual_bounds(study, path)
+        if path == "history.first_year" and data is not None:
+            span, now = max(float(np.ptp(data.years)), 50), first_year(study, data)
+            low, high = min(now, data.years.min() - span), max(now, data.years.max())
+        low, high = study.history.bounds.get(path, (low, high))
+        with at("history", "bounds", path):
+            low, high = limits.check(low), limits.check(high)
+            if low >= high:
+                raise StudyError("the lower bound must be below the upper")
+        scale = (
+            "log"
+            if limits.scale == "log" and low > 0
+            else "ends"
+            if limits.scale == "percent"
+            else "zero"
+            if low == 0
+            else "even"
+        )
+        return cls(path, low, high, scale, limits.whole)
+
+    def value(self, point: float) -> float:
+        if self.scale == "log":
+            return min(max(self.low * math.pow(self.high / self.low, point), self.low), self.high)
+        if self.scale == "ends":
+            point = (1 + math.tanh(_BEND * (point - 0.5)) / math.tanh(_BEND / 2)) / 2
+        elif self.scale == "zero":
+            point = math.sinh(_BEND * point) / math.sinh(_BEND)
+        return min(max(self.low + (self.high - self.low) * float(point), self.low), self.high)
+
+    def point(self, value: float) -> float:
+        value = min(max(value, self.low), self.high)
+        if self.scale == "log":
+            return math.log(value / self.low) / math.log(self.high / self.low)
+        part = (value - self.low) / (self.high - self.low)
+        if self.scale == "ends":
+            return min(max(0.5 + math.atanh((2 * part - 1) * math.tanh(_BEND / 2)) / _BEND, 0), 1)
+        return math.asinh(part * math.sinh(_BEND)) / _BEND if self.scale == "zero" else part
+
+
+def with_values(study: Study, paths: Sequence[str], values: Sequence[float]) -> Study:
+    """Several entries of one mix are set together, so that each is its share, and only the rest are
+    rescaled.
+    """
+    changes: list[tuple[str, object]] = []
+    entries: dict[tuple[str, ...], dict[int, float]] = {}
+    for path, value in zip(paths, values, strict=True):
+        keys = keys_of(path)
+        if (parent := field_of(study, keys[:-1])) and MIX in parent.metadata:
+            entries.setdefault(keys[:-1], {})[study.space.grammar(keys[-1])] = value
+        else:
+            changes.append((path, value))
+    for keys, own in entries.items():
+        shares = shares_of(setting(study, keys), study.space)
+        shares[:] = shares if np.delete(shares, list(own)).any() else 1
+        shares[list(own)] = 0
+        shares *= max(1 - sum(own.values()), 0) / (shares.sum() or 1)
+        shares[list(own)] = list(own.values())
+        changes.append((spell(keys), mix_of(shares, study.space) or None))
+    return with_settings(study, changes)
