@@ -14,9 +14,10 @@ from langchange_gui.export.style import FigureStyle
 from langchange_gui.export.tables import write_table
 from langchange_gui.reports import Report
 from langchange_gui.reports.catalogue import COMMANDS
-from model.errors import StudyError, at
+from model.errors import StudyError, at, unknown
+from model.study import edits
 from model.study.links import MissingTable
-from model.study.paths import parse_assignment
+from model.study.paths import parse_assignment, parse_varied, split_assignment
 from model.work import finish
 
 _STUDY = "a study file, or the name of a bundled example"
@@ -75,6 +76,14 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
     tables = list(command.tables)
     parser.add_argument("--table", choices=tables, default=tables[0], help=f"default: {tables[0]}")
     parser.add_argument("--output", type=Path, metavar="FILE", help="write .csv, .png, .svg or .pdf instead")
+    if name in ("learnability", "learners"):
+        parser.add_argument("--target", metavar="GRAMMAR", help="only this target")
+    if name == "sweep":
+        values = "values, or a range LOW:HIGH:STEPS[:log]; may be repeated"
+        parser.add_argument("--vary", action="append", default=[], metavar="PATH=V1,V2,...", help=values)
+        parser.add_argument("--name", help="a sweep saved in the study; by default, the one on show")
+    if name == "fit":
+        parser.add_argument("--against", action="append", default=[], metavar="STUDY", help="a rival theory")
     figure = parser.add_argument_group("figures")
     for key in ("width", "height", "font_size", "dpi"):
         field = FigureStyle.model_fields[key]
@@ -88,7 +97,13 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
 
 def _study(options: argparse.Namespace) -> model.Study:
     source = options.study or model.study.files.OPENING
-    study = model.load(source)
+    if "against" in options and Path(source).suffix.lower() not in (
+        "",
+        ".toml",
+    ):  # a bare table, for logistic curves
+        study = model.with_setting(edits.blank(), "history.file", source)
+    else:
+        study = model.load(source)
     with at(file=f"{source}, with --set"):
         return model.with_settings(study, map(parse_assignment, options.set), Path(source).parent)
 
@@ -101,14 +116,36 @@ def _command(options: argparse.Namespace, name: str) -> None:
     )
     study = _study(options)
     with at(file=options.study):
-        work = COMMANDS[name].tables[options.table](study)
+        work = COMMANDS[name].tables[options.table](_asked(study, options))
         report = work if isinstance(work, Report) else finish(work)
     _deliver(report, options.output, style)
+
+
+def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:
+    """The study with a command's own options written into it."""
+    changes: list[tuple[str, object]] = []
+    if "target" in options and (options.target or options.table in ("learnability", "equivalents")):
+        changes += [
+            ("view.learner.target", options.target),
+            ("view.learner.only_target", bool(options.target)),
+        ]
+    if getattr(options, "against", None):
+        changes.append(("history.rivals", [*study.history.rivals, *options.against]))
+    if getattr(options, "name", None):
+        if options.name not in study.sweeps:
+            raise StudyError(unknown("sweep", options.name, study.sweeps))
+        changes.append(("view.sweep", options.name))
+    if getattr(options, "vary", None):
+        vary = [parse_varied(*split_assignment(text)) for text in options.vary]
+        changes += [("sweeps", {"asked": {"vary": vary}}), ("view.sweep", "asked")]
+    return model.with_settings(study, changes)
 
 
 def _deliver(report: Report, output: Path | None, style: FigureStyle) -> None:
     for caution in report.cautions:
         print(f"langchange: warning: {caution.message}", file=sys.stderr)
+    if report.summary and report.announced:
+        print(f"langchange: {report.summary}", file=sys.stderr)
     if output:
         save_report(report, output, style)
         return

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+import numpy as np
+
 from model.arrays import Floats
 
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
@@ -156,3 +158,29 @@ def padded_axis(
 ) -> Axis:
     margin = 0.02 * (high - low) or 0.5
     return Axis(label, low - margin, high + margin, form)
+
+
+def rule(x: float, y: Axis) -> Line:
+    """A dotted line up the whole chart."""
+    return Line(np.array([x, x], dtype=float), np.array([y.low, y.high]), 1.0, "dotted", colour="muted")
+
+
+def bar(row: float, left: float, right: float, colour: str, label: str = "") -> Band:
+    return Band(
+        np.array([left, right]), np.full(2, row - 0.38), np.full(2, row + 0.38), colour=colour, label=label
+    )
+
+
+def swatch(colour: str, label: str) -> Band:
+    """Only an entry in the legend."""
+    return Band(np.zeros(0), np.zeros(0), np.zeros(0), colour=colour, label=label)
+
+
+def category_axis(label: str, names: Sequence[str]) -> Axis:
+    return Axis(label, -0.5, max(len(names), 1) - 0.5, names=tuple(names) or ("",))
+
+
+def broken(paths: Floats) -> tuple[Floats, Floats]:
+    """Paths (k, points, 2) as the x and y of one line, which is far quicker to draw than many."""
+    x, y = np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1).reshape(-1, 2).T
+    return x, y

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from langchange_gui.editor.cells import Faults, SpaceModel
 from langchange_gui.editor.page import ListPage
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job
 from langchange_gui.widgets.basics import column, row, small_button
+from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study, StudyError, limits
 from model.arrays import Ints
 from model.errors import quoted
-from model.space import Space, masks
+from model.space import masks
 from model.space.relations import Relations
 from model.space.space import check_name
 from model.study import edits
@@ -19,7 +19,7 @@ from model.study import edits
 SETTING, NAME, SIZE, NOTE = range(4)
 
 
-class GrammarModel(SpaceModel):
+class GrammarModel(EntryModel):
     headings = ("Setting", "Name", "Sentences", "Note")
     step = "Edit grammars"
 
@@ -27,8 +27,8 @@ class GrammarModel(SpaceModel):
         super().__init__(document)
         self._relations = relations
 
-    def count(self, space: Space) -> int:
-        return space.size
+    def count(self) -> int:
+        return self.space.size
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:
         space = self.document.study.space

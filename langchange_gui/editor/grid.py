@@ -9,12 +9,12 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.charts.palette import colour_of
-from langchange_gui.editor.cells import Faults, SpaceModel
 from langchange_gui.editor.page import Page
 from langchange_gui.editor.search import Search
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, label, tip
+from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.sheet import Cells, Index, Sheet
 from model import Study, StudyError
 from model.arrays import Bools
@@ -23,15 +23,15 @@ from model.study import edits
 from model.tables.cells import tick
 
 
-class GridModel(SpaceModel):
+class GridModel(EntryModel):
     step = "Tick the grid"
     _recent: tuple[Space, int, Bools] | None = None  # cells are painted row by row
 
-    def count(self, space: Space) -> int:
-        return len(space.sentences)
+    def count(self) -> int:
+        return len(self.space.sentences)
 
-    def headings_for(self, space: Space) -> Sequence[str]:
-        return space.labels
+    def current_headings(self) -> Sequence[str]:
+        return self.space.labels
 
     def editable(self, column: int) -> bool:
         return True

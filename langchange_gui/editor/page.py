@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from langchange_gui.editor.cells import SpaceModel
 from langchange_gui.widgets.basics import Problem, small_button
+from langchange_gui.widgets.entry import EntryModel
 from langchange_gui.widgets.sheet import Sheet
 from model import Study
 
@@ -15,7 +15,7 @@ from model import Study
 class Page(QWidget):
     noun = ""
 
-    def __init__(self, cells: SpaceModel, sheet: Sheet) -> None:
+    def __init__(self, cells: EntryModel, sheet: Sheet) -> None:
         super().__init__()
         self.cells, self.sheet, self.problem = cells, sheet, Problem()
         self.table_pasted = cells.table_pasted
@@ -43,7 +43,7 @@ class Page(QWidget):
 
 
 class ListPage(Page):
-    def __init__(self, cells: SpaceModel, sheet: Sheet) -> None:
+    def __init__(self, cells: EntryModel, sheet: Sheet) -> None:
         super().__init__(cells, sheet)
         self.buttons: dict[str, QToolButton] = {}
         for text, hint, keys, slot in [
@@ -79,7 +79,7 @@ class ListPage(Page):
 
     def remove(self) -> None:
         if gone := set(self.selected()):
-            order = [k for k in range(self.cells.count(self.cells.space)) if k not in gone]
+            order = [k for k in range(self.cells.count()) if k not in gone]
             self.cells.restructure(f"Remove {self.noun}s", lambda study: self.kept(study, order))
 
     def move_up(self) -> None:
@@ -93,7 +93,7 @@ class ListPage(Page):
         visible, column = self.cells.rows, max(self.sheet.currentIndex().column(), 0)
         rows = self.sheet.selected_rows()[: len(self.selected())]
         if rows and rows[0] + by >= 0 and rows[-1] + by < len(visible):
-            order = list(range(self.cells.count(self.cells.space)))
+            order = list(range(self.cells.count()))
             for row in rows[::-by]:
                 order[visible[row]], order[visible[row + by]] = order[visible[row + by]], order[visible[row]]
             if self.cells.restructure(f"Move {self.noun}s", lambda study: self.kept(study, order)):

@@ -4,23 +4,22 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QMessageBox
 
-from langchange_gui.editor.cells import Faults, SpaceModel
 from langchange_gui.editor.page import ListPage
 from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import column, label, message_box, row
+from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study
-from model.space import Space
 from model.study import edits
 
 
-class ParameterModel(SpaceModel):
+class ParameterModel(EntryModel):
     headings = ("Name",)
     grows = True
     step = "Edit parameters"
 
-    def count(self, space: Space) -> int:
-        return space.width
+    def count(self) -> int:
+        return self.space.width
 
     def editable(self, column: int) -> bool:
         return True

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QHeaderView
 
-from langchange_gui.editor.cells import Faults, SpaceModel
 from langchange_gui.editor.mask_pad import MaskPad
 from langchange_gui.editor.page import ListPage
 from langchange_gui.editor.search import Search
 from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import column, row
+from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study, StudyError
 from model.errors import quoted
@@ -22,13 +22,13 @@ from model.tables import cells as cell
 PATTERN, MASKS, EXAMPLE, TAGS, WEIGHT, COSTS = range(6)
 
 
-class SentenceModel(SpaceModel):
+class SentenceModel(EntryModel):
     headings = ("Pattern", "Masks", "Example", "Tags", "Weight", "Costs")
     grows = True
     step = "Edit sentences"
 
-    def count(self, space: Space) -> int:
-        return len(space.sentences)
+    def count(self) -> int:
+        return len(self.space.sentences)
 
     def is_whole_table(self, block: list[list[str]]) -> bool:
         """Into an empty space, masks of another length bring their own parameters."""

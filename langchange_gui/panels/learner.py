@@ -37,6 +37,8 @@ class LearnerPanel(Panel):
         self.kinds.setCurrentIndex(list(KINDS).index(learner.kind))
         self._problem.report(None)
         super().refresh()
+        for each in self.findChildren(Control):
+            each.setVisible(learner.applies(each.path[-1]))
         self._fold.set_in_use(any(each.value != each.field.default for each in self._advanced))
 
     def _rebuild(self) -> None:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from importlib import import_module
+from typing import Any, NamedTuple
 
-from langchange_gui.reports import space
-from langchange_gui.reports.portrait import portrait
+from langchange_gui.reports import society, space
+from langchange_gui.reports.hurry import with_hurry
 from langchange_gui.reports.report import Report
 from langchange_gui.reports.trajectory import trajectory
-from model import Study
+from model import Run, Study
 from model.population import evolve
 from model.work import Work, staged
 
@@ -20,7 +21,19 @@ class Command(NamedTuple):
 
 def _run(by: str, study: Study) -> Work[Report]:
     run = yield from staged(evolve(study), 0, 1)
-    return trajectory(run, study.view.trajectory.model_copy(update={"by": by}), title=study.title)
+    view = study.view.trajectory.model_copy(update={"by": by, "community": None})
+    return with_hurry(trajectory(run, view, spread=False), study)
+
+
+def _of_run(report: Callable[[Run], Report], study: Study) -> Work[Report]:
+    return report((yield from staged(evolve(study), 0, 1)))
+
+
+def _later(module: str, function: str, *arguments: object) -> Callable[[Study], Any]:
+    """A report whose module is slow to load, and so is loaded only for the command that needs it."""
+    return lambda study: getattr(import_module(f"langchange_gui.reports.{module}"), function)(
+        study, *arguments
+    )
 
 
 COMMANDS = {
@@ -31,7 +44,10 @@ COMMANDS = {
             "parameters": partial(_run, "parameter"),
             "sentences": partial(_run, "sentence"),
             "heard": partial(_run, "heard"),
-            "portrait": portrait,
+            "bands": partial(_of_run, lambda run: trajectory(run, run.study.view.trajectory)),
+            "communities": partial(_of_run, society.communities),
+            "fixation": partial(_of_run, society.fixation),
+            "portrait": _later("equilibria", "marked_portrait"),
         },
     ),
     "space": Command(
@@ -41,6 +57,48 @@ COMMANDS = {
             "sentences": space.sentences,
             "contrast": space.contrast,
             "triggers": space.triggers,
+        },
+    ),
+    "learnability": Command(
+        "the chance of reaching each target from each start, and the wait",
+        {
+            "learnability": _later("learnability", "learnability", False),
+            "equivalents": _later("learnability", "learnability", True),
+            "chain": _later("chain", "graph"),
+            "matrix": _later("chain", "matrix"),
+            "curves": _later("learnability", "curves"),
+            "flow": _later("learnability", "flow"),
+        },
+    ),
+    "learners": Command(
+        "learners compared on one target",
+        {"comparison": _later("children", "compared"), "children": _later("children", "children")},
+    ),
+    "equilibria": Command(
+        "equilibria and their stability",
+        {
+            **{
+                name: _later("equilibria", "equilibria", name)
+                for name in ("equilibria", "cycles", "details", "communities")
+            },
+            "lyapunov": _later("equilibria", "lyapunov"),
+            "basins": _later("basins", "basins"),
+            "map": _later("two_grammars", "update_map"),
+        },
+    ),
+    "sweep": Command(
+        "runs over the values of one or more settings",
+        {
+            name: _later("sweeps", "swept", name)
+            for name in ("curves", "response", "table", "map", "bifurcation")
+        },
+    ),
+    "fit": Command(
+        "settings and logistic curves fitted to historical data",
+        {
+            **{name: _later("fits", "fitted", name) for name in ("fit", "comparison", "residuals")},
+            "data": _later("history", "data"),
+            "goal": _later("history", "goal"),
         },
     ),
 }

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from langchange_gui.charts import Arrows, Axis, Chart, Line, Mark, Points, Text
-from langchange_gui.charts.marks import shares_axis
+from langchange_gui.charts.marks import broken, shares_axis
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import mix_in_words
 from model import Run, Study
@@ -33,7 +33,7 @@ def portrait(study: Study, launched: Sequence[Mapping[str, float]] = ()) -> Work
     def report(background: Run) -> Report:
         return _report(study, plane, chosen.shares, background.shares)
 
-    key = (study.space, study.learner, study.input, study.population.model_copy(update={"start": None}))
+    key = (study.laws, study.population.generations)
     work = _backgrounds.recall((key, starts.tobytes()), evolve(study, starts))
     return report((yield from staged(work, part, 1, report)))
 
@@ -99,9 +99,8 @@ def _paths(points: Floats, colour: str, label: str, width: float) -> list[Mark]:
     # Keep every early generation, where the movement is, and thin the rest of a very long run.
     kept = np.unique(np.geomspace(1, length, max(60, 30_000 // count)).round().astype(int)) - 1
     points = points if count * length <= 30_000 else points[:, kept]
-    line = np.concatenate([points, np.full((count, 1, 2), np.nan)], axis=1).reshape(-1, 2)
     marks: list[Mark] = [
-        Line(line[:, 0], line[:, 1], width, colour=colour, label=label, opacity=min(1, 0.65 * width))
+        Line(*broken(points), width, colour=colour, label=label, opacity=min(1, 0.65 * width))
     ]
     if length > 1:
         moves = np.diff(points, axis=1)

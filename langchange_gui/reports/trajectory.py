@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from langchange_gui.charts import Axis, Band, Chart, Line, Mark
-from langchange_gui.charts.marks import padded_axis, shares_axis
+from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Text
+from langchange_gui.charts.marks import padded_axis, rule, shares_axis
 from langchange_gui.charts.palette import DASHES, colour_of, symbol_of
 from langchange_gui.reports.report import Block, Report, Table
 from langchange_gui.reports.words import counted, differences, mix_in_words
-from model import Run, observables
+from model import Run, Study, observables
+from model.analyses.ensembles import histories
 from model.arrays import Floats
 from model.space import Space
 from model.study.view import Observable, TrajectoryView
@@ -25,6 +26,18 @@ class Series:
     axis_label: str
     labels: Sequence[str]
     values: Floats  # (generations + 1, labels)
+    histories: Floats | None = None  # (generations + 1, replicates, labels), in a finite population
+    errors: Floats | None = None  # like values, where children are simulated
+
+    def band(self, position: int) -> Floats | None:
+        """(2, generations + 1)"""
+        if self.histories is not None:
+            return np.asarray(np.quantile(self.histories[:, :, position], [0.05, 0.95], axis=1))
+        if self.errors is not None:
+            return np.asarray(self.values[:, position] + np.outer([-2, 2], self.errors[:, position])).clip(
+                0, 1
+            )
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,30 +62,54 @@ def observable_of(space: Space, by: str, position: int) -> Observable:
     return Observable(sentences=(space.texts[position],))
 
 
-def series_of(run: Run, by: str) -> Series:
-    space = run.study.space
-    if by == "grammar":
-        return Series("grammar", "Share of the population", space.labels, run.shares)
-    if by == "parameter":
-        shares = observables.parameter_shares(space, run.shares)
-        return Series("parameter", "Share of the population", labels_of(space, by), shares)
-    frequencies = observables.run_sentences(run, heard=by == "heard")
+def series_of(run: Run, view: TrajectoryView) -> Series:
+    assert run.detail is not None
+    space, names = run.study.space, list(run.study.communities)
+    community = names.index(view.community) if view.community in names else None
+    if view.by in ("sentence", "heard"):
+        frequencies = observables.run_sentences(run, view.by == "heard", community)
+        axis_label = "Share of what children hear" if view.by == "heard" else "Share of speech"
+        return Series("sentence", axis_label, space.texts, frequencies)
+    each = histories(run) if community is None else run.detail[:, :, community]
+    each = observables.parameter_shares(space, each) if view.by == "parameter" else each
+    values = run.shares if view.by == "grammar" and community is None else each.mean(axis=1)
+    errors = run.errors if values is run.shares else None
+    axis_label = f"Share of {'the population' if community is None else view.community}"
     return Series(
-        "sentence",
-        "Share of what children hear" if by == "heard" else "Share of speech",
-        space.texts,
-        frequencies,
+        view.by, axis_label, labels_of(space, view.by), values, each if each.shape[1] > 1 else None, errors
     )
 
 
-def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), title: str = "") -> Report:
+def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), spread: bool = True) -> Report:
+    """`spread` adds to the table any bands that the chart has."""
     study = run.study
-    series, earlier = series_of(run, view.by), [series_of(pin, view.by) for pin in pinned]
+    series, earlier = series_of(run, view), [series_of(pin, view) for pin in pinned]
     stacked = view.style == "stacked" and view.by != "parameter"
     curves = _curves(study.space, series, earlier, view, stacked)
     marks = _bands(curves, view) if stacked else _lines(curves, view)
-
     columns, blocks = ["generation", *series.labels], list[Block]([series.values])
+    summary = f"Generation {len(run.shares) - 1:,}: {mix_in_words(study.space, run.shares[-1])}."
+
+    bands = {
+        curve: series.band(curve.position) for curve in curves if curve.position is not None and not stacked
+    }
+    for curve, band in bands.items():
+        if band is not None:
+            hidden = curve.key in view.hidden
+            marks.insert(
+                0, Band(_generations(curve.values), *band, colour=_colour(curve), opacity=0.18, hidden=hidden)
+            )
+            columns += [f"{curve.label} (band, {end})" for end in ("low", "high") if spread]
+            blocks += [band.T] if spread else []
+    if any(band is not None for band in bands.values()):
+        summary += (
+            f" Bands hold 90% of {series.histories.shape[1]:,} histories."
+            if series.histories is not None
+            else (
+                f" Bands are two standard errors of each generation's {study.population.children:,} "
+                f"simulated children."
+            )
+        )
     for number, (pin, old) in enumerate(zip(pinned, earlier, strict=True), 1):
         words = differences(pin.study, study) or "the same settings"
         marks += _pinned(old, series, curves, view, stacked, number, words)
@@ -81,17 +118,31 @@ def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), title
 
     last = max([study.population.generations, *(len(old.values) - 1 for old in earlier)])
     y = shares_axis(series.axis_label)
-    if (series.noun == "sentence" and not stacked) or (
-        study.space.size > 64 and view.by == "grammar" and not stacked
-    ):
+    if not stacked and (series.noun == "sentence" or (study.space.size > 64 and view.by == "grammar")):
         top = (
-            max((np.nanmax(m.y, initial=0) for m in marks if isinstance(m, Line) and not m.hidden), default=0)
+            max(
+                (float(np.nanmax(m.y, initial=0)) for m in marks if isinstance(m, Line) and not m.hidden),
+                default=0,
+            )
             or 1
         )
         y = Axis(series.axis_label, -0.02 * top, 1.05 * top, "percent")
-    chart = Chart(padded_axis("Generation", 0, last, "whole"), y, marks, title)
-    summary = f"Generation {len(run.shares) - 1:,}: {mix_in_words(study.space, run.shares[-1])}."
+    chart = Chart(
+        padded_axis("Generation", 0, last, "whole"), y, [*marks, *event_marks(study, y, last)], study.title
+    )
     return Report(Table(columns, np.arange(max(map(len, blocks))), *blocks), chart, summary, study.cautions())
+
+
+def event_marks(study: Study, y: Axis, last: int) -> list[Mark]:
+    marks: list[Mark] = []
+    events = sorted(
+        (event.generation, name) for name, event in study.events.items() if event.generation <= last
+    )
+    for k, (generation, name) in enumerate(events):
+        marks.append(rule(generation, y))
+        height = y.high - 0.05 * (k % 4) * (y.high - y.low)
+        marks.append(Text(generation, height, f" {name} ", (0 if generation < 0.7 * last else 1, 1)))
+    return marks
 
 
 def _curves(

@@ -34,6 +34,11 @@ def value_in_words(value: object) -> str:
 def differences(study: Study, other: Study) -> str:
     """How a study differs from another, in the study's own values."""
     found = ["another table"] if study.space != other.space else []
+    found += [
+        f"other {part}"
+        for part in ("communities", "events", "seed")
+        if getattr(study, part) != getattr(other, part)
+    ]
     for section in ("learner", "input", "population"):
         found += _differences(getattr(study, section), getattr(other, section))
     return ", ".join(found[:3]) + (", …" if len(found) > 3 else "")
@@ -51,3 +56,9 @@ def _differences(section: Section, other: Section, prefix: str = "") -> Iterator
             yield f"{words}: {value_in_words(own)}"
         else:
             yield f"other {words}"
+
+
+def generations_in_words(count: float) -> str:
+    if count < 1:
+        return "less than a generation"
+    return f"{count:.1f} generations" if count < 10 else f"{float(f'{count:.3g}'):,.0f} generations"

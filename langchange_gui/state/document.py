@@ -55,7 +55,7 @@ class Document(QObject):
         elif (edited := change(self.study)) != self.study:
             self.history.push(_Step(self, label, self.study, edited))
 
-    def set(self, label: str, path: Place, value: object) -> None:
+    def set(self, label: str, path: str | Place, value: object) -> None:
         self.edit(label, lambda study: model.with_setting(study, path, value))
 
     def begin_drag(self) -> None:

@@ -1,15 +1,19 @@
 """The phase portrait."""
 
 import numpy as np
+from PySide6.QtCore import QTimer
 
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports import Report
+from langchange_gui.reports.equilibria import with_equilibria
 from langchange_gui.reports.portrait import portrait
+from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.slice_options import PATH, SliceOptions
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets.basics import Flow, button, holding
 from langchange_gui.widgets.forms import control
+from model.analyses.equilibria import Search, equilibria
 from model.analyses.slices import Slice
 from model.settings import mix_of, shares_of
 
@@ -25,9 +29,35 @@ class PortraitTab(View):
         starts = control(workspace, *PATH, "spread"), control(workspace, *PATH, "starts", compact=True)
         self.arrange(self.slice.widgets, holding(Flow(*starts, self.adopt, self.clear)))
         self.plot.clicked.connect(self._launch)
+        # The search waits for a pause, so that it does not slow a drag.
+        self._search, self._searched = Job(workspace.runner, self), object()
+        self._search.changed.connect(self._show)
+        self._pause = QTimer(self, singleShot=True, interval=250)
+        self._pause.timeout.connect(self._find_equilibria)
+
+    def _find_equilibria(self) -> None:
+        study = self.workspace.study
+        if self.isVisible():
+            self._search.request(study.laws, lambda: equilibria(study))
+
+    def additions(self) -> object:
+        return self._search.result if self._search.current and self.job.current else None
+
+    def finished(self, report: Report) -> Report:
+        found = self.additions()
+        return (
+            with_equilibria(report, self.workspace.study.space, found)
+            if isinstance(found, Search)
+            else report
+        )
 
     def update_options(self) -> None:
         self.slice.refresh()
+        if self._searched != (laws := self.workspace.study.laws):
+            self._searched = laws
+            self._search.clear()
+        if self._search.state == "idle":
+            self._pause.start()
         for each in (self.adopt, self.clear):
             each.setEnabled(bool(self.workspace.launched))
 

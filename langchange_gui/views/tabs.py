@@ -1,20 +1,35 @@
-"""The views as tabs. Each is built when it is first shown, to keep the launch quick."""
+"""The views as tabs. Each is loaded and built when it is first shown, to keep the launch quick."""
 
 from collections.abc import Callable
+from importlib import import_module
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabWidget
 
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.compare import CompareTab
-from langchange_gui.views.portrait import PortraitTab
-from langchange_gui.views.trajectory import TrajectoryTab
 from langchange_gui.views.view import View
 from langchange_gui.widgets.basics import column, holding
+from model import Study
 
-TABS: dict[str, tuple[str, Callable[[Workspace], View]]] = {
-    "trajectory": ("Trajectory", TrajectoryTab),
-    "portrait": ("Phase portrait", PortraitTab),
-    "compare": ("Compare", CompareTab),
+
+class Tab(NamedTuple):
+    title: str
+    view: str  # a class, below this package
+    applies: Callable[[Study], object] = lambda study: True
+
+
+TABS = {
+    "trajectory": Tab("Trajectory", "trajectory.TrajectoryTab"),
+    "portrait": Tab("Portrait", "portrait.PortraitTab"),
+    "learner": Tab("Learner", "learner.LearnerTab"),
+    "equilibria": Tab("Equilibria", "equilibria.EquilibriaTab"),
+    "basins": Tab("Basins", "basins.BasinsTab"),
+    "sweep": Tab("Sweep", "sweep.SweepTab"),
+    "history": Tab("History", "history.tab.HistoryTab"),
+    "compare": Tab("Compare", "compare.CompareTab"),
+    "map": Tab("Map", "update_map.UpdateMapTab", lambda study: study.space.size == 2),
+    "spread": Tab("Places", "society.CommunitiesTab", lambda study: study.communities),
+    "fixation": Tab("Fixation", "society.FixationTab", lambda study: study.population.size != "infinite"),
 }
 
 
@@ -24,11 +39,12 @@ class Tabs(QTabWidget):
         self._workspace = workspace
         self._views: dict[str, View] = {}
         self.setDocumentMode(True)
-        for title, _ in TABS.values():
-            self.addTab(holding(column()), title)
+        for tab in TABS.values():
+            self.addTab(holding(column()), tab.title)
         self.currentChanged.connect(self._build)
         workspace.show_tab.connect(self.show_tab)
         workspace.document.opened.connect(self._show_saved)
+        workspace.document.changed.connect(self._offer)
         self._show_saved()
 
     @property
@@ -40,14 +56,24 @@ class Tabs(QTabWidget):
         return self._views[self.name]
 
     def show_tab(self, name: str) -> None:
-        self.setCurrentIndex(list(TABS).index(name))
+        self._offer()
+        if TABS[name].applies(self._workspace.study):
+            self.setCurrentIndex(list(TABS).index(name))
         self._build()
 
     def _show_saved(self) -> None:
         self.show_tab(self._workspace.study.view.tab)
 
+    def _offer(self) -> None:
+        if not TABS[self.name].applies(self._workspace.study):
+            self.setCurrentIndex(0)
+        for position, tab in enumerate(TABS.values()):
+            if self.isTabVisible(position) != (applies := bool(tab.applies(self._workspace.study))):
+                self.setTabVisible(position, applies)
+
     def _build(self) -> None:
         if self.name not in self._views and (layout := self.currentWidget().layout()):
-            self._views[self.name] = TABS[self.name][1](self._workspace)
+            module, _, kind = TABS[self.name].view.rpartition(".")
+            self._views[self.name] = getattr(import_module(f"{__package__}.{module}"), kind)(self._workspace)
             layout.addWidget(self.view)
             self.view.show()

@@ -1,18 +1,18 @@
 """The shares over time."""
 
+from langchange_gui.reports.hurry import with_hurry
 from langchange_gui.reports.trajectory import LEADING, labels_of, observable_of, trajectory
-from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.view import Request, View
+from langchange_gui.views.view import Request, RunView
 from langchange_gui.widgets.basics import Picker, button
 from langchange_gui.widgets.forms import control
-from model import Study, with_settings
+from model import Run, Study, with_settings
 from model.study.view import Observable
 
 _PATH = ("view", "trajectory")
 
 
-class TrajectoryTab(View):
+class TrajectoryTab(RunView):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._style = control(workspace, *_PATH, "style")
@@ -23,12 +23,12 @@ class TrajectoryTab(View):
         )
         self.unpin = button("Unpin", workspace.unpin)
         self._offered: object = None
-        self.arrange([control(workspace, *_PATH, "by"), self._style, self.adding, self.pin, self.unpin])
+        self.community = Picker("Community")
+        self.community.picked.connect(self._choose_community)
+        self.arrange(
+            [control(workspace, *_PATH, "by"), self._style, self.community, self.adding, self.pin, self.unpin]
+        )
         self.plot.legend.toggled.connect(self._toggle)
-        workspace.run.changed.connect(self.refresh)
-
-    def jobs(self) -> list[Job]:
-        return [self.workspace.run, self.job]
 
     def update_options(self) -> None:
         study = self.workspace.study
@@ -39,14 +39,18 @@ class TrajectoryTab(View):
         if labels != self._offered:
             self._offered = labels
             self.adding.offer(["Add a curve…", *labels], 0)
+        names, chosen = list(study.communities), study.view.trajectory.community
+        self.community.setVisible(bool(names))
+        self.community.offer(["All communities", *names], names.index(chosen) + 1 if chosen in names else 0)
         self.unpin.setVisible(bool(self.workspace.pinned))
 
-    def request(self) -> Request | None:
-        source, pinned = self.workspace.run, self.workspace.pinned
-        if not source.current or (source.state == "running" and self.job.state == "running"):
-            return None
-        run, view = source.result, self.workspace.study.view.trajectory
-        return (run, view, pinned), lambda: trajectory(run, view, pinned)
+    def request_for(self, run: Run) -> Request:
+        view, pinned = self.workspace.study.view.trajectory, self.workspace.pinned
+        return (run, view, pinned), lambda: with_hurry(trajectory(run, view, pinned), run.study)
+
+    def _choose_community(self, position: int) -> None:
+        name = self.community.currentText() if position else None
+        self.workspace.document.set("Show a community", (*_PATH, "community"), name)
 
     def _toggle(self, curve: Observable) -> None:
         hidden = self.workspace.study.view.trajectory.hidden

@@ -15,11 +15,12 @@ from langchange_gui.widgets.basics import Banner, Flow, Part, column, holding, l
 from langchange_gui.widgets.forms import Control
 from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.sheet import Sheet, TableModel
-from model import StudyError
+from model import Run, StudyError
 from model.errors import spell
 from model.study.paths import field_of
 
 _PATIENCE = 200  # milliseconds before a plot that is being recomputed starts to look out of date
+Remedy = tuple[str, Callable[[], object]]
 Request = tuple[object, Callable[[], Any]]
 
 
@@ -42,6 +43,10 @@ class View(QWidget):
         self._pages = QStackedWidget()
         self._pages.addWidget(self.plot)
         self._pages.addWidget(self.sheet)
+        self.aside = TableModel()
+        self.aside_sheet = Sheet("Details", self.aside)
+        self.aside_sheet.verticalHeader().hide()
+        self._source: object = None  # what the report on show was made from
         self._shown: Report | None = None
         self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._waiting.timeout.connect(self._fade)
@@ -54,9 +59,19 @@ class View(QWidget):
         footer.setStretch(0, 1)
         footer.setAlignment(self.numbers, Qt.AlignmentFlag.AlignBottom)
         extra = [] if above is None else [above]
-        layout = column(holding(Flow(*options)), *extra, self.banner, self._pages, footer, *below, margin=6)
+        layout = column(
+            holding(Flow(*options)),
+            *extra,
+            self.banner,
+            self._pages,
+            self.aside_sheet,
+            footer,
+            *below,
+            margin=6,
+        )
         layout.setStretchFactor(self._pages, 1)
         self.setLayout(layout)
+        self.aside_sheet.hide()
 
     def request(self) -> Request | None:
         """What to compute: a key made of the settings that it reads, and the work. None waits."""
@@ -67,6 +82,23 @@ class View(QWidget):
 
     def show_report(self, report: Report) -> None:
         """Show whatever of a new report is not its chart, table or summary."""
+
+    def additions(self) -> object:
+        """Whatever `finished` adds to a report, for noticing when it changes."""
+
+    def finished(self, report: Report) -> Report:
+        """The job's report, with anything that arrives separately."""
+        return report
+
+    def remedy(self) -> Remedy | None:
+        """A button to offer beside an error."""
+        return None
+
+    def invitation(self) -> tuple[str, Remedy | None] | None:
+        """What to say instead of an error, when the user has simply not begun."""
+        if self.workspace.study.space.sentences:
+            return None
+        return "There are no sentences yet. Add some in the grammar space, or import a table.", None
 
     def jobs(self) -> list[Job]:
         """The jobs that this view's report waits for."""
@@ -113,6 +145,12 @@ class View(QWidget):
             self.sheet.fit_columns()
         self._pages.setCurrentIndex(numbers)
         self.numbers.setVisible(report is not None and report.chart is not None)
+        aside = None if numbers or report is None else report.aside
+        self.aside_sheet.setVisible(aside is not None)
+        if aside is not None:
+            self.aside.show_table(aside)
+            self.aside_sheet.fit_columns()
+            self.aside_sheet.fit_rows(5)
 
     def _fade(self) -> None:
         stale = not self.up_to_date
@@ -121,9 +159,10 @@ class View(QWidget):
             part.setEnabled(not stale)
 
     def _show(self) -> None:
-        report: Report | None = self.job.result
-        if report is not self._shown:
-            self._shown = report
+        report = self._shown
+        if (source := (self.job.result, self.additions())) != self._source:
+            self._source = source
+            self._shown = report = self.job.result and self.finished(self.job.result)
             self.plot.show_chart(report.chart if report else None)
             self.summary.setText(report.summary if report else "")
             self._turn()
@@ -137,12 +176,10 @@ class View(QWidget):
         elif not self._waiting.isActive():
             self._waiting.start()
 
-        if error is not None and not self.workspace.study.space.sentences:
-            self.banner.say(
-                "There are no sentences yet. Add some in the grammar space, or import a table.", "accent"
-            )
+        if error is not None and (invitation := self.invitation()):
+            self.banner.say(invitation[0], "accent", invitation[1])
         elif error is not None:
-            self.banner.say(self._explained(error), "danger")
+            self.banner.say(self.explained(error), "danger", self.remedy())
         elif stopped:
             state = "This shows what was finished." if self.up_to_date else "This is out of date."
             self.banner.say(f"Cancelled. {state}", remedy=("Compute again", self._resume))
@@ -160,11 +197,39 @@ class View(QWidget):
         action = remedy and (remedy[0], lambda: self.workspace.document.set(*remedy))
         self.banner.say(" ".join(caution.message for caution in report.cautions), remedy=action)
 
-    def _explained(self, error: Exception) -> str:
+    def explained(self, error: Exception) -> str:
         if not isinstance(error, StudyError):
             return "This could not be computed, because of a fault in Langchange."
         field = field_of(self.workspace.study, tuple(map(str, error.place)))
         if field is None and (error.file or error.place):
             return sentence(str(error))
-        place = field and (field.title or (error.place[0] != "view" and spell(error.place)))
+        place = field and (
+            field.title
+            or (
+                error.place[0] != "view"
+                and error.place[-1] != "kind"
+                and len(error.place) > 1
+                and spell(error.place)
+            )
+        )
         return f"“{place}”: {error.cause}." if place else sentence(error.cause)
+
+
+class RunView(View):
+    """A view of the study's own run, which is computed once for all such views."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        workspace.run.changed.connect(self.refresh)
+
+    def jobs(self) -> list[Job]:
+        return [self.workspace.run, self.job]
+
+    def request(self) -> Request | None:
+        source = self.workspace.run
+        if not source.current or (source.state == "running" and self.job.state == "running"):
+            return None
+        return self.request_for(source.result)
+
+    def request_for(self, run: Run) -> Request:
+        raise NotImplementedError

@@ -26,7 +26,7 @@ class Control(QWidget):
     def __init__(self, workspace: Workspace, path: tuple[str, ...], field: FieldInfo) -> None:
         super().__init__()
         self.workspace, self.path, self.field = workspace, path, field
-        self.title = field.title or path[-1]
+        self.title = path[-1] if field.title is None else field.title
         self.problem = Problem()
         self._refused: tuple[object, str] | None = None  # the value that stayed, and why
         self.setObjectName(spell(path))
@@ -142,6 +142,7 @@ class Number(Control):
     def refresh(self) -> None:
         super().refresh()
         value = self.value
+        self.box.setPlaceholderText("auto" if value is None else "")
         self.word.setChecked(isinstance(value, str))
         self.box.show_text(self._text())
         if isinstance(value, int | float):

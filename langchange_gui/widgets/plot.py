@@ -4,6 +4,7 @@ import html
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPalette
@@ -14,6 +15,7 @@ from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, small_button
 from langchange_gui.widgets.legend import Legend
 from langchange_gui.widgets.painter import Painter
+from model.arrays import Floats
 
 
 class _Ruler(pg.AxisItem):
@@ -129,6 +131,11 @@ class Plot(QWidget):
         return replace(
             chart, x=replace(chart.x, low=left, high=right), y=replace(chart.y, low=bottom, high=top)
         )
+
+    def nearest(self, places: Floats, x: float, y: float, reach: float) -> int | None:
+        """Which of these places (k, 2) is nearest to a click, if any is within so many pixels."""
+        distances = np.nan_to_num(np.hypot(*((places - (x, y)) / self.view.viewPixelSize()).T), nan=np.inf)
+        return int(distances.argmin()) if len(places) and distances.min() <= reach else None
 
     def set_stale(self, stale: bool) -> None:
         self.view.setOpacity(0.25 if stale else 1)

@@ -106,7 +106,11 @@ class TableModel(SheetModel):
 
     def shown(self, row: int, column: int) -> str:
         cell = self.table.cell(row, column)
-        return f"{cell:.6g}" if isinstance(cell, float) else self.text(row, column)
+        if not isinstance(cell, float):
+            return self.text(row, column)
+        return (
+            f"{cell:.12g}" if 0 < abs(cell - 1) < 1e-5 else f"{cell:.5g}"
+        )  # an eigenvalue must not pass for 1
 
 
 class _Delegate(QStyledItemDelegate):
@@ -133,6 +137,7 @@ class _Delegate(QStyledItemDelegate):
 
 class Sheet(QTableView):
     refused = Signal(str)
+    entered_row = Signal(int)  # Enter was pressed in it
 
     def __init__(self, name: str, model: SheetModel) -> None:
         super().__init__()
@@ -172,6 +177,15 @@ class Sheet(QTableView):
             texts = [self.cells.shown(row, column) for row in range(0, count, max(1, count // 30))]
             widest = max([self.cells.headings[column], *texts], key=len)
             self.setColumnWidth(column, min(metrics.horizontalAdvance(widest[:80]) + 22, 340))
+
+    def fit_rows(self, most: int) -> None:
+        rows = min(max(self.cells.rowCount(), 1), most) * self.verticalHeader().defaultSectionSize()
+        wide = self.horizontalHeader().length() > self.width() - 20
+        extra = (
+            self.horizontalHeader().sizeHint().height()
+            + wide * self.horizontalScrollBar().sizeHint().height()
+        )
+        self.setFixedHeight(rows + extra + 2 * self.frameWidth())
 
     def selected_rows(self) -> list[int]:
         return sorted({row for block in self._blocks() for row in range(block.top(), block.bottom() + 1)})
@@ -252,6 +266,8 @@ class Sheet(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QTableView.State.EditingState
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
+            if self.currentIndex().isValid():
+                self.entered_row.emit(self.currentIndex().row())
             self._move_down()
         elif event.key() == Qt.Key.Key_Backspace and self.cells.editable(self.currentIndex().column()):
             self.clear()

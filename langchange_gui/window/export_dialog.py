@@ -22,8 +22,8 @@ from langchange_gui.export.tables import table_text
 from langchange_gui.reports import Report
 from langchange_gui.state.jobs import Job, Runner
 from langchange_gui.widgets.basics import Picker, button, column, complain, label, row
+from langchange_gui.widgets.questions import choose_to_save
 from langchange_gui.widgets.sheet import MOST_CELLS
-from langchange_gui.window.files import choose_to_save
 from langchange_gui.window.waiting import wait_for
 from model import StudyError
 from model.settings import range_of

@@ -10,8 +10,8 @@ from langchange_gui.reports import Report
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
+from langchange_gui.widgets.questions import file_stem
 from langchange_gui.window import export_dialog
-from langchange_gui.window.files import file_stem
 from model import StudyError
 
 

@@ -6,65 +6,26 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 import model
 from langchange_gui.state.recovery import Recovery, orphans
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.tabs import Tabs
-from langchange_gui.widgets.basics import complain, message_box, sentence
+from langchange_gui.widgets.basics import complain, sentence
+from langchange_gui.widgets.questions import STUDIES, Button, ask, choose_to_open, choose_to_save, file_stem
 from langchange_gui.window.waiting import wait_for
 from model import Study, StudyError
 from model.study import edits
 from model.study.files import example, reading
 from model.study.links import MissingTable
 
-_STUDIES = "Langchange studies (*.toml)"
 _MOST_RECENT = 8
-Button = QMessageBox.StandardButton
 
 
 def recent_files() -> list[Path]:
     stored = QSettings().value("recent", [], list)
     return [Path(name) for name in stored] if isinstance(stored, list) else []
-
-
-def choose_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(
-        parent, title, str(QSettings().value("folder", "")), f"{kinds};;All files (*)"
-    )
-    if name:
-        QSettings().setValue("folder", str(Path(name).parent))
-    return Path(name) if name else None
-
-
-def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path) -> Path | None:
-    """The answer ends as the suggestion does, and the user has agreed to replace whatever is there."""
-    folder = Path(str(QSettings().value("folder", "")))
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(folder / suggestion), kinds)
-    if not name:
-        return None
-    path = Path(name)
-    QSettings().setValue("folder", str(path.parent))
-    if path.suffix.lower() != suggestion.suffix:
-        path = path.with_name(path.name + suggestion.suffix)
-        if (
-            path.exists()
-            and ask(parent, f"{path.name} already exists. Replace it?", Button.Yes | Button.No) != Button.Yes
-        ):
-            return None
-    return path
-
-
-def ask(parent: QWidget, question: str, answers: Button, more: str = "") -> int:
-    box = message_box(parent, QMessageBox.Icon.Question, question, more)
-    box.setStandardButtons(answers)
-    box.deleteLater()
-    return box.exec()
-
-
-def file_stem(text: str) -> str:
-    return "-".join("".join(sign if sign.isalnum() else " " for sign in text.lower()).split())[:60] or "study"
 
 
 def finish_typing() -> None:
@@ -105,7 +66,7 @@ class Files(QObject):
             self.adopt(example(name))
 
     def open(self, path: Path | None = None) -> None:
-        path = path or choose_to_open(self._window, "Open a study", _STUDIES)
+        path = path or choose_to_open(self._window, "Open a study", STUDIES)
         if path and self.may_discard():
             self.open_now(path)
 
@@ -155,7 +116,7 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         suggestion = self._document.path or Path(file_stem(self._document.study.title))
-        path = choose_to_save(self._window, "Save the study", _STUDIES, suggestion.with_suffix(".toml"))
+        path = choose_to_save(self._window, "Save the study", STUDIES, suggestion.with_suffix(".toml"))
         return path is not None and self._write(path)
 
     def _write(self, path: Path) -> bool:

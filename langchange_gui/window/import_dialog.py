@@ -12,7 +12,7 @@ from langchange_gui.reports.space import sentence_table
 from langchange_gui.reports.words import counted
 from langchange_gui.state.jobs import Runner
 from langchange_gui.widgets.basics import Picker, button
-from langchange_gui.window.table_dialog import TableDialog
+from langchange_gui.widgets.table_dialog import TableDialog
 from model import StudyError
 from model.space.relations import islands
 from model.study.links import Link

@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
         self.statusBar().addPermanentWidget(self.status)
         self.files = Files(self, workspace, self.tabs)
         self.exports = Exports(self, workspace, self.tabs)
-        self.tables = Tables(self, workspace, self.files)
+        self.tables = Tables(self, workspace, self.files, self.tabs)
         self.setAcceptDrops(True)
         self.menus = Menus(self)
 
@@ -140,7 +140,7 @@ class MainWindow(QMainWindow):
         if path.suffix.lower() == ".toml":
             self.files.open(path)
         else:
-            self.tables.import_table(path)
+            self.tables.import_dropped(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

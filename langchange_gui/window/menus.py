@@ -39,6 +39,7 @@ class Menus(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
+        self._tabs: dict[str, QAction] = {}
         files, exports, document, bar = (
             window.files,
             window.exports,
@@ -59,6 +60,7 @@ class Menus(QObject):
         menu.addSeparator()
         importing = _add(menu, "&Import Table…", window.tables.import_file, "Ctrl+I")
         _add(menu, "Import Table from &Clipboard…", window.tables.import_clipboard, "Ctrl+Shift+V")
+        _add(menu, "Import &Historical Data…", window.tables.import_observations, "Ctrl+Shift+I")
         shapes = menu.addMenu("Export &Table")
         for shape, title in SHAPES.items():
             _add(shapes, f"{title}…", partial(window.tables.export, shape))
@@ -80,8 +82,11 @@ class Menus(QObject):
         _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
 
         menu = bar.addMenu("&View")
-        for number, (name, (title, _)) in enumerate(TABS.items(), 1):
-            _add(menu, title, partial(window.tabs.show_tab, name), f"Ctrl+{number % 10}")
+        for number, (name, tab) in enumerate(TABS.items(), 1):
+            keys = f"Ctrl+{number}" if number <= 8 else f"Ctrl+Alt+{number - 8}"
+            self._tabs[name] = _add(menu, tab.title, partial(window.tabs.show_tab, name), keys)
+        document.changed.connect(self._offer_tabs)
+        self._offer_tabs()
         menu.addSeparator()
         editing = _add(menu, "&Grammar Space", window.show_editor, "Ctrl+G")
         _add(menu, "&Notes", window.show_notes, "Ctrl+Shift+N")
@@ -104,6 +109,10 @@ class Menus(QObject):
         for actions in ([opening, saving], [self.undo, self.redo], [editing, importing], [exporting]):
             tools.addActions(actions)
             tools.addSeparator()
+
+    def _offer_tabs(self) -> None:
+        for name, action in self._tabs.items():
+            action.setVisible(bool(TABS[name].applies(self._window.workspace.study)))
 
     def _name_steps(self) -> None:
         history = self._window.workspace.document.history

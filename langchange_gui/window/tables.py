@@ -8,23 +8,49 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
-from langchange_gui.window.files import Files, choose_to_open, choose_to_save, file_stem
+from langchange_gui.widgets.questions import choose_to_open, choose_to_save, file_stem
+from langchange_gui.widgets.table_dialog import TABLES
+from langchange_gui.window.files import Files
 from langchange_gui.window.import_dialog import ImportDialog
-from langchange_gui.window.table_dialog import TABLES
 from langchange_gui.window.waiting import wait_for
 from model import StudyError, export_space
 from model.study import edits
-from model.tables.layout import Shape
+from model.tables.layout import Shape, heading_key
+from model.tables.reader import Source
+from model.tables.records import TIMES
 
 
 class Tables(QObject):
-    def __init__(self, window: QMainWindow, workspace: Workspace, files: Files) -> None:
+    def __init__(self, window: QMainWindow, workspace: Workspace, files: Files, tabs: Tabs) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._files = window, workspace, files
+        self._window, self._workspace, self._files, self._tabs = window, workspace, files, tabs
 
     def import_file(self) -> None:
         if path := choose_to_open(self._window, "Import a table of sentences", TABLES):
+            self.import_table(path)
+
+    def import_observations(self, path: Path | None = None) -> None:
+        from langchange_gui.views.history.tab import HistoryTab
+
+        self._tabs.show_tab("history")
+        assert isinstance(self._tabs.view, HistoryTab)
+        self._tabs.view.import_table(path)
+
+    def import_dropped(self, path: Path) -> None:
+        """A table with a column of years is historical data."""
+        try:
+            head = wait_for(
+                self._window, self._workspace.runner, f"Reading {path.name}", lambda: Source(path).head
+            )
+        except (StudyError, CancelledError):
+            head = []
+        if self._tabs.name == "history" or any(
+            heading_key(cell) in TIMES for row in head[:30] for cell in row
+        ):
+            self.import_observations(path)
+        else:
             self.import_table(path)
 
     def import_clipboard(self) -> None:

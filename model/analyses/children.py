@@ -26,10 +26,6 @@ def rivals(study: Study) -> dict[str, Learner]:
     return found
 
 
-def name_of(learner: Learner) -> str:
-    return next(name for name, own in learner.variants.items() if own.items() <= learner.model_dump().items())
-
-
 @dataclass(frozen=True, eq=False)
 class Lives:
     times: Ints

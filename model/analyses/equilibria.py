@@ -196,7 +196,7 @@ def lyapunov(study: Study, generations: int = 2000) -> Work[float]:
     """
     dynamics = Dynamics(study)
     x = first_generation(study, shares_of(study.population.start, study.space)[None]).ravel()
-    direction = np.random.default_rng(0).normal(size=(1, len(x)))
+    direction: Floats = np.random.default_rng(0).normal(size=(1, len(x)))
     growth = []
     for generation in range(generations):
         direction = dynamics.derivative(x, direction)

@@ -48,6 +48,12 @@ class Slice:
         others = (points - self.corners[0]) @ np.linalg.pinv(self.corners[1:] - self.corners[0])
         return np.column_stack([1 - others.sum(axis=1), others])
 
+    def along(self, share: float) -> Floats:
+        """Where the slice is only a line: its point (1, 2) with this share on the first axis that varies."""
+        axis = int(np.ptp(self.corners[:, 0]) == 0)
+        part = share if self.corners[0, axis] == 0 else 1 - share
+        return np.asarray(self.corners[:1] * (1 - part) + self.corners[-1:] * part)
+
     def contains(self, points: Floats, margin: float = 1e-9) -> Bools:
         return np.asarray((self.weights(points) >= -margin).all(axis=1))
 

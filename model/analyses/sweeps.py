@@ -109,14 +109,9 @@ def _batches(studies: Sequence[Study]) -> list[list[int]]:
             "infinite",
             "community",
         )
-        key = (
-            study.learner.model_dump_json(),
-            population.generations,
-            population.children,
-            study.seed,
-            study.space.languages,
-        )
-        alike.setdefault(key if plain and study.space.size <= 64 else k, []).append(k)
+        key = (study.learner.model_dump_json(), population.generations, study.space.languages)
+        together = plain and study.space.size <= 64 and study.learner.is_exact(study.space)
+        alike.setdefault(key if together else k, []).append(k)
     return [
         same[first : first + _TOGETHER] for same in alike.values() for first in range(0, len(same), _TOGETHER)
     ]
@@ -131,17 +126,13 @@ def _batch(studies: Sequence[Study]) -> Work[list[Floats | None]]:
         if len(studies) == 1:
             return [(yield from evolve(studies[0])).shares]
         inputs = pooled([sources(study.space, study.input) for study in studies])
-        if (
-            studies[0].learner.exact(studies[0].space, sources(studies[0].space, studies[0].input))
-            is not None
-        ):
-            starts = [shares_of(study.population.start, study.space) for study in studies]
-            return list((yield from evolve(studies[0], starts, inputs)).shares)
+        starts = [shares_of(study.population.start, study.space) for study in studies]
+        return list((yield from evolve(studies[0], starts, inputs)).shares)
     except Silence:
         if len(studies) == 1:
             return [None]
     results = []
-    for study in studies:
+    for study in studies:  # to find which of them falls silent
         results += yield from _batch([study])
     return results
 

@@ -93,7 +93,7 @@ def chosen(records: Records, given: Columns) -> Columns:
     own = given.model_dump(exclude_defaults=True)
     if not says_what:
         return guess.model_copy(update=own | ({"total": None} if given.other else {}))
-    usual = {"context": guess.context, "unit": guess.unit} | (
+    usual: dict[str, str | None] = {"context": guess.context, "unit": guess.unit} | (
         {} if given.year else {"year": guess.year, "end": guess.end}
     )
     if given.count and not given.other and heading_key(guess.total or "") in _HEADINGS["total"]:

@@ -14,7 +14,6 @@ from model.history.observations import Observations
 from model.history.prediction import covering_run, first_year, generations_for, predicted
 from model.history.unknowns import Unknown, with_values
 from model.input import Silence
-from model.population import Step
 from model.study import Study, setting, with_setting
 from model.work import Progress, Work, finish
 
@@ -35,7 +34,7 @@ class StudyFit:
         self.follows_trend = (
             False  # whether any setting tried moved the prediction the way that the data move
         )
-        rough = Step(study).exact is None or study.population.size != "infinite"
+        rough = not study.learner.is_exact(study.space) or study.population.size != "infinite"
         self.problem = Problem(data, self._predict, 0.01 if rough else 1e-6)
         now = [setting(self.study, unknown.path) for unknown in self.unknowns]
         points = [

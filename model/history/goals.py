@@ -7,11 +7,11 @@ import numpy as np
 
 from model import observables
 from model.arrays import Floats
-from model.errors import StudyError
 from model.history.unknowns import Unknown, with_values
 from model.input import Silence
 from model.population import evolve
 from model.study import Study, with_setting
+from model.study.view import Observable
 from model.work import Progress, Work, finish
 
 SCANNED = 101  # values; a stretch narrower than the gaps between them can be missed
@@ -25,10 +25,16 @@ class Reach:
     stretches: tuple[tuple[float, float], ...] = ()  # of values that reach the goal
 
 
+def observed(study: Study) -> Observable:
+    """What the goal is about: by default what the data observe, or else the last parameter."""
+    last = Observable(speakers=observables.with_value(study.space, study.space.width - 1, 1))
+    return next(
+        (each for each in (study.history.goal.observe, study.history.observe) if not each.is_empty), last
+    )
+
+
 def work_backward(study: Study) -> Work[Reach]:
     goal = study.history.goal
-    if goal.observe.is_empty:
-        raise StudyError("say what the goal is about", ("history", "goal", "observe"))
     unknown = Unknown.of(study, goal.setting)
     study = with_setting(study, "population.generations", goal.generation)
 
@@ -37,7 +43,7 @@ def work_backward(study: Study) -> Work[Reach]:
             run = finish(evolve(with_values(study, [goal.setting], [value])))
         except Silence:
             return np.nan
-        return float(observables.measured(run, goal.observe)[-1])
+        return float(observables.measured(run, observed(study))[-1])
 
     def reaches(found: float) -> bool:
         return found < goal.share if goal.side == "under" else found > goal.share

@@ -79,7 +79,7 @@ def _observations(
     if columns.end:
         first, last = table.read("year", columns.year, _begins), table.read("end", columns.end, _ends)
         table.refuse(last < first, lambda row: "the period ends before it begins")
-        years = (first + last) / 2
+        years: Floats = (first + last) / 2
     else:
         years = table.read("year", columns.year, lambda text: sum(dates.span(text)) / 2)
     shares, totals = _shares(table, columns)

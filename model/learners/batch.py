@@ -29,8 +29,11 @@ class Batch(Learner):
     kind: Literal["batch"] = "batch"
     examples: Examples = 128
 
-    def exact(self, space: Space, sources: Sources) -> Exact | None:
-        return CountingForm(space, sources, self.examples, _majority) if space.size == 2 else None
+    def is_exact(self, space: Space) -> bool:
+        return space.size == 2
+
+    def exact(self, space: Space, sources: Sources) -> Exact:
+        return CountingForm(space, sources, self.examples, _majority)
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
         return np.zeros((len(chance), space.size))

@@ -57,13 +57,21 @@ class Learner(Section):
     holds_one_grammar: ClassVar[bool] = True  # rather than a weight for each
     variants: ClassVar[dict[str, dict[str, Any]]]  # the named settings that comparisons offer
 
+    @property
+    def variant(self) -> str:
+        own = self.model_dump()
+        return next(name for name, settings in self.variants.items() if settings.items() <= own.items())
+
     @classmethod
     def suits(cls, space: Space) -> bool:
         return True
 
-    def exact(self, space: Space, sources: Sources) -> Exact | None:
-        """None where there is no exact form; then children are simulated."""
-        return None
+    def is_exact(self, space: Space) -> bool:
+        """Whether `exact` may be called. Otherwise children are simulated."""
+        return False
+
+    def exact(self, space: Space, sources: Sources) -> Exact:
+        raise NotImplementedError
 
     def first_guess(self, space: Space) -> Floats:
         return np.full(space.size, 1 / space.size)
@@ -106,6 +114,9 @@ class Memoryless(Learner):
     A child's state is its grammar, then the last sentence that it heard and the last grammar that it tried,
     or -1.
     """
+
+    def is_exact(self, space: Space) -> bool:
+        return True
 
     @abstractmethod
     def chain(self, space: Space, heard: Floats) -> Chains:

@@ -26,7 +26,7 @@ def rates(
     bounds, sentences = languages.by_grammar.indptr, languages.by_grammar.indices
     size = len(origins)
     heard = heard / max(origins.shape[1] - 1, 1)  # the chance of drawing each candidate
-    chances = np.zeros(origins.shape)
+    chances: Floats = np.zeros(origins.shape)
     if not greedy:
         chances = _unparsed(bounds, sentences, heard)[origins]
         chances[origins == np.arange(size)[:, None]] = 0

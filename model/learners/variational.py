@@ -100,6 +100,9 @@ class RewardPenalty(Learner):
     rate: Rate = 0.01
     examples: ExamplesOrLimit = 128
 
+    def is_exact(self, space: Space) -> bool:
+        return True
+
     def exact(self, space: Space, sources: Sources) -> Exact:
         """The mean weights follow I + rate (T - I), where T leaves a grammar that fails for any other."""
         wandering = Triggering(greedy=False, single_value=False)

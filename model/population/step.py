@@ -31,7 +31,9 @@ class Step:
         self.study = study
         self.sources = pooled or sources(study.space, study.input)
         self.contact = contact_matrix(study)
-        self.exact = study.learner.exact(study.space, self.sources)
+        self.exact = (
+            study.learner.exact(study.space, self.sources) if study.learner.is_exact(study.space) else None
+        )
         self._by_teacher = study.population.learns_from == "teacher"
 
     def voices(self, shares: Floats) -> Floats:

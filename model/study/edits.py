@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from model.arrays import Bools
-from model.errors import StudyError, at
-from model.settings import Gone, Renaming
+from model.errors import StudyError, at, quoted
+from model.settings import Gone, Renaming, shares_of
 from model.space import Sentence, Space, masks
 from model.study.links import Link
 from model.study.paths import with_settings
@@ -64,6 +64,55 @@ def from_table(imported: Imported, link: Link | None, study: Study | None = None
     remedies = [caution.remedy[1:] for caution in study.learner.cautions(space) if caution.remedy]
     weights = [(("input", "weights"), imported.weights)] if imported.weights else []
     return with_settings(study, [*remedies, *weights]).model_copy(update={"link": link})
+
+
+# Communities, events and sweeps
+
+
+def rename_entry(study: Study, section: str, old: str, new: str) -> Study:
+    entries, new = getattr(study, section), new.strip()
+    if not new or (new != old and new in entries):
+        raise StudyError(f"the name {quoted(new)} is taken" if new else "a name cannot be blank")
+    return study.model_copy(
+        update={section: {new if name == old else name: own for name, own in entries.items()}}
+    )
+
+
+def rename_communities(study: Study, names: Mapping[str, str | None]) -> Study:
+    """None removes a community."""
+
+    def renamed(name: str) -> str:
+        if (new := names.get(name, name)) is None:
+            raise Gone
+        return new.strip()
+
+    for old, new in names.items():
+        if new is not None:
+            study = rename_entry(study, "communities", old, new)
+    kept = {name: own for name, own in study.communities.items() if names.get(name, name) is not None}
+    return study.model_copy(update={"communities": kept}).renamed(Renaming(community=renamed))
+
+
+def lay_out(study: Study, count: int, ring: bool = False, share: float = 0.05) -> Study:
+    """New communities, each hearing this share of its input from each neighbour.
+
+    The first starts with another grammar than the rest, so that there is something to spread.
+    """
+    names = [f"place {k + 1}" for k in range(count if count > 1 else 0)]
+    communities: dict[str, dict[str, object]] = {}
+    for k, name in enumerate(names):
+        beside = {names[j % count] for j in (k - 1, k + 1) if ring or 0 <= j < count}
+        communities[name] = {
+            "hears": {other: share for other in names if other in beside} | {name: 1 - share * len(beside)}
+        }
+    absent = np.flatnonzero(
+        (shares_of(study.population.start, study.space) == 0) & (study.space.languages.sizes > 0)
+    )
+    if names and len(absent):
+        communities[names[0]]["start"] = study.space.bits(int(absent[0]))
+    return with_settings(
+        rename_communities(study, dict.fromkeys(study.communities)), [("communities", communities)]
+    )
 
 
 # Sentences

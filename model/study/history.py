@@ -59,7 +59,7 @@ class Goal(Section):
     side: Literal["under", "over"] = Field(
         "under", title="", json_schema_extra={"labels": ["is under", "is over"]}
     )
-    share: Annotated[float, SHARE] = Field(0.05, title="Share")
+    share: Annotated[float, SHARE] = Field(0.05, title="")
     generation: Annotated[int, GENERATIONS] = Field(12, title="by generation")
     setting: SettingPath = "input.contact.share"
 

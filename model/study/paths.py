@@ -17,6 +17,7 @@ from model.study.history import read_history
 from model.study.references import Path, keys_of
 from model.study.schema import Study, carried_over, learner_class, naming, under_weights
 from model.study.space_section import changed_space, read_section
+from model.study.sweeps import Varied, range_in, split_values
 from model.work import finish
 
 _TEXT_SETTINGS = {"builtin", "file", "example", "text"}
@@ -36,6 +37,12 @@ def split_assignment(text: str) -> tuple[tuple[str, ...], str]:
         except StudyError as error:
             failure = error
     raise failure
+
+
+def parse_varied(keys: tuple[str, ...], text: str) -> Varied:
+    values = [parse_value(keys, part) for part in split_values(text)]
+    with at(*keys):
+        return range_in(keys, text) or Varied.checked({"path": spell(keys), "values": values})
 
 
 def parse_value(keys: tuple[str, ...], text: str) -> object:

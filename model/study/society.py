@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 
 from model import limits
 from model.errors import StudyError, at
-from model.settings import ADVANCED, SHARE, Amount, Mix, Range, Refers, Renaming, Section
+from model.settings import ADVANCED, Amount, Mix, Range, Refers, Renaming, Section
 from model.study.references import SettingPath, keys_of, renamed_value
 
 GENERATIONS = Range(0, limits.GENERATIONS, whole=True, scale="log", usual=(1, 1000))
@@ -91,17 +91,3 @@ class Event(Section):
         with at("value"):
             value = renamed_value(keys_of(self.path), self.value, renaming)
         return super().renamed(renaming).model_copy(update={"value": value})
-
-
-def linked(names: list[str], shape: Literal["line", "ring"], share: float) -> dict[str, dict[str, float]]:
-    """Who hears whom, if each community hears this share of its input from each neighbour."""
-    SHARE.check(share)
-    hears = {}
-    for k, name in enumerate(names):
-        beside = {names[j % len(names)] for j in (k - 1, k + 1) if shape == "ring" or 0 <= j < len(names)} - {
-            name
-        }
-        hears[name] = {other: share for other in names if other in beside} | {
-            name: round(1 - share * len(beside), 12)
-        }
-    return hears

@@ -14,6 +14,13 @@ from model.study.references import SettingPath, keys_of, renamed_value
 from model.study.society import GENERATIONS
 from model.study.view import Speakers
 
+SHOWS = {
+    "curves": "A family of curves",
+    "response": "Response curve",
+    "table": "Table",
+    "map": "Heat map",
+    "bifurcation": "Bifurcation diagram",
+}
 _ANY = Range(-1e300, 1e300)
 
 
@@ -58,13 +65,7 @@ class Varied(Section):
 
 class Sweep(Section):
     vary: Annotated[tuple[Varied, ...], EACH] = ()
-    show: Literal["curves", "response", "table", "map", "bifurcation"] = Field(
-        "curves",
-        title="Show",
-        json_schema_extra={
-            "labels": ["A family of curves", "Response curve", "Table", "Heat map", "Bifurcation diagram"]
-        },
-    )
+    show: Literal["curves", "response", "table", "map", "bifurcation"] = "curves"
     observe: Speakers = None  # by default, the grammar that changes most
     generation: Annotated[int, GENERATIONS] | None = Field(
         None, title="at generation"

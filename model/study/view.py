@@ -118,6 +118,7 @@ class LearnerView(Section):
     generation: Annotated[int, Range(0, limits.GENERATIONS, whole=True, usual=(0, 100))] = Field(
         0, title="of generation"
     )
+    only_target: StrictBool = Field(False, title="This target only")
     equivalents: StrictBool = Field(
         False,
         title="Equivalent grammars count",

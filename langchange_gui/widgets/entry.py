@@ -1,4 +1,4 @@
-"""What the editor's tables share: edits go to the document, and a bad cell is marked, not lost."""
+"""Tables whose edits go to the document, and in which a bad cell is marked, not lost."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -13,11 +13,11 @@ from model import Study, StudyError
 from model.space import Space
 from model.tables.layout import Choices, is_header
 
-Faults = dict[tuple[int, int], str]  # the cause, by position in the space and column
+Faults = dict[tuple[int, int], str]  # the cause, by position and column
 
 
-class SpaceModel(SheetModel):
-    """Row r shows position rows[r] of the space. A growing table ends in an empty row to type into."""
+class EntryModel(SheetModel):
+    """Row r shows item rows[r] of the study. A growing table ends in an empty row to type into."""
 
     reported = Signal(str)
     table_pasted = Signal()  # the clipboard is better imported than pasted
@@ -26,12 +26,20 @@ class SpaceModel(SheetModel):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document = document
-        self.space = document.study.space
+        self.study = document.study  # as it is on show
         self.rows: Sequence[int] = range(0)
         self._refused: dict[tuple[int, int], tuple[str, str, str]] = {}  # typed, cause, what stayed
         document.opened.connect(self._forget)
 
-    def count(self, space: Space) -> int:
+    @property
+    def space(self) -> Space:
+        return self.study.space
+
+    def number(self, position: int) -> int:
+        """What the row is called."""
+        return position + 1
+
+    def count(self) -> int:
         raise NotImplementedError
 
     def value(self, position: int, column: int) -> str:
@@ -41,16 +49,16 @@ class SpaceModel(SheetModel):
         """The study with every good cell entered. Cells are by position; bad ones go into `faults`."""
         raise NotImplementedError
 
-    def headings_for(self, space: Space) -> Sequence[str]:
+    def current_headings(self) -> Sequence[str]:
         return self.headings
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:
-        space = self.document.study.space
-        rows, headings = range(self.count(space)) if rows is None else rows, self.headings_for(space)
+        self.study = self.document.study
+        rows, headings = range(self.count()) if rows is None else rows, self.current_headings()
         reshaped = len(rows) != len(self.rows) or len(headings) != len(self.headings)
         if reshaped:
             self.beginResetModel()
-        self.space, self.rows, self.headings = space, rows, headings
+        self.rows, self.headings = rows, headings
         self._refused = {
             cell: refusal
             for cell, refusal in self._refused.items()
@@ -68,7 +76,7 @@ class SpaceModel(SheetModel):
         return len(self.rows) + self.grows
 
     def position(self, row: int) -> int:
-        return self.rows[row] if row < len(self.rows) else self.count(self.space) + row - len(self.rows)
+        return self.rows[row] if row < len(self.rows) else self.count() + row - len(self.rows)
 
     def text(self, row: int, column: int) -> str:
         refusal = self._refused.get((self.position(row), column))
@@ -76,7 +84,7 @@ class SpaceModel(SheetModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Vertical:
-            return str(self.rows[section] + 1) if section < len(self.rows) else "new"
+            return str(self.number(self.rows[section])) if section < len(self.rows) else "new"
         return super().headerData(section, orientation, role)
 
     def data(self, index: Index, role: int = 0) -> Any:
@@ -104,7 +112,7 @@ class SpaceModel(SheetModel):
             self.document.edit(self.step, lambda study: self.applied(study, placed, faults))
         except StudyError as error:
             faults = dict.fromkeys(placed, error.cause)
-        self.space = self.document.study.space
+        self.refresh(self.rows if len(self.rows) < self.count() and isinstance(self.rows, list) else None)
         self._refused = {cell: refusal for cell, refusal in self._refused.items() if cell not in placed}
         self._refused |= {
             cell: (placed.get(cell, ""), cause, self._held(*cell)) for cell, cause in faults.items()
@@ -122,7 +130,7 @@ class SpaceModel(SheetModel):
         return True
 
     def _held(self, position: int, column: int) -> str:
-        return self.value(position, column) if position < self.count(self.space) else ""
+        return self.value(position, column) if position < self.count() else ""
 
     def _forget(self) -> None:
         self._refused = {}

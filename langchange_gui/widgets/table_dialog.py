@@ -146,12 +146,17 @@ class TableDialog(QDialog):
         for each in (*self._accepting, self._sheets[1]):
             each.setEnabled(done)
         self.summary.setText("Reading…" if job.state == "running" else "")
-        cause = job.error.cause if isinstance(job.error, StudyError) else str(job.error or "")
-        self.banner.say(
-            cause
-            and sentence(f"The table {cause}" if cause.startswith(("is ", "has ", "cannot ")) else cause),
-            "danger",
-        )
-        if done:
+        self.banner.say("")
+        if job.error:
+            self.show_failure(job.error)
+        elif done:
             self.show_result(job.result)
             self._sheets[1].fit_columns()
+
+    def show_failure(self, error: Exception) -> None:
+        cause, place = (error.cause, error.place) if isinstance(error, StudyError) else (str(error), ())
+        if cause.startswith(("is ", "has ", "cannot ")):
+            cause = f"{place[-1] if place else 'The table'} {cause}"
+        self.banner.say(sentence(cause), "danger")
+        for each in (*self._accepting, self._sheets[1]):
+            each.setEnabled(False)

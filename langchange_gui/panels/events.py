@@ -1,0 +1,124 @@
+"""Events: from a given generation, a setting takes a new value."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from langchange_gui.reports.words import value_in_words
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets import numbers
+from langchange_gui.widgets.basics import Problem, column, label, row, small_button
+from langchange_gui.widgets.settings import SettingPicker
+from model import Study, StudyError, with_setting
+from model.study import edits
+from model.study.numeric import numeric_settings, usual_bounds
+from model.study.paths import numeric_range, parse_value
+from model.study.references import keys_of
+from model.study.society import GENERATIONS
+
+
+class _EventRow(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self.name = workspace, ""
+        self.title, self.problem = QLineEdit(), Problem()
+        self.title.setAccessibleName("Name of the event")
+        self.generation, self.value = numbers.NumberBox("Generation", 4), numbers.NumberBox("New value", 6)
+        self.setting = SettingPicker("Setting", characters=10)
+        self.title.editingFinished.connect(self._rename)
+        self.generation.entered.connect(
+            lambda text: self._change(lambda: {"generation": numbers.parse(text, GENERATIONS)})
+        )
+        self.value.entered.connect(lambda text: self._change(lambda: {"value": self._parsed(text)}))
+        self.setting.chosen.connect(
+            lambda path: self._change(lambda: {"path": path, "value": usual_value(workspace.study, path)})
+        )
+        remove = small_button(
+            "✕",
+            lambda: workspace.document.set("Remove an event", ("events", self.name), None),
+            "Remove the event",
+        )
+        second = row(self.setting, label("="), self.value)
+        second.setStretch(0, 1)
+        self.setLayout(
+            column(row(self.title, label("from"), self.generation, remove), second, self.problem, spacing=2)
+        )
+
+    def show_event(self, study: Study, name: str, paths: list[str]) -> None:
+        event = study.events[name]
+        if name != self.name:
+            self.name = name
+            self.title.setText(name)
+        limits = numeric_range(study, event.path)
+        is_number = limits and type(event.value) in (int, float)
+        self.value.show_text(
+            numbers.spell(event.value, limits) if limits and is_number else value_in_words(event.value)
+        )
+        self.generation.show_text(str(event.generation))
+        self.setting.show_settings(study, paths, event.path)
+        self.problem.report(None)
+
+    def _parsed(self, text: str) -> object:
+        path = self._workspace.study.events[self.name].path
+        limits = numeric_range(self._workspace.study, path)
+        return numbers.parse(text, limits) if limits else parse_value(keys_of(path), text)
+
+    def _change(self, parts: Callable[[], dict[str, object]]) -> None:
+        try:
+            event = self._workspace.study.events[self.name].model_dump() | parts()
+            self._workspace.document.set("Change an event", ("events", self.name), event)
+            self.problem.report(None)
+        except StudyError as error:
+            self.problem.report(error.cause)
+
+    def _rename(self) -> None:
+        old, new = self.name, self.title.text()
+        try:
+            if self.title.isModified():
+                self._workspace.document.edit(
+                    "Rename an event", lambda study: edits.rename_entry(study, "events", old, new)
+                )
+        except StudyError as error:
+            self.problem.report(error.cause)
+
+
+def usual_value(study: Study, path: str) -> float:
+    low, high = usual_bounds(study, path)
+    limits = numeric_range(study, path)
+    value = (low * high) ** 0.5 if limits and limits.scale == "log" and low > 0 else low + (high - low) / 10
+    return round(value) if limits and limits.whole else float(f"{value:.2g}")
+
+
+class Events(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.rows: list[_EventRow] = []
+        self._list = column(spacing=8)
+        self.add = small_button(
+            "Add an event", self._add, "From some generation on, a setting takes a new value."
+        )
+        self.setLayout(column(self._list, row(self.add, None)))
+
+    def refresh(self) -> None:
+        study = self._workspace.study
+        paths = (
+            [path for path in numeric_settings(study) if not path.startswith("population.start")]
+            if study.events
+            else []
+        )
+        for k, name in enumerate(study.events):
+            if k == len(self.rows):
+                self.rows.append(_EventRow(self._workspace))
+                self._list.addWidget(self.rows[k])
+            self.rows[k].show_event(study, name, paths)
+        for k, each in enumerate(self.rows):
+            each.setVisible(k < len(study.events))
+
+    def _add(self) -> None:
+        study = self._workspace.study
+        event = {"generation": study.population.generations // 3, "path": "input.contact.share", "value": 0.1}
+        name = edits.unused("event", len(study.events), study.events)
+        self._workspace.document.edit(
+            "Add an event", lambda study: with_setting(study, ("events", name), event)
+        )

@@ -1,0 +1,140 @@
+"""Fits to historical data: estimates, residuals and the ranking of theories."""
+
+import numpy as np
+
+from langchange_gui.charts import Chart, Line, Mark
+from langchange_gui.charts.marks import padded_axis
+from langchange_gui.reports import history
+from langchange_gui.reports.report import Report, Table
+from model import Study
+from model.history import prediction
+from model.history.comparison import CONSTANT_RATE, LOGISTIC, STUDY, Comparison, Fitted, compare
+from model.history.likelihood import pearson
+from model.settings import Caution
+from model.study.numeric import title_of
+from model.study.references import renamed_path
+from model.study.schema import naming
+from model.work import Work
+
+
+def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Report]:
+    found = found or (yield from compare(study))
+    data, own = found.data, found.model(STUDY)
+    summary, cautions = _summary(found), history.data_cautions(study, data) + _cautions(found)
+    if show == "comparison":
+        return Report(_ranking(found), None, summary, cautions, found, True)
+    if show == "residuals":
+        model = own or found.model(LOGISTIC)
+        assert model is not None
+        misses = pearson(data, model.predicted) / (found.dispersion or 1) ** 0.5
+        reach, x = max(float(np.abs(misses).max()), 1e-9), history.year_axis(data)
+        unit = "Observed less predicted" if data.totals is None else "Residual, in standard deviations"
+        marks = [
+            Line(np.array([x.low, x.high]), np.zeros(2), 1.0, colour="muted"),
+            *history.points_of(data, misses, False),
+        ]
+        chart = Chart(
+            x,
+            padded_axis(f"{unit} ({model.name})", -1.05 * reach, 1.05 * reach),
+            marks,
+            study.title,
+            "nearest",
+        )
+        return Report(
+            history.observed_table(data, predicted=model.predicted, residual=misses),
+            chart,
+            summary,
+            cautions,
+            found,
+            True,
+        )
+
+    drawn = prediction.rows_in_use(study, by_colour=True)
+    lines: list[Mark] = [Line(np.zeros(0), np.zeros(0), 1.5, "dashed", label=LOGISTIC)]
+    for context, curve in zip(data.contexts.names, found.curves, strict=True):
+        years = np.linspace(curve.data.years.min(), curve.data.years.max(), 200)
+        lines.append(
+            Line(years, curve.curve(0, years), 1.5, "dashed", colour=history.context_colour(drawn, context))
+        )
+    if own and own.study:
+        run = yield from prediction.covering_run(own.study, data)
+        lines += history.prediction_lines(
+            drawn, *prediction.curves(own.study, run, data), "fitted study" if own.unknowns else "study"
+        )
+    chart = history.observed_chart(study, drawn, lines)
+    return Report(_estimates(found, False), chart, summary, cautions, found, True, _estimates(found, True))
+
+
+def _estimates(found: Comparison, for_reading: bool) -> Table:
+    rows: list[tuple[object, ...]] = []
+    for model in found.models:
+        if model.name == CONSTANT_RATE and not for_reading:
+            continue
+        if not model.estimates:
+            rows.append((model.name, "", "", None, None, None, model.aic))
+        for each in model.estimates:
+            setting = "slope a year" if for_reading and each.setting == "slope" else each.setting
+            if model.study:
+                setting = (
+                    title_of(model.study, setting)
+                    if for_reading
+                    else renamed_path(setting, naming(model.study.space))
+                )
+            rows.append((model.name, each.context, setting, each.value, each.low, each.high, model.aic))
+    return Table.of_rows(["model", "context", "setting", "estimate", "low", "high", "aic"], rows)
+
+
+def _ranking(found: Comparison) -> Table:
+    best, test = found.ranked[0], found.constant_rate
+
+    def row(rank: int, model: Fitted) -> tuple[object, ...]:
+        likelihood = (
+            (None,) * 3
+            if model.aic is None or best.aic is None
+            else (model.aic, model.aic - best.aic, model.misfit)
+        )
+        error = float(np.sqrt(np.mean((found.data.shares - np.nan_to_num(model.predicted)) ** 2)))
+        p = test.p if test and model.name == CONSTANT_RATE else None
+        return (rank, model.name, model.unknowns, *likelihood, error, found.dispersion, p)
+
+    columns = [
+        "rank",
+        "model",
+        "free_settings",
+        "aic",
+        "delta_aic",
+        "deviance",
+        "rms_error",
+        "dispersion",
+        "constant_rate_p",
+    ]
+    return Table.of_rows(columns, [row(rank, model) for rank, model in enumerate(found.ranked, 1)])
+
+
+def _summary(found: Comparison) -> str:
+    summary = history.rows_in_words(found.data)
+    if found.dispersion is None:
+        return f"{summary} With no counts, fits are by least squares, and have no intervals or AIC."
+    summary += f" Intervals (95%) and AIC allow for a dispersion of {found.dispersion:.3g}."
+    if test := found.constant_rate:
+        verdict = "the slopes differ" if test.p < 0.05 else "one slope will do"
+        summary += f" Constant-rate test: p = {test.p:.2g}, so {verdict}."
+    return summary
+
+
+def _cautions(found: Comparison) -> list[Caution]:
+    messages = []
+    for model in found.models:
+        whose = "" if model.name == STUDY else f" of {model.name}"
+        if not model.follows_trend:
+            messages.append(
+                f"No setting tried moves the prediction{whose} in the direction that the data move."
+            )
+        for each in model.estimates:
+            name = (
+                f"“{title_of(model.study, each.setting)}”{whose}"
+                if model.study
+                else f"The {model.name} slope {each.context}".strip()
+            )
+            messages += [f"{name} {each.remark}."] if each.remark else []
+    return [Caution(message) for message in messages]

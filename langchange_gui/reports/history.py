@@ -1,0 +1,212 @@
+"""Observations over a study's prediction, and working backward from a goal."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Points
+from langchange_gui.charts.marks import broken, padded_axis, percent, shares_axis
+from langchange_gui.charts.palette import colour_of, symbol_of
+from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.words import counted
+from model import Study, observables
+from model.arrays import Floats
+from model.history import goals, prediction
+from model.history.observations import Labels, Observations, observations
+from model.settings import Caution
+from model.study.numeric import title_of
+from model.work import Work, staged
+
+_LISTED = 12  # colours in a legend
+
+
+def rows_in_words(data: Observations) -> str:
+    words = f"{counted(len(data), 'observation')}."
+    if data.left_out:
+        words += (
+            " Rows left out: "
+            + ", ".join(f"{count:,} {reason}" for reason, count in data.left_out.items())
+            + "."
+        )
+    return words
+
+
+def data_cautions(study: Study, data: Observations) -> list[Caution]:
+    found = study.cautions() if prediction.observes(study, data.contexts.names) else []
+    if outside := data.left_out.get("outside the run"):
+        every = observations(study.history)
+        enough = prediction.generations_for(study, every)
+        remedy = (
+            ("Run long enough", ("population", "generations"), enough)
+            if enough > study.population.generations
+            else None
+        )
+        found.append(Caution(f"Left out for lying outside the run: {counted(outside, 'row')}.", remedy))
+    return found
+
+
+def points_of(data: Observations, values: Floats, intervals: bool) -> list[Mark]:
+    marks: list[Mark] = []
+    low, high = data.intervals()
+    colours = data.colours if len(data.colours.names) <= 100 else Labels([""], np.zeros(len(data), int))
+    for k, name in enumerate(colours.names):
+        own = np.flatnonzero(colours.codes == k)
+        years = data.years[own]
+        if intervals and data.totals is not None and len(data) <= 5000:
+            bars = np.stack([np.column_stack([years, end[own]]) for end in (low, high)], axis=1)
+            marks.append(Line(*broken(bars), 1.0, colour=colour_of(k), opacity=0.6))
+        tips = [_tip(data, row) for row in own[:5000].tolist()] if len(own) <= 5000 else ()
+        size = 7 if len(data) < 500 else 3
+        marks.append(
+            Points(
+                years,
+                values[own],
+                symbol_of(k),
+                size,
+                tips=tips,
+                colour=colour_of(k),
+                label=name,
+                listed=k < _LISTED,
+            )
+        )
+    return marks
+
+
+def _tip(data: Observations, row: int) -> str:
+    names = dict.fromkeys(labels.names[labels.codes[row]] for labels in (data.contexts, data.colours))
+    counts = (
+        ""
+        if data.totals is None
+        else f" ({data.shares[row] * data.totals[row]:,.0f} of {data.totals[row]:,.0f})"
+    )
+    return f"{' '.join([f'{data.years[row]:g}', *names]).strip()}: {percent(data.shares[row])}{counts}"
+
+
+def context_colour(data: Observations, context: str) -> str:
+    """That of its points, where they are coloured by context."""
+    names = list(data.colours.names)
+    return colour_of(names.index(context)) if context and names == list(data.contexts.names) else "ink"
+
+
+def prediction_lines(data: Observations, years: Floats, values: Floats, name: str) -> list[Mark]:
+    if (values == values[0]).all():
+        return [Line(years, values[0], symbol="circle" if len(years) <= 60 else None, label=name)]
+    lines = zip(data.contexts.names, values, strict=True)
+    own = [
+        Line(years, line, colour=context_colour(data, context), label=f"{name}, {context}", listed=False)
+        for context, line in lines
+    ]
+    return [Line(years[:0], years[:0], label=name), *own]
+
+
+def year_axis(data: Observations) -> Axis:
+    return padded_axis("Year", float(data.years.min()), float(data.years.max()), "whole")
+
+
+def observed_chart(study: Study, data: Observations, lines: Sequence[Mark]) -> Chart:
+    own = {prediction.observable_of(study, context) for context in data.contexts.names}
+    named = len(own) == 1 and not next(iter(own)).is_empty
+    y = shares_axis(
+        f"Share of {observables.described(study.space, own.pop())}" if named else "Observed share"
+    )
+    return Chart(year_axis(data), y, [*points_of(data, data.shares, True), *lines], study.title, "nearest")
+
+
+def observed_table(data: Observations, **more: Floats) -> Table:
+    totals = np.full(len(data), np.nan) if data.totals is None else data.totals
+    contexts = np.array(data.contexts.names, dtype=object)[data.contexts.codes]
+    low, high = data.intervals()
+    columns = ["year", "context", "count", "total", "share", "low", "high", *more]
+    return Table(
+        columns,
+        data.years,
+        contexts,
+        (data.shares * totals).round(9),
+        totals,
+        data.shares,
+        low,
+        high,
+        *more.values(),
+    )
+
+
+def data(study: Study) -> Work[Report]:
+    rows = prediction.rows_in_use(study, by_colour=True)
+    summary, lines, more = rows_in_words(rows), list[Mark](), {}
+    if prediction.observes(study, rows.contexts.names):
+        run = yield from prediction.covering_run(study, rows)
+        lines = prediction_lines(rows, *prediction.curves(study, run, rows), "prediction")
+        more["predicted"] = prediction.predicted(study, run, rows)
+    else:
+        summary += " Say what is observed to draw the study's prediction."
+    summary += " Bars are 95% binomial intervals." * (rows.totals is not None)
+    return Report(
+        observed_table(rows, **more),
+        observed_chart(study, rows, lines),
+        summary,
+        data_cautions(study, rows),
+        rows,
+    )
+
+
+def goal(study: Study) -> Work[Report]:
+    def report(found: goals.Reach, verdict: str = "Searching…") -> Report:
+        unknown, wanted = found.unknown, study.history.goal
+        log = unknown.scale == "log"
+        place = np.log10 if log else np.asarray
+        x = padded_axis(
+            title_of(study, unknown.path),
+            float(place(unknown.low)),
+            float(place(unknown.high)),
+            "log" if log else "plain",
+        )
+        x = Axis(x.label, x.low, x.high, "percent") if unknown.scale == "ends" else x
+        marks: list[Mark] = [
+            Band(
+                place(np.array(ends, dtype=float)),
+                np.zeros(2),
+                np.ones(2),
+                colour="#009e73",
+                opacity=0.2,
+                label="reaches the goal",
+                listed=k == 0,
+            )
+            for k, ends in enumerate(found.stretches)
+        ]
+        marks.append(Line(np.array([x.low, x.high]), np.full(2, wanted.share), 1.0, "dashed", colour="muted"))
+        marks.append(Line(place(found.values * 1.0), found.shares, colour="accent", label="outcome"))
+        y = shares_axis(
+            f"Share of {observables.described(study.space, goals.observed(study))} at generation "
+            f"{wanted.generation:,}"
+        )
+        reached = [any(low <= value <= high for low, high in found.stretches) for value in found.values]
+        table = Table(
+            [unknown.path, "share", "reaches_goal"],
+            found.values,
+            found.shares,
+            np.where(reached, "yes", "no").astype(object),
+        )
+        return Report(table, Chart(x, y, marks, study.title), verdict, study.cautions(), announced=True)
+
+    found = yield from staged(goals.work_backward(study), 0, 1, report)
+
+    def spell(value: float) -> str:
+        return f"{100 * value:.4g}%" if found.unknown.scale == "ends" else f"{value:,.6g}"
+
+    name = f"“{title_of(study, found.unknown.path)}”"
+    if found.stretches:
+        return report(
+            found,
+            f"The goal is reached with {name} "
+            + ", or ".join(f"from {spell(low)} to {spell(high)}" for low, high in found.stretches)
+            + ".",
+        )
+    nearest = (np.nanmin if study.history.goal.side == "under" else np.nanmax)(
+        np.append(found.shares, study.history.goal.side == "under")
+    )
+    span = f"from {spell(found.unknown.low)} to {spell(found.unknown.high)}"
+    return report(
+        found,
+        f"None of {len(found.values)} values of {name} {span} reaches the goal; the nearest gives "
+        f"{percent(nearest)}.",
+    )

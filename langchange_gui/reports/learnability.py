@@ -1,0 +1,140 @@
+"""Whether and how quickly a memoryless child learns, and what moves its parameters."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from langchange_gui.charts import Axis, Chart, Image, Line, Mark
+from langchange_gui.charts.marks import bar, category_axis, padded_axis, percent, rule, shares_axis
+from langchange_gui.charts.palette import colour_of
+from langchange_gui.reports.hurry import hurry
+from langchange_gui.reports.listening import listening, target_of
+from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.words import counted
+from model import Study, observables
+from model.analyses import learnability as analysis
+from model.markov import after_steps
+from model.work import Work, staged
+
+WHOLE_TABLE = 64  # grammars up to which the window shows every target
+
+
+def learnability(study: Study, equivalents: bool) -> Work[Report]:
+    targets = [target_of(study)] if study.view.learner.only_target else None
+
+    def report(found: analysis.Learnability) -> Report:
+        return _learnability(study, found)
+
+    return report((yield from staged(analysis.learnability(study, equivalents, targets), 0, 1, report)))
+
+
+def _learnability(study: Study, found: analysis.Learnability) -> Report:
+    space, labels = study.space, np.array(study.space.labels, dtype=object)
+    targets = labels[list(found.targets)]
+    table = Table(
+        ["target", "start", "probability", "mean_examples"],
+        targets.repeat(space.size), np.tile(labels, len(targets)), found.chance.ravel(), found.wait.ravel(),
+    )  # fmt: skip
+    values, scale = found.chance, Axis("Chance of ever reaching the target", form="percent")
+    if study.view.learner.measure == "time":
+        values, scale = (
+            found.wait,
+            Axis("Mean sentences until it does", 0, float(np.nanmax(found.wait, initial=1))),
+        )
+    failing = (found.chance < 1 - 1e-12).sum(axis=1)
+    if len(targets) == 1 and space.size > WHOLE_TABLE:
+        x = padded_axis("Starts, from worst to best", 1, space.size, "whole")
+        y = replace(scale, low=-0.02 * scale.high, high=1.02 * scale.high)
+        ordered = np.sort(values[0]) if study.view.learner.measure == "chance" else -np.sort(-values[0])
+        chart = Chart(
+            x,
+            y,
+            [Line(np.arange(1.0, space.size + 1), ordered, colour="accent", label=targets[0])],
+            study.title,
+        )
+    else:
+        x, y = category_axis("First guess", labels.tolist()), category_axis("Target", targets[::-1].tolist())
+        chart = Chart(
+            x, y, [Image(values[::-1], (x.low, x.high, y.low, y.high), scale)], study.title, "nearest"
+        )
+    hard = [f"{label} ({count:,})" for label, count in zip(targets, failing, strict=True) if count]
+    summary = "Every target shown is learned from every first guess."
+    if hard:
+        summary = (
+            f"Targets with first guesses that can fail, and how many: "
+            f"{', '.join(hard[:8])}{'…' if len(hard) > 8 else '.'}"
+        )
+    return Report(table, chart, summary, study.cautions())
+
+
+def curves(study: Study) -> Work[Report]:
+    given, view, space = (yield from listening(study)), study.view.learner, study.space
+    learner = analysis.memoryless(given.study)
+    chain, first = learner.chain(space, given.heard), learner.first_guess(space)
+    needed = analysis.examples_needed(chain, first, given.goal, view.confidence) if given.is_pure else None
+    maturity = 0 if learner.examples == "limit" else learner.examples
+    last = max(2 * (needed or 0), maturity + maturity // 4) or 256
+    times = np.unique(np.r_[np.linspace(0, last, 101), np.geomspace(1, last, 60)].round().astype(np.int64))
+    shares = analysis.learning_curves(chain, first, times)
+
+    leading = np.sort(np.argsort(-shares[1:].max(axis=0), kind="stable")[:8])
+    marks: list[Mark] = [
+        Line(times * 1.0, shares[:, g], colour=colour_of(g), label=space.label(g)) for g in leading.tolist()
+    ]
+    if given.goal.sum() > 1:
+        marks.append(
+            Line(times * 1.0, shares[:, given.goal].sum(axis=1), dash="dashed", label="target or equivalent")
+        )
+    y = shares_axis("Chance of holding the grammar")
+    summary = f"The child hears {given.words}."
+    if maturity:
+        marks.append(rule(maturity, y))
+        summary += " The dotted line is maturity."
+    if given.is_pure:
+        outcome = "is never reached" if needed is None else f"takes {counted(needed, 'sentence')}"
+        summary += f" Holding the target with {percent(view.confidence)} confidence {outcome}."
+    cautions = study.cautions()
+    if maturity and given.is_pure and space.size > 2 and not cautions:
+        cautions = hurry(study, float(np.abs(after_steps(chain, first, maturity) - first).sum() / 2))
+    chart = Chart(padded_axis("Sentences heard", 0, last, "whole"), y, marks, study.title)
+    return Report(Table(["examples", *space.labels], times, shares), chart, summary, cautions)
+
+
+def explained_value(study: Study) -> str:
+    chosen = study.view.learner.parameter
+    single = chosen and len(chosen.replace("*", "")) == 1
+    return chosen if chosen and single else observables.with_value(study.space, study.space.width - 1, 1)
+
+
+def flow(study: Study) -> Work[Report]:
+    given, space, mask = (yield from listening(study)), study.space, explained_value(study)
+    parameter, bit = next((p, sign) for p, sign in enumerate(mask) if sign != "*")
+    toward, away = analysis.parameter_flow(given.study, given.heard, parameter)[:: 1 if bit == "1" else -1]
+    net, name = toward - away, f"{space.parameters[parameter]} = {bit}"
+    order = np.argsort(-net, kind="stable")
+    order = order[(toward + away)[order] > 0]
+    table = Table(
+        ["sentence", "share of input", f"moves to {name}", "moves away", "net"],
+        [space.texts[s] for s in order], given.heard[order], toward[order], away[order], net[order],
+    )  # fmt: skip
+    drawn = [*order[net[order] > 1e-15][:8], *order[net[order] < -1e-15][-8:]][::-1]
+    marks = [bar(row, 0, net[s], "accent" if net[s] > 0 else "#d55e00") for row, s in enumerate(drawn)]
+    reach = 1.05 * float(np.abs(net).max()) or 1
+    settled = given.study.learner.examples == "limit"
+    x = Axis(
+        f"Net moves to {name}, {'for each sentence heard' if settled else 'in a childhood'}", -reach, reach
+    )
+    summary = (
+        f"Hearing {given.words}, a child moves to {name} {toward.sum():.3g} times and away "
+        f"{away.sum():.3g} times"
+    )
+    if settled:
+        summary += " for each sentence, once it has settled."
+    else:
+        first = given.study.learner.first_guess(space)[space.matching(mask)].sum()
+        summary += (
+            f" on average, which takes {percent(first)} of first guesses to "
+            f"{percent(min(max(first + net.sum(), 0), 1))} of adults."
+        )
+    chart = Chart(x, category_axis("", [space.texts[s] for s in drawn]), marks, study.title, "nearest")
+    return Report(table, chart, summary, study.cautions())

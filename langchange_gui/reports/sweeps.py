@@ -1,0 +1,269 @@
+"""A sweep as curves, a response, a table, a heat map or a bifurcation diagram."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from langchange_gui.charts import Axis, Chart, Image, Line, Mark, Points
+from langchange_gui.charts.marks import category_axis, padded_axis, percent, shares_axis
+from langchange_gui.charts.palette import SCALE, blend, colour_of
+from langchange_gui.reports.equilibria import search_cautions, stability_marks
+from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.words import counted, mix_in_words, value_in_words
+from model import Study, StudyError, observables
+from model.analyses import sweeps as analysis
+from model.arrays import Floats
+from model.errors import literal, spell
+from model.settings import Caution
+from model.study.numeric import title_of
+from model.study.paths import numeric_range
+from model.study.references import keys_of, renamed_path, renamed_value
+from model.study.schema import learner_class, naming
+from model.study.sweeps import Sweep, Varied
+from model.work import Memo, Work, staged
+
+_CURVES = 40  # drawn at most
+_runs: Memo[analysis.Swept] = Memo(1)
+_branches: Memo[analysis.Branches] = Memo(1)
+
+
+@dataclass(frozen=True, eq=False)
+class Clicks:
+    """Which run each place on the chart, and each row of the table, stands for."""
+
+    grid: analysis.Grid
+    places: Floats  # (k, 2)
+    runs: Sequence[int]
+    rows: Sequence[int]
+
+
+def sweep_name(study: Study) -> str | None:
+    return study.view.sweep if study.view.sweep in study.sweeps else next(iter(study.sweeps), None)
+
+
+def swept(study: Study, show: str | None = None) -> Work[Report]:
+    name = sweep_name(study)
+    if name is None:
+        raise StudyError("there is no sweep yet; say what to vary")
+    sweep = study.sweeps[name].model_copy(update={"show": show or study.sweeps[name].show})
+    grid = analysis.Grid.of(study, sweep.vary)
+    key = (grid.study_at(next(grid.points())).dynamics, sweep.vary)  # opening one of its runs changes nothing
+    if sweep.show == "bifurcation":
+        work = _branches.recall(key, analysis.bifurcation(study, sweep.vary[0]))
+        return _bifurcation(
+            study, sweep, (yield from staged(work, 0, 1, lambda part: _bifurcation(study, sweep, part)))
+        )
+    if len(sweep.vary) != 2 and sweep.show == "map":
+        raise StudyError("a heat map needs two settings to vary")
+    runs = _runs.recall(key, analysis.sweep(study, sweep.vary))
+    return _report(study, sweep, (yield from staged(runs, 0, 1, lambda part: _report(study, sweep, part))))
+
+
+def spelled(study: Study, path: str, value: Any) -> Any:
+    """A varied value as a table shows it."""
+    keys, space = keys_of(path), study.space
+    if isinstance(value, str) and keys[-1] in ("start", "mix", "grammar"):
+        return space.label(space.grammar(value))
+    if keys == ("learner",) and isinstance(value, dict):
+        learner = learner_class(value.get("kind", "triggering")).checked(value)
+        return learner.variant
+    if isinstance(value, dict):
+        named = renamed_value(keys, value, naming(space))
+        return ", ".join(f"{spell((key,))} = {literal(inner)}" for key, inner in named.items())
+    return literal(value) if isinstance(value, bool | list | tuple) else value
+
+
+def _words(study: Study, path: str, value: Any) -> str:
+    limits = numeric_range(study, path)
+    is_share = limits and limits.scale == "percent" and not isinstance(value, str)
+    return percent(value) if is_share else value_in_words(spelled(study, path, value))
+
+
+def _axis(study: Study, varied: Varied, values: Sequence[Any], cells: bool = False) -> tuple[Axis, Floats]:
+    """And each value's place on it. Equal cells need evenly spaced places, or else categories."""
+    title, limits = title_of(study, varied.path), numeric_range(study, varied.path)
+    if limits and len(values) > 1 and all(type(value) in (int, float) for value in values):
+        places = np.array(values, dtype=float)
+        log = places.min() > 0 and (
+            varied.scale == "log" or (varied.values is not None and places.max() > 20 * places.min())
+        )
+        places = np.log10(places) if log else places
+        steps = np.diff(places)
+        if not cells or (steps.min() > 0 and np.ptp(steps) < 1e-6 * steps.max()):
+            margin = steps[0] / 2 if cells else 0.03 * np.ptp(places)
+            form: Any = "log" if log else "percent" if limits.scale == "percent" else "plain"
+            return Axis(title, places.min() - margin, places.max() + margin, form), places
+    return category_axis(title, [_words(study, varied.path, value) for value in values]), np.arange(
+        len(values), dtype=float
+    )
+
+
+def _colour(k: int, count: int) -> str:
+    if count <= 9:
+        return colour_of(k)
+    along = 0.9 * (len(SCALE) - 1) * k / (count - 1)
+    return blend(SCALE[int(along)], SCALE[int(along) + 1], along % 1)
+
+
+def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
+    grid, space, points = found.grid, study.space, list(found.grid.points())
+    runs = {k: run for k, run in enumerate(found.runs) if run is not None}
+    when = {
+        k: len(run) - 1 if sweep.generation is None else min(sweep.generation, len(run) - 1)
+        for k, run in runs.items()
+    }
+    ends = np.array([run[when[k]] for k, run in runs.items()]).reshape(len(runs), space.size)
+    speakers = sweep.observe or space.bits(
+        int(sum((run.max(axis=0) - run[0] for run in runs.values()), np.zeros(space.size)).argmax())
+    )
+    chosen, label = space.matching(speakers), f"Share with {observables.label(space, speakers)}"
+    at = f" at generation {max(when.values()):,}" if len(set(when.values())) == 1 else " at the end"
+
+    paths = [renamed_path(path, naming(space)) for path in grid.paths]
+    spelled_values = [
+        np.array([spelled(study, path, value) for value in values], dtype=object)
+        for path, values in zip(grid.paths, grid.values, strict=True)
+    ]
+    whole = sweep.show == "curves"
+    rows = np.repeat(list(runs), [len(run) for run in runs.values()] if whole else 1).astype(int)
+    settings = [
+        values[index]
+        for values, index in zip(spelled_values, np.unravel_index(rows, grid.shape), strict=True)
+    ]
+    generations = (
+        np.concatenate([np.arange(len(run)) for run in runs.values()])
+        if whole and runs
+        else list(when.values())
+    )
+    shares = np.concatenate(list(runs.values())) if whole and runs else ends
+    table = Table([*paths, "generation", *space.labels], *settings, generations, shares)
+
+    def name(k: int, skip: int = 0) -> str:
+        return ", ".join(
+            _words(study, path, value)
+            for path, value in zip(grid.paths[skip:], points[k][skip:], strict=True)
+        )
+
+    summary = f"{len(runs):,} of {counted(len(points), 'run')}. Click one to open it."
+    cautions = study.cautions() + [
+        Caution(f"{counted(found.silent, 'run')} left out: every speaker is silent.")
+    ] * bool(found.silent)
+    values = np.full(len(points), np.nan)
+    values[list(runs)] = ends @ chosen
+    chart, places, clicked = None, np.zeros((0, 2)), list[int]()
+    if sweep.show == "curves":
+        drawn = list(runs)[:: -(-len(points) // _CURVES)]
+        lines = [
+            Line(
+                np.arange(len(runs[k]), dtype=float),
+                runs[k] @ chosen,
+                symbol="circle" if len(runs[k]) <= 60 and len(drawn) <= 9 else None,
+                colour=_colour(n, len(drawn)),
+                label=name(k),
+                listed=len(drawn) <= 12 or n % 5 == 0 or n == len(drawn) - 1,
+            )
+            for n, k in enumerate(drawn)
+        ]
+        last = max(map(len, runs.values()), default=2) - 1
+        chart = Chart(padded_axis("Generation", 0, last, "whole"), shares_axis(label), lines, study.title)
+        places = np.concatenate([places, *(np.column_stack([line.x, line.y]) for line in lines)])
+        clicked = [k for k in drawn for _ in range(len(runs[k]))]
+        summary = (
+            f"One curve for each value of "
+            f"“{'” and “'.join(title_of(study, path) for path in grid.paths)}”: {summary}"
+        )
+        summary += f" {len(drawn)} are drawn." * (len(drawn) < len(runs))
+    elif sweep.show == "response":
+        x, across = _axis(study, sweep.vary[0], grid.values[0])
+        by_second = values.reshape(len(across), -1).T
+        stride, marks = -(-len(by_second) // 12), list[Mark]()
+        for n, own in enumerate(by_second[::stride]):
+            colour, width = _colour(n, len(by_second[::stride])), 0.0 if x.names else 2.0
+            line = Line(
+                across,
+                own,
+                width,
+                symbol="circle",
+                colour=colour,
+                label=name(n * stride, 1) or label,
+                listed=len(by_second) > 1,
+            )
+            marks.append(
+                line
+                if width
+                else Points(
+                    across, own, colour=colour, label=name(n * stride, 1), tips=[percent(v) for v in own]
+                )
+            )
+        chart = Chart(x, shares_axis(label + at), marks, study.title)
+        places, clicked = np.column_stack([across.repeat(len(by_second)), values]), list(range(len(points)))
+    elif sweep.show == "map":
+        (x, across), (y, up) = (
+            _axis(study, varied, own, cells=True) for varied, own in zip(sweep.vary, grid.values, strict=True)
+        )
+        image = Image(
+            values.reshape(grid.shape).T, (x.low, x.high, y.low, y.high), Axis(label + at, form="percent")
+        )
+        chart = Chart(x, y, [image], study.title, "nearest")
+        places, clicked = (
+            np.column_stack([across.repeat(len(up)), np.tile(up, len(across))]),
+            list(range(len(points))),
+        )
+    else:
+        outcomes = [mix_in_words(space, own, 4) for own in ends]
+        table = Table(
+            [*paths, "generation", "outcome", *space.labels], *settings, generations, outcomes, ends
+        )
+        summary = summary.replace("Click", "Double-click")
+    return Report(table, chart, summary, cautions, (Clicks(grid, places, clicked, rows.tolist()), speakers))
+
+
+def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report:
+    grid, space = found.grid, study.space
+    x, across = _axis(study, sweep.vary[0], grid.values[0])
+    every = [
+        (k, each, shares)
+        for k, search in enumerate(found.searches)
+        for each in search.found
+        for shares in each.orbit.mean(axis=1)
+    ]
+    spread = np.array([shares for *_, shares in every]).reshape(len(every), space.size)
+    speakers = sweep.observe or space.bits(int(np.ptp(spread, axis=0).argmax()) if every else 0)
+    heights = spread @ space.matching(speakers)
+    path = grid.paths[0]
+    rows = [
+        (spelled(study, path, grid.values[0][k]), each.stability, each.period, each.spectral_radius, *shares)
+        for k, each, shares in every
+    ]
+    table = Table.of_rows(
+        [renamed_path(path, naming(space)), "stability", "period", "spectral_radius", *space.labels], rows
+    )
+    points = [
+        (
+            each.stability,
+            across[k],
+            height,
+            f"{_words(study, path, grid.values[0][k])}: {each.stability}, {mix_in_words(space, shares)}",
+        )
+        for (k, each, shares), height in zip(every, heights, strict=True)
+    ]
+    marks = [
+        replace(mark, colour="accent" if mark.label == "stable" else "#d55e00")
+        for mark in stability_marks(points, 7)
+    ]
+    chart = Chart(
+        x,
+        shares_axis(f"Share with {observables.label(space, speakers)} at equilibrium"),
+        marks,
+        study.title,
+        "nearest",
+    )
+    summary = (
+        f"Equilibria at {len(found.searches)} of {counted(len(across), 'value')}; the search is not "
+        f"exhaustive. Click one to open its run."
+    )
+    runs = [k for k, *_ in every]
+    clicks = Clicks(grid, np.column_stack([across[runs], heights]), runs, runs)
+    return Report(table, chart, summary, search_cautions(study, found.searches), (clicks, speakers))

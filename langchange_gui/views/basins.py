@@ -1,0 +1,52 @@
+"""Basins of attraction."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from langchange_gui.reports.basins import basins
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.slice_options import SliceOptions
+from langchange_gui.views.view import Request, View
+from langchange_gui.widgets.basics import Flow, holding
+from langchange_gui.widgets.forms import control
+from model.analyses.slices import Slice
+from model.settings import mix_of
+
+
+class BasinsTab(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.slice = SliceOptions(workspace)
+        options = [
+            control(workspace, "view", "basins", name, compact=True)
+            for name in ("colour", "generations", "cells")
+        ]
+        self.arrange(self.slice.widgets, holding(Flow(*options)))
+        self.plot.clicked.connect(self._run_from)
+
+    def update_options(self) -> None:
+        self.slice.refresh()
+
+    def request(self) -> Request:
+        study = self.workspace.study
+        axes = study.view.portrait.model_dump(include={"shape", "x", "y", "z"})
+        return (study.laws, axes, study.view.basins), lambda: basins(study)
+
+    def remedy(self) -> tuple[str, Callable[[], object]] | None:
+        if self.workspace.study.view.basins.colour == "leader" or getattr(self.job.error, "place", ())[
+            :1
+        ] == ("view",):
+            return None
+        return "Colour by leading grammar", lambda: self.workspace.document.set(
+            "Colour the basins", "view.basins.colour", "leader"
+        )
+
+    def _run_from(self, x: float, y: float) -> None:
+        if report := self.report():
+            plane: Slice = report.source
+            point = np.array([[x, y]]) if len(plane.corners) > 2 else plane.along(x)
+            if plane.contains(point)[0]:
+                start = mix_of(plane.populations(point)[0], self.workspace.study.space)
+                self.workspace.document.set("Start from a cell of the basins", "population.start", start)
+                self.workspace.show_tab.emit("trajectory")

@@ -1,0 +1,158 @@
+"""The learner view: one child's chain, curves and life, and many children's paths."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from langchange_gui.reports import Report, chain, children, learnability
+from langchange_gui.reports.listening import target_of
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.view import Request, View
+from langchange_gui.widgets import numbers
+from langchange_gui.widgets.basics import Flow, button, holding, label, row
+from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.settings import MenuButton, add_ticks
+from langchange_gui.widgets.speakers import SpeakersPicker
+from model import StudyError, with_setting
+from model.analyses.children import rivals
+from model.learners import Memoryless
+from model.settings import SHARE
+
+_PATH = ("view", "learner")
+_SIMULATED = ("children", "rivals")
+
+
+class LearnerTab(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        document = workspace.document
+        self.selected: tuple[int, int] | None = None  # the selected arrow
+        self.step = 1  # in one child's life
+        self.target = SpeakersPicker("Target", parameters=False)
+        self.target.chosen.connect(partial(document.set, "Change the target", (*_PATH, "target")))
+        self.parameter = SpeakersPicker("Moves to", grammars=False)
+        self.parameter.chosen.connect(
+            partial(document.set, "Explain another parameter", (*_PATH, "parameter"))
+        )
+        self.frequencies = numbers.NumberBox("Frequencies of triggers", 12)
+        self.frequencies.setPlaceholderText("8%, 1%")
+        self.frequencies.entered.connect(self._enter_frequencies)
+        self.stepping = [
+            button(text, partial(self._advance, by))
+            for text, by in (("Back", -1), ("Next sentence", 1), ("Next change", 0))
+        ]
+
+        names = "show hears generation measure equivalents confidence child children cutoff threshold"
+        self._options: dict[str, QWidget] = {
+            name: control(workspace, *_PATH, name, compact=True) for name in names.split()
+        }
+        self._options |= {
+            "target": self.target,
+            "parameter": self.parameter,
+            "rivals": MenuButton("Beside it", self._offer_rivals),
+            "frequencies": holding(row(label("Triggers at"), self.frequencies)),
+            "steps": holding(row(*self.stepping)),
+        }
+        above = [
+            self._options[name]
+            for name in ("show", "measure", "hears", "generation", "target", "parameter", "rivals")
+        ]
+        self.arrange(above, holding(Flow(*(each for each in self._options.values() if each not in above))))
+        self.plot.clicked.connect(self._select)
+
+    def update_options(self) -> None:
+        study = self.workspace.study
+        view, show, large = (
+            study.view.learner,
+            study.view.learner.show,
+            study.space.size > learnability.WHOLE_TABLE,
+        )
+        pure = view.hears == "target"
+        applies = {
+            "show": True,
+            "hears": show != "learnability",
+            "generation": show != "learnability" and not pure,
+            "target": large if show == "learnability" else pure or show in _SIMULATED,
+            "measure": show == "learnability",
+            "equivalents": show == "learnability" or (show == "curves" and pure),
+            "confidence": show == "curves" and pure,
+            "parameter": show == "flow",
+            "frequencies": show == "children" and pure and study.space.size == 2,
+        }
+        for name, widget in self._options.items():
+            widget.setVisible(
+                applies.get(name, show == "life" if name in ("child", "steps") else show in _SIMULATED)
+            )
+        self.target.show_choice(study.space, study.space.bits(target_of(study)))
+        self.parameter.show_choice(study.space, learnability.explained_value(study))
+        self.frequencies.show_text(", ".join(numbers.spell(each, SHARE) for each in view.frequencies))
+
+    def request(self) -> Request:
+        study = self.workspace.study
+        view = study.view.learner
+        if study.space.size > learnability.WHOLE_TABLE:
+            study = with_setting(study, (*_PATH, "only_target"), True)
+        work: dict[str, Callable[[], Any]] = {
+            "graph": partial(chain.graph, study, self.selected),
+            "matrix": partial(chain.matrix, study, self.selected),
+            "curves": partial(learnability.curves, study),
+            "life": partial(children.life, study, self.step),
+            "flow": partial(learnability.flow, study),
+            "learnability": partial(learnability.learnability, study, view.equivalents),
+            "children": partial(children.children, study),
+            "rivals": partial(children.compared, study),
+        }
+        return (study.dynamics, view, self.selected, self.step), work[view.show]
+
+    def remedy(self) -> tuple[str, Callable[[], object]] | None:
+        study = self.workspace.study
+        if isinstance(study.learner, Memoryless) or study.view.learner.show in _SIMULATED:
+            return None
+        return "Show them", partial(
+            self.workspace.document.set, "Show individual children", (*_PATH, "show"), "children"
+        )
+
+    def _current(self, *shows: str) -> Report | None:
+        return self.report() if self.workspace.study.view.learner.show in shows else None
+
+    def _select(self, x: float, y: float) -> None:
+        if report := self._current("graph", "matrix"):
+            places, moves = report.source
+            nearest = self.plot.nearest(places, x, y, reach=30)
+            self.selected = None if nearest is None else moves[nearest]
+            self.refresh()
+
+    def _advance(self, by: int) -> None:
+        if (
+            self.job.result
+            and self.workspace.study.view.learner.show == "life"
+            and isinstance(self.job.result.source, children.Span)
+        ):
+            length, changes = self.job.result.source
+            step = min(self.step, length)
+            self.step = (
+                min(max(step + by, 1), length) if by else next((k for k in changes if k > step), length)
+            )
+            self.refresh()
+
+    def _offer_rivals(self, menu: QMenu) -> None:
+        study = self.workspace.study
+        names = [name for name in rivals(study) if name != study.learner.variant]
+        add_ticks(
+            menu,
+            names,
+            study.view.learner.rivals,
+            partial(self.workspace.document.set, "Choose learners", (*_PATH, "rivals")),
+        )
+
+    def _enter_frequencies(self, text: str) -> None:
+        try:
+            values = [
+                numbers.parse(part, SHARE)
+                for part in text.replace(", ", " ").replace("%,", "% ").replace(";", " ").split()
+            ]
+            self.workspace.document.set("Change the frequencies of triggers", (*_PATH, "frequencies"), values)
+        except StudyError as error:
+            self.banner.say(f"“Triggers at”: {error.cause}.", "danger")

@@ -1,0 +1,158 @@
+"""Sweeps: the same study under many settings."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+from langchange_gui.reports import Report
+from langchange_gui.reports.sweeps import Clicks, sweep_name, swept
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.varied import VariedRow, usual_varied
+from langchange_gui.views.view import Request, View
+from langchange_gui.widgets import numbers
+from langchange_gui.widgets.basics import Picker, column, holding, label, row
+from langchange_gui.widgets.settings import MenuButton, add_command
+from langchange_gui.widgets.speakers import SpeakersPicker
+from model import Study, StudyError, with_settings
+from model.study import edits
+from model.study.society import GENERATIONS
+from model.study.sweeps import SHOWS, Sweep, Varied
+
+
+class SweepTab(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.names, self.shows = Picker("Sweep"), Picker("Show", list(SHOWS.values()), 14)
+        self.names.picked.connect(
+            lambda: workspace.document.set("Show another sweep", "view.sweep", self.names.currentText())
+        )
+        self.shows.picked.connect(self._choose_show)
+        self.speakers = SpeakersPicker("of")
+        self.speakers.chosen.connect(lambda speakers: self._change(observe=speakers))
+        self.generation = numbers.NumberBox("At generation", 4)
+        self.generation.setPlaceholderText("last")
+        self.generation.entered.connect(self._enter_generation)
+        self._at = holding(row(label("at generation"), self.generation))
+        self.rows = [VariedRow(workspace, "Vary", optional=False), VariedRow(workspace, "and", optional=True)]
+        for position, each in enumerate(self.rows):
+            each.changed.connect(partial(self._vary, position))
+        options = [
+            self.shows,
+            self.speakers,
+            self._at,
+            self.names,
+            MenuButton("Sweeps", self._offer_commands),
+        ]
+        self.arrange(options, above=column(*self.rows, spacing=2))
+        self.plot.clicked.connect(self._open_nearest)
+        self.sheet.doubleClicked.connect(lambda index: self._open("rows", index.row()))
+        self.sheet.entered_row.connect(partial(self._open, "rows"))
+
+    def _with_a_sweep(self) -> tuple[Study, str]:
+        """Until the study has a sweep of its own, one is offered, and saved as soon as it is changed."""
+        study = self.workspace.study
+        return (study, name) if (name := sweep_name(study)) else _added(study)
+
+    def update_options(self) -> None:
+        study, name = self._with_a_sweep()
+        sweep, names = study.sweeps[name], list(study.sweeps)
+        self.names.offer(names, names.index(name))
+        self.names.setVisible(len(names) > 1)
+        self.shows.setCurrentIndex(list(SHOWS).index(sweep.show))
+        self.speakers.setVisible(sweep.show != "table")
+        self._at.setVisible(sweep.show in ("response", "table", "map"))
+        self.generation.show_text("" if sweep.generation is None else str(sweep.generation))
+        for position, each in enumerate(self.rows):
+            each.show_varied(study, next(iter(sweep.vary[position:]), None))
+        self.rows[1].setVisible(sweep.show != "bifurcation")
+
+    def request(self) -> Request:
+        study, name = self._with_a_sweep()
+        return (study.dynamics, study.sweeps[name]), lambda: swept(study)
+
+    def show_report(self, report: Report) -> None:
+        if self.job.current:
+            self.speakers.show_choice(self.workspace.study.space, report.source[1])
+
+    def _edit(self, step: str, change: Callable[[Study, str], Study]) -> None:
+        try:
+            self.workspace.document.edit(step, lambda _: change(*self._with_a_sweep()))
+        except StudyError as error:
+            self.banner.say(self.explained(error), "danger")
+
+    def _change(self, **parts: Any) -> None:
+        self._edit(
+            "Change the sweep",
+            lambda study, name: with_settings(
+                study, [(("sweeps", name, key), value) for key, value in parts.items()]
+            ),
+        )
+
+    def _choose_show(self, position: int) -> None:
+        study, name = self._with_a_sweep()
+        show, vary = list(SHOWS)[position], list(study.sweeps[name].vary)
+        if show == "map" and len(vary) == 1:
+            vary.append(
+                usual_varied(study, "input.contact.share" if vary[0].path == "input.noise" else "input.noise")
+            )
+        self._change(show=show, vary=vary)
+
+    def _vary(self, position: int, varied: Varied | None) -> None:
+        study, name = self._with_a_sweep()
+        vary = list(study.sweeps[name].vary)
+        vary[position : position + 1] = [varied] if varied else []
+        self._change(vary=vary)
+
+    def _enter_generation(self, text: str) -> None:
+        try:
+            self._change(generation=numbers.parse(text, GENERATIONS) if text.strip() else None)
+        except StudyError as error:
+            self.banner.say(f"“At generation”: {error.cause}.", "danger")
+
+    def _offer_commands(self, menu: QMenu) -> None:
+        add_command(menu, "New sweep", lambda: self._edit("Add a sweep", lambda study, _: _added(study)[0]))
+        add_command(menu, "Rename this one…", self._rename)
+        add_command(
+            menu,
+            "Delete this one",
+            lambda: self._edit(
+                "Delete a sweep", lambda study, name: with_settings(study, [(("sweeps", name), None)])
+            ),
+        )
+
+    def _rename(self) -> None:
+        new, accepted = QInputDialog.getText(
+            self, "Langchange", "Name of the sweep:", text=self._with_a_sweep()[1]
+        )
+        if accepted:
+            self._edit(
+                "Rename a sweep",
+                lambda study, old: with_settings(
+                    edits.rename_entry(study, "sweeps", old, new), [("view.sweep", new.strip())]
+                ),
+            )
+
+    def _open_nearest(self, x: float, y: float) -> None:
+        if (report := self.report()) and (
+            k := self.plot.nearest(report.source[0].places, x, y, reach=60)
+        ) is not None:
+            self._open("runs", k)
+
+    def _open(self, among: str, k: int) -> None:
+        if report := self.report():
+            clicks: Clicks = report.source[0]
+            point = next(islice(clicks.grid.points(), getattr(clicks, among)[k], None))
+            self._edit(
+                "Open a run of the sweep",
+                lambda study, _: with_settings(study, zip(clicks.grid.paths, point, strict=True)),
+            )
+            self.workspace.show_tab.emit("trajectory")
+
+
+def _added(study: Study) -> tuple[Study, str]:
+    name = edits.unused("sweep", len(study.sweeps), study.sweeps)
+    sweep = Sweep(vary=(Varied(path="learner.examples", low=8, high=256, steps=6, scale="log"),))
+    return with_settings(study, [(("sweeps", name), sweep), ("view.sweep", name)]), name

@@ -1,0 +1,58 @@
+"""The update map of a two-grammar study, under sliders for a and b."""
+
+from functools import partial
+
+from langchange_gui.charts.marks import percent
+from langchange_gui.reports.two_grammars import update_map
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.view import Request, View
+from langchange_gui.widgets import numbers
+from langchange_gui.widgets.basics import holding, label, row, tip
+from model import Study, StudyError, with_setting
+from model.analyses.two_grammars import overlaps
+from model.settings import SHARE
+
+
+class UpdateMapTab(View):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.sliders = {name: numbers.Slider(name, SHARE) for name in "ab"}
+        self.boxes = {name: numbers.NumberBox(name, 6) for name in "ab"}
+        options = []
+        for name, which in zip("ab", ("first", "second"), strict=True):
+            slider, box = self.sliders[name], self.boxes[name]
+            slider.setMinimumWidth(150)
+            slider.moved.connect(partial(self._set, name))
+            slider.grabbed.connect(workspace.document.begin_drag)
+            slider.dropped.connect(workspace.document.end_drag)
+            box.entered.connect(partial(self._enter, name))
+            options.append(holding(row(label(name), slider, box)))
+            options[-1].setToolTip(
+                tip(f"How much of the {which} grammar's speech is sentences that both have.")
+            )
+        self.arrange(options)
+
+    def update_options(self) -> None:
+        if self.workspace.study.space.size == 2:
+            for name, value in zip("ab", overlaps(self.workspace.study), strict=True):
+                self.sliders[name].show_number(value)
+                self.boxes[name].show_text(percent(value))
+
+    def request(self) -> Request:
+        study = self.workspace.study
+        return study.dynamics, lambda: update_map(study)
+
+    def _set(self, name: str, value: float | str) -> None:
+        def changed(study: Study) -> Study:
+            now = dict(zip("ab", (min(each, 1) for each in overlaps(study)), strict=True))
+            return with_setting(
+                study, "input.overlap", now | {name: value, "grammars": list(map(study.space.bits, (0, 1)))}
+            )
+
+        self.workspace.document.edit(f"Change {name}", changed)
+
+    def _enter(self, name: str, text: str) -> None:
+        try:
+            self._set(name, numbers.parse(text, SHARE))
+        except StudyError as error:
+            self.banner.say(f"{name}: {error.cause}.", "danger")

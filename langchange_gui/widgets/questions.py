@@ -1,0 +1,49 @@
+"""Asking the user for a file, or for a decision."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from langchange_gui.widgets.basics import message_box
+
+Button = QMessageBox.StandardButton
+STUDIES = "Langchange studies (*.toml)"
+
+
+def choose_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(
+        parent, title, str(QSettings().value("folder", "")), f"{kinds};;All files (*)"
+    )
+    if name:
+        QSettings().setValue("folder", str(Path(name).parent))
+    return Path(name) if name else None
+
+
+def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path) -> Path | None:
+    """The answer ends as the suggestion does, and the user has agreed to replace whatever is there."""
+    folder = Path(str(QSettings().value("folder", "")))
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(folder / suggestion), kinds)
+    if not name:
+        return None
+    path = Path(name)
+    QSettings().setValue("folder", str(path.parent))
+    if path.suffix.lower() != suggestion.suffix:
+        path = path.with_name(path.name + suggestion.suffix)
+        if (
+            path.exists()
+            and ask(parent, f"{path.name} already exists. Replace it?", Button.Yes | Button.No) != Button.Yes
+        ):
+            return None
+    return path
+
+
+def ask(parent: QWidget, question: str, answers: Button, more: str = "") -> int:
+    box = message_box(parent, QMessageBox.Icon.Question, question, more)
+    box.setStandardButtons(answers)
+    box.deleteLater()
+    return box.exec()
+
+
+def file_stem(text: str) -> str:
+    return "-".join("".join(sign if sign.isalnum() else " " for sign in text.lower()).split())[:60] or "study"
