@@ -2,10 +2,11 @@
 
 from model.learners.batch import Batch
 from model.learners.contract import Exact, Learner, Memoryless
+from model.learners.cue import Cue
 from model.learners.triggering import Triggering
 from model.learners.variational import PerParameter, RewardPenalty, Selectional
 
-_ALL: list[type[Learner]] = [Triggering, Selectional, RewardPenalty, PerParameter, Batch]
+_ALL: list[type[Learner]] = [Triggering, Selectional, RewardPenalty, PerParameter, Batch, Cue]
 KINDS: dict[str, type[Learner]] = {kind.model_fields["kind"].default: kind for kind in _ALL}
 DEFAULT_KIND = "triggering"
 
