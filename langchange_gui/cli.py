@@ -71,8 +71,9 @@ def _window_parser() -> argparse.ArgumentParser:
 def _command_parser(name: str) -> argparse.ArgumentParser:
     command = COMMANDS[name]
     parser = argparse.ArgumentParser(f"langchange {name}", description=f"Print {command.help}.")
-    parser.add_argument("study", metavar="STUDY", help=_STUDY)
-    _add_overrides(parser)
+    if name != "replicate":
+        parser.add_argument("study", metavar="STUDY", help=_STUDY)
+        _add_overrides(parser)
     tables = list(command.tables)
     parser.add_argument("--table", choices=tables, default=tables[0], help=f"default: {tables[0]}")
     parser.add_argument("--output", type=Path, metavar="FILE", help="write .csv, .png, .svg or .pdf instead")
@@ -114,6 +115,8 @@ def _command(options: argparse.Namespace, name: str) -> None:
     style = FigureStyle.checked(
         {key: value for key, value in vars(options).items() if key in FigureStyle.model_fields}
     )
+    if "study" not in options:
+        vars(options).update(study=None, set=[])
     study = _study(options)
     with at(file=options.study):
         work = COMMANDS[name].tables[options.table](_asked(study, options))

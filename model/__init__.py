@@ -6,7 +6,7 @@ model.run(study).shares
 
 from model.errors import StudyError
 from model.population import Run, run, run_many
-from model.study import Study, export_space, load, save, setting, with_setting, with_settings
+from model.study import Study, export_space, load, loads, save, setting, with_setting, with_settings
 
 __all__ = [
     "Run",
@@ -14,6 +14,7 @@ __all__ = [
     "StudyError",
     "export_space",
     "load",
+    "loads",
     "run",
     "run_many",
     "save",

@@ -11,10 +11,11 @@ def grammars_of(document):
     return space.get("grammars", every)
 
 
-def languages_of(document):
-    def matches(mask, bits):
-        return all(m in ("*", b) for m, b in zip(mask, bits, strict=True))
+def matches(mask, bits):
+    return all(m in ("*", b) for m, b in zip(mask, bits, strict=True))
 
+
+def languages_of(document):
     sentences = document["space"]["sentences"]
     return {
         g: {s["text"] for s in sentences if any(matches(m, g) for m in s["masks"])}
@@ -67,6 +68,16 @@ def heard(document, shares):
     return {s: (1 - e) * ((1 - q) * inside[s] + q * outside[s]) + e / len(texts) for s in texts}
 
 
+def prefers(document, languages, text, g, h):
+    preference = document.get("learner", {}).get("preference")
+    if preference != "elegance":
+        return preference == "subset" and languages[h] < languages[g]
+    (sentence,) = (s for s in document["space"]["sentences"] if s["text"] == text)
+    derivations = list(zip(sentence["masks"], sentence["costs"], strict=True))
+    old, new = (min(cost for mask, cost in derivations if matches(mask, bits)) for bits in (g, h))
+    return new < old
+
+
 def chain(document, chances):
     languages, learner = languages_of(document), document.get("learner", {})
     grammars = list(languages)
@@ -80,7 +91,9 @@ def chain(document, chances):
             else:
                 c = Fraction(g != h, max(len(grammars) - 1, 1))
             usable = languages[h] if learner.get("greedy", True) else set(chances)
-            row.append(c and c * sum(chances[s] for s in usable - languages[g]))
+            liked = [s for s in languages[g] & languages[h] if prefers(document, languages, s, g, h)]
+            eager = Fraction(learner.get("eagerness", 0)) * sum(chances[s] for s in liked)
+            row.append(c and c * (sum(chances[s] for s in usable - languages[g]) + eager))
         row[grammars.index(g)] = 1 - sum(row)
         rows.append(row)
     return rows

@@ -83,14 +83,7 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         _ticks(axes.yaxis, chart.y, style.height, style)
         if max(map(len, chart.x.names), default=0) > 3 and len(chart.x.names) > 6:
             axes.tick_params("x", labelrotation=90)
-    handles = []
-    for order, mark in enumerate(chart.shown):
-        if isinstance(mark, Arrows):
-            continue
-        handle = _paint(axes, mark, order, style)
-        if mark.label and mark.listed:
-            handles.append((handle, mark.label))
-    if handles:
+    if handles := paint_marks(axes, chart, style):
         labels = [textwrap.fill(label, _characters(style.width * 0.8, style)) for _, label in handles]
         longest = max(map(len, labels))
         beside = (
@@ -104,6 +97,13 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         figure.draw_without_rendering()  # their angles depend on the axes' final shape
         for mark in arrows:
             _arrows(axes, mark, len(chart.marks))
+
+
+def paint_marks(axes: Axes, chart: Chart, style: FigureStyle) -> list[tuple[Any, str]]:
+    """All but the arrowheads. Returns the legend's handles and labels."""
+    marks = [mark for mark in chart.shown if not isinstance(mark, Arrows)]
+    painted = [(_paint(axes, mark, order, style), mark) for order, mark in enumerate(marks)]
+    return [(handle, mark.label) for handle, mark in painted if mark.label and mark.listed]
 
 
 def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle) -> None:

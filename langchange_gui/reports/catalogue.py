@@ -10,6 +10,7 @@ from langchange_gui.reports.hurry import with_hurry
 from langchange_gui.reports.report import Report
 from langchange_gui.reports.trajectory import trajectory
 from model import Run, Study
+from model.errors import StudyError, unknown
 from model.population import evolve
 from model.work import Work, staged
 
@@ -102,3 +103,41 @@ COMMANDS = {
         },
     ),
 }
+COMMANDS["replicate"] = Command(
+    "the papers' numbers beside those computed now", {"numbers": _later("replication", "replication")}
+)
+
+_LEARNER_SHOWS = {
+    "graph": _later("chain", "graph"),
+    "matrix": _later("chain", "matrix"),
+    "curves": _later("learnability", "curves"),
+    "life": _later("children", "life", 10**9),
+    "flow": _later("learnability", "flow"),
+    "learnability": _later("learnability", "as_in_the_view"),
+    "children": _later("children", "children"),
+    "rivals": _later("children", "compared"),
+}
+
+
+def view_report(study: Study, tab: str | None = None) -> Work[Report]:
+    """What a tab of the window shows for a study, by default the tab that it was saved on."""
+    view, tab = study.view, tab or study.view.tab
+    history = view.history
+    reports: dict[str, Callable[[Study], Any]] = {
+        "trajectory": COMMANDS["run"].tables["bands"],
+        "portrait": COMMANDS["run"].tables["portrait"],
+        "learner": _LEARNER_SHOWS[view.learner.show],
+        "equilibria": COMMANDS["equilibria"].tables["details"],
+        "basins": COMMANDS["equilibria"].tables["basins"],
+        "sweep": _later("sweeps", "swept"),
+        "history": COMMANDS["fit"].tables[history],
+        "compare": COMMANDS["space"].tables[view.compare.show],
+        "map": COMMANDS["equilibria"].tables["map"],
+        "spread": COMMANDS["run"].tables["communities"],
+        "fixation": COMMANDS["run"].tables["fixation"],
+    }
+    if tab not in reports:
+        raise StudyError(unknown("view", tab, reports))
+    work = reports[tab](study)
+    report: Report = work if isinstance(work, Report) else (yield from work)
+    return report

@@ -11,7 +11,7 @@ from langchange_gui.reports.hurry import hurry
 from langchange_gui.reports.listening import listening, target_of
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted
-from model import Study, observables
+from model import Study, observables, with_setting
 from model.analyses import learnability as analysis
 from model.markov import after_steps
 from model.work import Work, staged
@@ -26,6 +26,12 @@ def learnability(study: Study, equivalents: bool) -> Work[Report]:
         return _learnability(study, found)
 
     return report((yield from staged(analysis.learnability(study, equivalents, targets), 0, 1, report)))
+
+
+def as_in_the_view(study: Study) -> Work[Report]:
+    """On a large space, for the chosen target alone."""
+    study = with_setting(study, "view.learner.only_target", study.space.size > WHOLE_TABLE)
+    return learnability(study, study.view.learner.equivalents)
 
 
 def _learnability(study: Study, found: analysis.Learnability) -> Report:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QMenu, QWidget
 
 from langchange_gui.reports import Report, chain, children, learnability
+from langchange_gui.reports.catalogue import view_report
 from langchange_gui.reports.listening import target_of
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, View
@@ -15,7 +16,7 @@ from langchange_gui.widgets.basics import Flow, button, holding, label, row
 from langchange_gui.widgets.forms import control
 from langchange_gui.widgets.settings import MenuButton, add_ticks
 from langchange_gui.widgets.speakers import SpeakersPicker
-from model import StudyError, with_setting
+from model import StudyError
 from model.analyses.children import rivals
 from model.learners import Memoryless
 from model.settings import SHARE
@@ -92,19 +93,14 @@ class LearnerTab(View):
     def request(self) -> Request:
         study = self.workspace.study
         view = study.view.learner
-        if study.space.size > learnability.WHOLE_TABLE:
-            study = with_setting(study, (*_PATH, "only_target"), True)
         work: dict[str, Callable[[], Any]] = {
             "graph": partial(chain.graph, study, self.selected),
             "matrix": partial(chain.matrix, study, self.selected),
-            "curves": partial(learnability.curves, study),
             "life": partial(children.life, study, self.step),
-            "flow": partial(learnability.flow, study),
-            "learnability": partial(learnability.learnability, study, view.equivalents),
-            "children": partial(children.children, study),
-            "rivals": partial(children.compared, study),
         }
-        return (study.dynamics, view, self.selected, self.step), work[view.show]
+        return (study.dynamics, view, self.selected, self.step), work.get(
+            view.show, partial(view_report, study, "learner")
+        )
 
     def remedy(self) -> tuple[str, Callable[[], object]] | None:
         study = self.workspace.study

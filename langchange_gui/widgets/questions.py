@@ -38,6 +38,11 @@ def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path) ->
     return path
 
 
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(QSettings().value("folder", "")))
+    return Path(name) if name else None
+
+
 def ask(parent: QWidget, question: str, answers: Button, more: str = "") -> int:
     box = message_box(parent, QMessageBox.Icon.Question, question, more)
     box.setStandardButtons(answers)

@@ -3,16 +3,21 @@
 from concurrent.futures import CancelledError
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
+from langchange_gui.export.everything import export_everything
+from langchange_gui.export.scripts import script
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.reports import Report
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
-from langchange_gui.widgets.questions import file_stem
+from langchange_gui.widgets.questions import choose_folder, file_stem
 from langchange_gui.window import export_dialog
-from model import StudyError
+from langchange_gui.window.files import finish_typing
+from langchange_gui.window.waiting import wait_for
+from model import StudyError, with_setting
 
 
 class Exports(QObject):
@@ -58,6 +63,36 @@ class Exports(QObject):
             )
         ):
             self._say(f"Wrote {path}")
+
+    def everything(self) -> None:
+        finish_typing()
+        study = with_setting(self._workspace.study, "view.tab", self._tabs.name)
+        if parent := choose_folder(self._window, "Where to put the new folder"):
+            name, style = self._name().rpartition("-")[0], export_dialog.remembered_style()
+            try:
+                folder = wait_for(
+                    self._window,
+                    self._runner,
+                    "Exporting every view",
+                    lambda: export_everything(study, parent, name, style),
+                )
+                self._say(f"Wrote {folder}")
+            except StudyError as error:
+                complain(self._window, "Nothing was exported.", error)
+            except CancelledError:
+                pass
+
+    def copy_script(self) -> None:
+        finish_typing()
+        document = self._workspace.document
+        try:
+            saved = None if document.modified else document.path
+            text = script(document.study, self._tabs.name, export_dialog.remembered_style(), saved)
+        except StudyError as error:
+            complain(self._window, "Nothing was copied.", error)
+        else:
+            QGuiApplication.clipboard().setText(text)
+            self._say("Copied a Python script that repeats this view.")
 
     def copy_figure(self) -> None:
         self._copy(figure=True)

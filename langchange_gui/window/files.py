@@ -61,9 +61,11 @@ class Files(QObject):
             self.adopt(edits.blank())
         return started
 
-    def open_example(self, name: str) -> None:
-        if self.may_discard():
+    def open_example(self, name: str) -> bool:
+        """It has no file, so saving it makes a copy."""
+        if opened := self.may_discard():
             self.adopt(example(name))
+        return opened
 
     def open(self, path: Path | None = None) -> None:
         path = path or choose_to_open(self._window, "Open a study", STUDIES)

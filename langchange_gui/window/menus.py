@@ -13,8 +13,10 @@ from langchange_gui.views.tabs import TABS
 from langchange_gui.widgets.basics import message_box
 from langchange_gui.widgets.theme import THEMES
 from langchange_gui.window.files import recent_files
+from langchange_gui.window.gallery import Gallery
 from langchange_gui.window.import_dialog import SHAPES
-from model.study.files import example, examples
+from langchange_gui.window.manual import Manual
+from langchange_gui.window.replication import Replication
 
 if TYPE_CHECKING:
     from langchange_gui.window.main_window import MainWindow
@@ -52,8 +54,7 @@ class Menus(QObject):
         opening = _add(menu, "&Open…", files.open, Keys.Open)
         self._recent = menu.addMenu("Open &Recent")
         self._recent.aboutToShow.connect(self._list_recent)
-        self._examples = menu.addMenu("E&xamples")
-        self._examples.aboutToShow.connect(self._list_examples)
+        examples = _add(menu, "E&xamples…", self.show_gallery, "Ctrl+Shift+O")
         menu.addSeparator()
         saving = _add(menu, "&Save", files.save, Keys.Save)
         _add(menu, "Save &As…", files.save_as, "Ctrl+Shift+S")
@@ -67,6 +68,7 @@ class Menus(QObject):
         menu.addSeparator()
         exporting = _add(menu, "&Export Figure…", exports.figure, "Ctrl+E")
         _add(menu, "Export Nu&mbers…", exports.numbers, "Ctrl+Shift+E")
+        _add(menu, "Export E&verything…", exports.everything)
         menu.addSeparator()
         _add(menu, "&Quit", window.close, "Ctrl+Q")
 
@@ -78,6 +80,7 @@ class Menus(QObject):
         menu.addSeparator()
         _add(menu, "Copy &Figure", exports.copy_figure, "Ctrl+Shift+C")
         _add(menu, "Copy &Numbers", exports.copy_numbers, "Ctrl+Alt+C")
+        _add(menu, "Copy as &Python", exports.copy_script)
         menu.addSeparator()
         _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
 
@@ -99,6 +102,8 @@ class Menus(QObject):
             group.addAction(action)
 
         menu = bar.addMenu("&Help")
+        _add(menu, "&Manual", self.show_manual, "F1")
+        _add(menu, "&Replication Report", self.show_replication)
         _add(menu, "&About Langchange", self._about)
 
         tools = window.addToolBar("Tools")
@@ -106,7 +111,12 @@ class Menus(QObject):
         tools.setMovable(False)
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
-        for actions in ([opening, saving], [self.undo, self.redo], [editing, importing], [exporting]):
+        for actions in (
+            [examples, opening, saving],
+            [self.undo, self.redo],
+            [editing, importing],
+            [exporting],
+        ):
             tools.addActions(actions)
             tools.addSeparator()
 
@@ -131,10 +141,19 @@ class Menus(QObject):
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
 
-    def _list_examples(self) -> None:
-        self._examples.clear()
-        for name in examples():
-            _add(self._examples, example(name).title, partial(self._window.files.open_example, name))
+    def show_gallery(self) -> None:
+        gallery = Gallery(self._window)
+        if gallery.exec() and self._window.files.open_example(gallery.chosen):
+            self._window.show_notes()
+        gallery.deleteLater()
+
+    def show_manual(self) -> None:
+        (self._window.findChild(Manual) or Manual(self._window)).show()
+
+    def show_replication(self) -> None:
+        (
+            self._window.findChild(Replication) or Replication(self._window, self._window.workspace.runner)
+        ).show()
 
     def _about(self) -> None:
         message_box(

@@ -21,9 +21,13 @@ FORMAT = 1
 OPENING = "figure-3"  # the example that the window opens on
 
 
+def gallery() -> dict[str, list[str]]:
+    """The examples' names, in order, under their headings."""
+    return tomllib.loads((files("resources") / "gallery.toml").read_text("utf-8"))
+
+
 def examples() -> list[str]:
-    found = (files("resources") / "examples").iterdir()
-    return sorted(file.name.removesuffix(".toml") for file in found if file.name.endswith(".toml"))
+    return [name for names in gallery().values() for name in names]
 
 
 def example(name: str) -> Study:

@@ -57,6 +57,9 @@ class Records:
             self.headings == other.headings and len(self) == len(other) and self.rows() == other.rows()
         )
 
+    def unlinked(self) -> "Records":
+        return Records(self.headings, self.columns, self.numbers)
+
     def cell(self, row: int, column: int) -> str:
         return self.columns[column].values[int(self.columns[column].codes[row])]
 

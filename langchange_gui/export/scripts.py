@@ -1,0 +1,38 @@
+"""A Python script that repeats a view."""
+
+from pathlib import Path
+
+from langchange_gui.export.style import FigureStyle
+from model import Study, StudyError
+from model.study import links
+from model.study.files import dumps
+from model.study.history import EMBEDDED_ROWS
+
+_SCRIPT = """import model
+from langchange_gui.scripting import FigureStyle, report, save
+
+study = {study}
+
+result = report(study, {tab!r})
+print(result.summary)
+save(result, "{tab}.csv")
+if result.chart:
+    save(result, "{tab}.pdf", FigureStyle({style}))
+"""
+
+
+def script(study: Study, tab: str, style: FigureStyle, saved: Path | None = None) -> str:
+    """A small study is written into the script. One with a large table is loaded from where it is `saved`."""
+    if links.is_large(study.space) or len(study.history.rows or ()) > EMBEDDED_ROWS:
+        if saved is None:
+            raise StudyError("this study's table is too large to write into a script; save the study first")
+        source = f"model.load({str(saved)!r})"
+    else:
+        # Each line is a literal of its own, so that no text of the user's can become code.
+        source = (
+            "model.loads(\n"
+            + "".join(f"    {line!r}\n" for line in dumps(study).splitlines(keepends=True))
+            + ")"
+        )
+    settings = ", ".join(f"{key}={value!r}" for key, value in style.model_dump(exclude_none=True).items())
+    return _SCRIPT.format(study=source, tab=tab, style=settings)
