@@ -47,10 +47,10 @@ class Overlap(Section):
         description="p: how much of what each of the two says is sentences that both have.",
     )
     a: Annotated[float, SHARE] | None = Field(
-        None, title="In common, of the first's speech", description="a: the first grammar's own value of p."
+        None, title="First's speech in common", description="a: the first grammar's own value of p."
     )
     b: Annotated[float, SHARE] | None = Field(
-        None, title="In common, of the second's speech", description="b: the second grammar's own value of p."
+        None, title="Second's speech in common", description="b: the second grammar's own value of p."
     )
 
     @property

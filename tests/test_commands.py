@@ -72,3 +72,86 @@ def test_figures_have_their_size_and_text_stays_text(tmp_path):
     assert "_$x$ &lt;V2&gt;" in (tmp_path / "f.svg").read_text("utf-8")
     assert b"/MediaBox [ 0 0 360 216 ]" in (tmp_path / "f.pdf").read_bytes()
     assert (tmp_path / "f.csv").read_text("utf-8").startswith("\ufeffgeneration,_$x$ <V2>,'=ʃ1,")
+
+
+def test_learnability(capsys):
+    rows = table(capsys, "learnability", "figure-3")
+    assert (list(rows[0]), len(rows)) == (["target", "start", "probability", "mean_examples"], 64)
+    assert [(row["probability"], row["mean_examples"]) for row in rows[32:] if row["start"] == "L2"][:1] == [
+        ("0.0", "")
+    ]
+    assert len(table(capsys, "learnability", "figure-11")) == 26 * 32
+    assert (
+        len(table(capsys, "learnability", "figure-11", "--target", "Old French", "--table", "equivalents"))
+        == 32
+    )
+
+
+def test_equilibria(capsys):
+    (row,) = table(capsys, "equilibria", "figure-3")
+    assert (list(row)[:3], row["stability"]) == (["stability", "spectral_radius", "L1"], "stable")
+    assert table(capsys, "equilibria", "figure-3", "--table", "cycles") == []
+
+
+def test_sweep(capsys):
+    rows = table(
+        capsys, "sweep", "figure-3", "--vary", "population.start=L1,L7", "--vary", "learner.examples=64:128:2"
+    )
+    assert list(rows[0])[:4] == ["population.start", "learner.examples", "generation", "L1"]
+    assert (len(rows), rows[-1]["population.start"], float(rows[-1]["L4"])) == (
+        124,
+        "L7",
+        pytest.approx(0.430, abs=5e-4),
+    )
+    assert len(table(capsys, "sweep", "figure-7")) == 6 * 31
+
+
+def test_learners(capsys):
+    rows = {row["learner"]: row for row in table(capsys, "learners", "figure-3", "--target", "L5")}
+    assert 40 < float(rows["TLA"]["percent_converged"]) < 80 < float(rows["batch"]["percent_converged"])
+
+
+def test_fit(capsys, tmp_path):
+    rows = table(capsys, "fit", "english-do", "--set", 'history.free=["input.overlap.a"]')
+    assert list(rows[0]) == ["model", "context", "setting", "estimate", "low", "high", "aic"]
+    assert [row["model"] for row in rows] == ["study"] + ["logistic"] * 6
+    (tmp_path / "c.csv").write_text("year,count,total\n1400,1,10\n1450,5,10\n1500,9,10\n")
+    assert float(table(capsys, "fit", tmp_path / "c.csv")[1]["estimate"]) == pytest.approx(1450)
+
+
+def test_replicate_computes_its_verdicts(capsys, monkeypatch):
+    rows = table(capsys, "replicate")
+    assert list(rows[0]) == ["source", "quantity", "printed", "computed", "verdict", "reason"]
+    verdicts = {
+        source: {row["verdict"] for row in rows if row["source"] == source}
+        for source in ("NB table 1", "NB table 3", "NB 5.3.2")
+    }
+    assert verdicts == {
+        "NB table 1": {"corrected"},
+        "NB table 3": {"matches"},
+        "NB 5.3.2": {"differs", "reconstructed"},
+    }
+    monkeypatch.setattr("model.analyses.replication.TOLERANCE", 1e-9)
+    assert {row["verdict"] for row in table(capsys, "replicate") if row["source"] == "NB table 1"} == {
+        "differs"
+    }
+
+
+@pytest.mark.parametrize("style", [[], ["--greyscale"]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run wave --table communities",
+        "run small-population --table bands",
+        "learnability figure-3 --table chain",
+        "equilibria figure-3",
+        "equilibria figure-11 --table basins --set view.basins.cells=10",
+        "sweep figure-8 --table response",
+        "fit english-do --table data",
+    ],
+)
+def test_every_kind_of_chart_is_drawn(command, style, tmp_path):
+    assert main([*command.split(), *style, "--dpi", "50", "--output", str(tmp_path / "f.png")]) == 0
+    picture = imread(tmp_path / "f.png")[..., :3]
+    assert picture.std() > 0.05
+    assert (np.ptp(picture, axis=2).max() < 0.01) == bool(style)

@@ -92,7 +92,7 @@ def equilibria(study: Study, table: str = "details") -> Work[Report]:
         summary += " The neutral ones are samples of a continuum." * search.continuum
         if study.events or study.population.size != "infinite":
             summary += " These are for an infinite population, under the settings at the end of the run."
-        chart, details = _bars(study, search.found), _table(study, search, "details")
+        chart, details = _bars(study, search.found), _for_reading(study, search)
         return Report(
             _table(study, search, table),
             chart,
@@ -139,6 +139,28 @@ def _verdict(study: Study, search: Search) -> Work[str]:
 
 def _complex(value: complex) -> str:
     return f"{value.real:.12g}" if abs(value.imag) < 1e-14 else f"{value.real:.12g}{value.imag:+.12g}i"
+
+
+def _for_reading(study: Study, search: Search) -> Table:
+    def pace(each: Equilibrium) -> str:
+        if each.half_life is None or each.spectral_radius == np.inf:
+            return "stays" if each.half_life is None else "jumps at once"
+        return (
+            f"{'halves' if each.stability == 'stable' else 'doubles'} in "
+            f"{generations_in_words(each.half_life)}"
+        )
+
+    rows = [
+        (
+            k,
+            in_words(study.space, each),
+            pace(each),
+            each.spectral_radius,
+            "; ".join(map(_complex, each.eigenvalues)),
+        )
+        for k, each in enumerate(search.found, 1)
+    ]
+    return Table.of_rows(["", "what it is", "a disturbance", "spectral radius", "eigenvalues"], rows)
 
 
 def _table(study: Study, search: Search, table: str) -> Table:
@@ -196,7 +218,7 @@ def _bars(study: Study, found: Sequence[Equilibrium]) -> Chart:
         )
     names = [f"{k}. {each.stability}" + " cycle" * (each.period > 1) for k, each in enumerate(found, 1)][::-1]
     y = replace(category_axis("", names), low=min(-0.5, len(names) - 4.5))
-    return Chart(Axis("Share of the population", 0, 1, "percent"), y, marks, study.title, "nearest")
+    return Chart(Axis("Share of the population", 0, 1.02, "percent"), y, marks, study.title, "nearest")
 
 
 def lyapunov(study: Study) -> Work[Report]:

@@ -81,6 +81,12 @@ def _estimates(found: Comparison, for_reading: bool) -> Table:
                     else renamed_path(setting, naming(model.study.space))
                 )
             rows.append((model.name, each.context, setting, each.value, each.low, each.high, model.aic))
+    if for_reading:
+        short = [
+            (name, ", ".join(filter(None, map(str, (setting, context)))), *numbers)
+            for name, context, setting, *numbers in rows
+        ]
+        return Table.of_rows(["model", "setting", "estimate", "low", "high", "aic"], short)
     return Table.of_rows(["model", "context", "setting", "estimate", "low", "high", "aic"], rows)
 
 

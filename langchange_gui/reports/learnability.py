@@ -131,7 +131,7 @@ def flow(study: Study) -> Work[Report]:
         f"Net moves to {name}, {'for each sentence heard' if settled else 'in a childhood'}", -reach, reach
     )
     summary = (
-        f"Hearing {given.words}, a child moves to {name} {toward.sum():.3g} times and away "
+        f"Hearing {given.words}, a child moves to “{name}” {toward.sum():.3g} times and away "
         f"{away.sum():.3g} times"
     )
     if settled:

@@ -100,6 +100,13 @@ def _axis(study: Study, varied: Varied, values: Sequence[Any], cells: bool = Fal
     )
 
 
+def _scale(label: str, shares: Floats) -> Axis:
+    """To the nearest 5% beyond the shares that occur."""
+    known = shares[~np.isnan(shares)]
+    low = float(np.floor(20 * known.min(initial=0.95)) / 20)
+    return Axis(label, low, max(float(np.ceil(20 * known.max(initial=0) - 1e-9) / 20), low + 0.05), "percent")
+
+
 def _colour(k: int, count: int) -> str:
     if count <= 9:
         return colour_of(k)
@@ -204,7 +211,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
             _axis(study, varied, own, cells=True) for varied, own in zip(sweep.vary, grid.values, strict=True)
         )
         image = Image(
-            values.reshape(grid.shape).T, (x.low, x.high, y.low, y.high), Axis(label + at, form="percent")
+            values.reshape(grid.shape).T, (x.low, x.high, y.low, y.high), _scale(label + at, values)
         )
         chart = Chart(x, y, [image], study.title, "nearest")
         places, clicked = (

@@ -125,15 +125,16 @@ class Job(QObject):
             self._arrived.emit(request, *outcome, 1.0)
 
     def _follow(self, request: _Request, work: Generator[Any, None, Any]) -> Any:
-        due = time.monotonic() + _REPORT_EVERY
+        due, latest = time.monotonic() + _REPORT_EVERY, None
         while not request.stop.is_set():
             try:
                 fraction, partial = next(work)
             except StopIteration as done:
                 return done.value
+            latest = latest if partial is None else partial
             if (now := time.monotonic()) > due and not request.stop.is_set():
-                self._arrived.emit(request, "running", realised(partial), fraction)
-                spent = time.monotonic() - now
+                self._arrived.emit(request, "running", realised(latest), fraction)
+                spent, latest = time.monotonic() - now, None
                 due = now + max(_REPORT_EVERY, 6 * spent)  # reporting must not crowd out the work
         work.close()
         raise CancelledError

@@ -52,7 +52,7 @@ class LearnerTab(View):
         self._options |= {
             "target": self.target,
             "parameter": self.parameter,
-            "rivals": MenuButton("Beside it", self._offer_rivals),
+            "rivals": MenuButton("Other learners", self._offer_rivals),
             "frequencies": holding(row(label("Triggers at"), self.frequencies)),
             "steps": holding(row(*self.stepping)),
         }

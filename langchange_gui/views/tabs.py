@@ -4,6 +4,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
+from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QTabWidget
 
 from langchange_gui.state.workspace import Workspace
@@ -33,12 +34,21 @@ TABS = {
 }
 
 
+_FLAT = """
+QTabBar::tab { padding: 5px 6px; border-bottom: 2px solid transparent; color: palette(text) }
+QTabBar::tab:hover { border-color: palette(mid) }
+QTabBar::tab:selected { border-color: palette(highlight); background: palette(base) }
+QTabBar::tab:selected:focus { text-decoration: underline }
+"""
+
+
 class Tabs(QTabWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self._views: dict[str, View] = {}
         self.setDocumentMode(True)
+        self.tabBar().setStyleSheet(_FLAT)
         for tab in TABS.values():
             self.addTab(holding(column()), tab.title)
         self.currentChanged.connect(self._build)
@@ -60,6 +70,11 @@ class Tabs(QTabWidget):
         if TABS[name].applies(self._workspace.study):
             self.setCurrentIndex(list(TABS).index(name))
         self._build()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:  # a style sheet reads the palette only when it is set
+            self.tabBar().setStyleSheet(_FLAT)
+        super().changeEvent(event)
 
     def _show_saved(self) -> None:
         self.show_tab(self._workspace.study.view.tab)

@@ -49,7 +49,7 @@ class VariedRow(QWidget):
         super().__init__()
         self._workspace = workspace
         self._varied: Varied | None = None
-        self.setting = SettingPicker("Setting to vary", "nothing else" if optional else "", 19)
+        self.setting = SettingPicker("Setting to vary", "nothing else" if optional else "")
         self.spacing, self.problem = Picker("Spacing", list(_SPACINGS.values()), 7), Problem()
         self.boxes = {
             name: numbers.NumberBox(name, width)

@@ -210,7 +210,7 @@ class Banner(QFrame):
 class Fold(QWidget):
     """Settings that most people do not need, folded away under a heading."""
 
-    def __init__(self, title: str, *parts: Part) -> None:
+    def __init__(self, title: str, *parts: Part, beside: Part = None) -> None:
         super().__init__()
         self.heading = QToolButton()
         self.heading.setText(title)
@@ -221,7 +221,7 @@ class Fold(QWidget):
         self.heading.toggled.connect(self._turn)
         self._body = holding(column(*parts))
         self._body.setContentsMargins(8, 0, 0, 4)
-        self.setLayout(column(row(self.heading, None), self._body, spacing=2))
+        self.setLayout(column(row(self.heading, None, beside), self._body, spacing=2))
         self._in_use = False
         self._turn(False)
 

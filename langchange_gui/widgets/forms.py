@@ -85,7 +85,8 @@ class Choice(Control):
         self._values = get_args(field.annotation)
         extra: Any = field.json_schema_extra
         self._labels = extra["labels"]
-        self.picker = Picker(self.title, self._labels, int(0.7 * max(map(len, self._labels))))
+        self.picker = Picker(self.title, self._labels, 4)
+        self.picker.setMinimumWidth(max(map(self.fontMetrics().horizontalAdvance, self._labels)) + 34)
         self.picker.picked.connect(self._pick)
         self.setLayout(column(row(label(self.title), self.picker), self.problem))
 
@@ -127,8 +128,16 @@ class Number(Control):
                 )
             )
 
+    def assume(self, number: float) -> None:
+        """What the setting amounts to while it is left blank."""
+        self.box.setPlaceholderText(numbers.spell(number, self.limits))
+        if self.value is None:
+            self._number = number
+            self.slider.show_number(number)
+
     def _enter(self, text: str) -> None:
-        self.change(lambda: numbers.parse(text, self.limits))
+        blank = self.field.default is None and not text.strip()
+        self.change(lambda: None if blank else numbers.parse(text, self.limits))
         if not self._refused:
             self.box.show_text(self._text(), force=True)
 
@@ -142,7 +151,7 @@ class Number(Control):
     def refresh(self) -> None:
         super().refresh()
         value = self.value
-        self.box.setPlaceholderText("auto" if value is None else "")
+
         self.word.setChecked(isinstance(value, str))
         self.box.show_text(self._text())
         if isinstance(value, int | float):

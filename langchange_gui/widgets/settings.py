@@ -14,7 +14,7 @@ from model.study.numeric import title_of
 class SettingPicker(Picker):
     chosen = Signal(str)  # a path, or "" for the placeholder
 
-    def __init__(self, name: str, placeholder: str = "", characters: int = 20) -> None:
+    def __init__(self, name: str, placeholder: str = "", characters: int = 23) -> None:
         super().__init__(name, characters=characters)
         self._placeholder = placeholder
         self._paths: list[str] = []
@@ -37,7 +37,7 @@ class MenuButton(QToolButton):
 
     def __init__(self, text: str, fill: Callable[[QMenu], None]) -> None:
         super().__init__()
-        self.setText(text)
+        self.setText(text + "  ")  # room for the arrow
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.choices, self._fill = QMenu(self), fill
         self.choices.aboutToShow.connect(self._refill)

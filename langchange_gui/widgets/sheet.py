@@ -25,6 +25,23 @@ from model.tables.cells import guarded, unguarded
 Index = QModelIndex | QPersistentModelIndex
 Cells = dict[tuple[int, int], str]  # by row and column
 ROOT = QModelIndex()
+_HEADINGS = {  # as a person would say the commands' column names
+    "percent_converged": "% converged",
+    "median_examples": "median sentences",
+    "p99_examples": "99th percentile",
+    "mean_examples": "mean sentences",
+    "standard_error": "standard error",
+    "mean_generations": "mean generations",
+    "median_generations": "median generations",
+    "spectral_radius": "spectral radius",
+    "half_life": "half-life",
+    "free_settings": "free settings",
+    "aic": "AIC",
+    "delta_aic": "ΔAIC",
+    "rms_error": "RMS error",
+    "constant_rate_p": "constant-rate p",
+    "population.start": "start",
+}
 MOST_CELLS = 500_000  # copied or filled at once
 
 
@@ -91,7 +108,7 @@ class TableModel(SheetModel):
         reshaped = len(table) != len(self.table) or table.columns != self.table.columns
         if reshaped:
             self.beginResetModel()
-        self.table, self.headings = table, table.columns
+        self.table, self.headings = table, [_HEADINGS.get(name, name) for name in table.columns]
         if reshaped:
             self.endResetModel()
         elif len(table):

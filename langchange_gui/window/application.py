@@ -16,6 +16,9 @@ from langchange_gui.window.main_window import MainWindow
 from model import Study, StudyError
 from model.study.files import OPENING, example
 
+# Workers make many small numpy calls; at Python's usual interval each would cost the window 5 ms.
+SWITCH_INTERVAL = 0.0002
+
 
 def prepare_application() -> QApplication:
     if sys.platform == "linux" and not any(
@@ -29,8 +32,7 @@ def prepare_application() -> QApplication:
     icon = QPixmap()
     icon.loadFromData((files("resources") / "icons" / "langchange.png").read_bytes())
     application.setWindowIcon(QIcon(icon))
-    # Workers make many small numpy calls; at Python's usual interval each would cost the window 5 ms.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(SWITCH_INTERVAL)
     # Collecting a Qt object in a worker's thread hangs, so garbage is collected here alone.
     gc.disable()
     gc.freeze()

@@ -54,7 +54,7 @@ def _majority(chances: Floats, examples: int, first: int, second: int) -> Floats
     """A sum over m, the number of sentences that tell the two apart, of the chance that each wins among
     those.
     """
-    from scipy.stats import binom
+    from scipy.special import xlog1py, xlogy
 
     reach = int(6 * math.sqrt(examples)) + 500  # twelve standard deviations or more
     span = min(examples, 2 * reach) + 1
@@ -63,7 +63,10 @@ def _majority(chances: Floats, examples: int, first: int, second: int) -> Floats
     def decide(some: slice) -> None:
         telling = np.minimum(chances[some, :2].sum(axis=1, keepdims=True), 1)
         m = np.clip((examples * telling).round() - reach, 0, examples + 1 - span) + np.arange(span)
-        likely = binom.pmf(m, examples, np.where(telling < 1e-290, 0, telling))
+        # Binomial chances up to a factor, from the ratios of neighbours, which stay small for any N.
+        ways = np.cumsum(np.log((examples - m + 1) / np.maximum(m, 1)), axis=1)
+        logs = ways + xlogy(m - m[:, :1], telling) + xlog1py(m[:, -1:] - m, -telling)
+        likely = normalised(np.exp(logs - logs.max(axis=1, keepdims=True)))
         for g, lead in enumerate((first - second, second - first)):
             own = chances[some, g : g + 1] / np.where(telling > 0, telling, 1)
             ahead, level = at_least((m - lead) // 2 + 1, m, own), at_least(np.ceil((m - lead) / 2), m, own)

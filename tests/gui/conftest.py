@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtCore import QEvent, QPointF, QSettings, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
@@ -5,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 import model
 from langchange_gui.state import recovery
 from langchange_gui.widgets.forms import Control
+from langchange_gui.window.application import SWITCH_INTERVAL
 from langchange_gui.window.main_window import MainWindow
 
 
@@ -95,6 +98,7 @@ class Driver:
 
 @pytest.fixture
 def app(qtbot, monkeypatch, tmp_path):
+    sys.setswitchinterval(SWITCH_INTERVAL)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     QApplication.setOrganizationName("Langchange")

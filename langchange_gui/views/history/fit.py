@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.history.tables import FreeModel
-from langchange_gui.widgets.basics import Flow, Problem, button, column, holding
+from langchange_gui.widgets.basics import Fold, Problem, button, column, row
 from langchange_gui.widgets.questions import STUDIES, choose_to_open
 from langchange_gui.widgets.settings import MenuButton, SettingPicker, add_command
 from langchange_gui.widgets.sheet import Sheet
@@ -47,13 +47,15 @@ class Fit(QWidget):
             "Apply", self._apply, "Give the study the fitted values, as one step that can be undone."
         )
         rivals = MenuButton("Rival theories", self._offer_rivals)
-        self.setLayout(
-            column(
-                self.sheet,
-                self.problem,
-                holding(Flow(self.adding, self.remove, rivals, self.start, self.apply)),
-            )
+        self.listed = Fold(
+            "Settings to fit",
+            self.sheet,
+            self.problem,
+            row(self.adding, self.remove, None),
+            beside=row(rivals, self.start, self.apply),
         )
+        self.listed.heading.setChecked(True)
+        self.setLayout(column(self.listed))
 
     @property
     def result(self) -> Comparison | None:
@@ -88,6 +90,8 @@ class Fit(QWidget):
     def fit(self) -> None:
         study = self._workspace.study
         self._answers = [_question(study)]
+        if study.history.free:
+            self.listed.heading.setChecked(False)  # to leave room for the answer
         self.job.request(object(), lambda: compare(study))
 
     def _apply(self) -> None:

@@ -15,9 +15,10 @@ from langchange_gui.views.history.goal import GoalOptions
 from langchange_gui.views.history.tables import RecordsModel
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets.basics import Flow, Picker, button, holding
-from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.forms import Number, control
 from langchange_gui.widgets.settings import MenuButton, add_command
 from langchange_gui.widgets.sheet import Sheet
+from model.history.observations import Observations
 
 _FITTED = ("fit", "residuals", "comparison")
 
@@ -77,11 +78,17 @@ class HistoryTab(View):
         if self.records.isVisible():
             self.cells.refresh()
             self.records.fit_rows(6)
+        if self.job.current and isinstance(rows := self.job.result.source, Observations):
+            for number in self._timing.findChildren(Number, "history.first_year"):
+                number.assume(float(rows.years.min()))
         self._timing.setVisible(show == "data" and records is not None)
         self.fit.refresh(show in _FITTED)
         self.goal.setVisible(show == "goal")
         if show == "goal":
             self.goal.refresh()
+
+    def show_report(self, report: Report) -> None:
+        self.refresh()
 
     def jobs(self) -> list[Job]:
         waiting = self.workspace.study.view.history in _FITTED and self.fit.job.state != "idle"

@@ -1,0 +1,42 @@
+# PyInstaller's recipe; see README.md beside it.
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+
+root = Path(SPECPATH).parent
+icon = str(root / "resources" / "icons" / "langchange.png")
+analysis = Analysis(
+    [str(root / "langchange_gui" / "__main__.py")],
+    pathex=[str(root)],
+    datas=[
+        (str(root / "resources"), "resources"),
+        (str(root / "docs"), "langchange_gui/docs"),
+        (str(root / "LICENSE"), "."),
+        *copy_metadata("langchange-gui"),
+    ],
+    # Views, reports and matplotlib's writers are imported by name, on first use.
+    hiddenimports=[
+        "resources",
+        *collect_submodules("model"),
+        *collect_submodules("langchange_gui"),
+        *(f"matplotlib.backends.backend_{kind}" for kind in ("agg", "svg", "pdf")),
+    ],
+    hooksconfig={"matplotlib": {"backends": "Agg"}},
+    excludes=["tkinter", "pytest", "hypothesis", "mypy", "quantecon", "sympy", "openpyxl"],
+    module_collection_mode={"model": "py"},  # numba's cache needs the source files
+)
+archive = PYZ(analysis.pure)
+names = {"langchange": sys.platform != "darwin"} | ({"langchange-window": False} if sys.platform == "win32" else {})
+programs = [
+    EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
+    for name, console in names.items()
+]
+folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="langchange")
+
+if sys.platform == "darwin":
+    BUNDLE(folder, name="Langchange.app", icon=icon, info_plist={"NSHighResolutionCapable": True})
+elif sys.platform == "linux":
+    for file in (icon, root / "packaging" / "langchange.desktop"):
+        shutil.copy(file, Path(DISTPATH) / "langchange")

@@ -1,0 +1,163 @@
+"""Random use. LANGCHANGE_MONKEY="2000,1" asks for 2,000 actions from seed 1."""
+
+import gc
+import os
+import random
+import time
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QInputDialog,
+    QMessageBox,
+    QToolButton,
+)
+
+import model
+from langchange_gui.reports.catalogue import view_report
+from langchange_gui.views.tabs import TABS
+from langchange_gui.widgets.bars import BarList
+from langchange_gui.widgets.numbers import NumberBox, Slider
+from langchange_gui.widgets.sheet import Sheet
+from langchange_gui.window.main_window import MainWindow
+from model.study.files import dumps, examples, loads
+from model.work import finish
+
+COUNT, SEED = map(int, os.environ.get("LANGCHANGE_MONKEY", "250,0").split(","))
+TEXTS = [
+    "0",
+    "1",
+    "2",
+    "7",
+    "0,5",
+    "-1",
+    "x",
+    "",
+    "1*1",
+    "*",
+    "L2",
+    "<b>",
+    "=A1",
+    "limit",
+    "1e3",
+    "1*0*1 or 0****",
+]
+
+
+class Monkey:
+    def __init__(self, app):
+        self.app, self.random = app, random.Random(SEED)
+
+    def some(self, kind):
+        found = [each for each in self.app.window.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        return self.random.choice(found) if found else None
+
+    def slide(self):
+        if slider := self.some(Slider):
+            slider.setValue(self.random.randrange(650))
+
+    def type(self):
+        if box := self.some(NumberBox):
+            box.entered.emit(self.random.choice(TEXTS))
+
+    def pick(self):
+        if (box := self.some(QComboBox)) and box.count():
+            box.setCurrentIndex(self.random.randrange(box.count()))
+            box.activated.emit(box.currentIndex())
+
+    def press(self):
+        button = self.some(QAbstractButton)
+        if isinstance(button, QToolButton) and button.menu():
+            button.menu().aboutToShow.emit()
+            if actions := button.menu().actions():
+                self.random.choice(actions).trigger()
+        elif button:
+            button.click()
+
+    def bar(self):
+        if (bars := self.some(BarList)) and len(bars.bars.values):
+            bars.moved.emit(self.random.randrange(len(bars.bars.values)), self.random.choice([0, 0.3, 1]))
+
+    def cell(self):
+        if (sheet := self.some(Sheet)) and sheet.cells.rowCount():
+            sheet.select_rows(
+                [self.random.randrange(sheet.cells.rowCount())],
+                self.random.randrange(sheet.cells.columnCount()),
+            )
+            sheet.fill(self.random.choice(TEXTS))
+
+    def click(self):
+        canvas = self.app.view.plot.canvas.viewport()
+        at = QPoint(self.random.randrange(canvas.width()), self.random.randrange(canvas.height()))
+        self.app.qtbot.mouseMove(canvas, at)
+        self.app.qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=at)
+
+    def tab(self):
+        self.app.window.tabs.show_tab(self.random.choice(list(TABS)))
+
+    def edit(self):
+        self.app.window.show_editor()
+        self.app.window.editor.tabs.setCurrentIndex(self.random.randrange(4))
+
+    def undo(self):
+        self.random.choice([self.app.document.undo, self.app.document.undo, self.app.document.redo])()
+
+    def cancel(self):
+        self.app.workspace.runner.cancel()
+
+    def open(self):
+        self.app.window.files.adopt(model.load(self.random.choice(examples())))
+
+    def close_another(self):
+        other = MainWindow(model.load(self.random.choice(["slow-drift", "bifurcation", "yang-figure-1"])))
+        other.show()
+        QApplication.processEvents()
+        assert other.close()
+        other.deleteLater()
+        self.app.window.activateWindow()
+
+    def check(self):
+        """Whatever the view shows as current is what the study gives now, and the study can be saved."""
+        app, due = self.app, time.monotonic() + 1
+        while app.workspace.runner.running and time.monotonic() < due:
+            app.qtbot.wait(5)
+        assert loads(dumps(app.study)) == app.study
+        report, tab = app.view.report(), app.window.tabs.name
+        if (
+            report
+            and tab in ("trajectory", "compare", "spread", "fixation")
+            and app.workspace.run.state == "done" == app.view.job.state
+        ):
+            expected = list(finish(view_report(app.study, tab)).table.rows())
+            assert [row[: len(expected[0])] for row in report.table.rows()][: len(expected)] == expected
+
+
+def test_random_use_breaks_nothing(app, monkeypatch):
+    monkeypatch.setattr(QDialog, "exec", lambda dialog: dialog.reject() or 0)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("named", True))
+    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard)
+    monkey, widgets = Monkey(app), []
+    weights = {
+        "slide": 6,
+        "type": 4,
+        "pick": 9,
+        "press": 8,
+        "bar": 3,
+        "cell": 5,
+        "click": 3,
+        "tab": 6,
+        "edit": 2,
+    }
+    weights |= {"undo": 5, "cancel": 1, "open": 2, "close_another": 0.2, "check": 3}
+    for number in range(COUNT):
+        getattr(monkey, monkey.random.choices(list(weights), list(weights.values()))[0])()
+        app.qtbot.wait(monkey.random.choice([0, 1, 1, 20]))
+        assert app.faults == []
+        if number % 100 == 99:
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            gc.collect()
+            widgets.append(len(QApplication.allWidgets()))
+    assert max(widgets, default=0) < 2500

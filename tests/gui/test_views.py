@@ -1,0 +1,198 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+import model
+from langchange_gui.reports.sweeps import sweep_name
+from langchange_gui.views.history.columns_dialog import ColumnsDialog
+from langchange_gui.views.history.observe_dialog import ObserveDialog
+from langchange_gui.window.gallery import Gallery
+from langchange_gui.window.manual import PAGES, Manual
+from langchange_gui.window.replication import Replication
+from model.study.files import examples
+from tests.studies import gibson_wexler, two_grammars
+
+
+@pytest.mark.parametrize("name", examples())
+def test_each_example_opens_on_its_view_with_a_result(app, name):
+    report = app.open(name)
+    assert app.window.tabs.name == app.study.view.tab
+    assert len(report.table) > 1
+    assert not report.cautions
+    assert "Things to try" in app.window.notes.page.toPlainText()
+
+
+def test_selecting_an_arrow_lists_its_sentences(app):
+    places, moves = app.open("figure-4", "learner").source
+    report = app.click_plot(*places[moves.index((2, 3))])
+    assert [row[0] for row in report.aside.rows()] == ["S V", "S V O", "S AUX V"]
+    assert "never reached: L2." in report.summary
+
+
+def test_stepping_through_a_life(app):
+    app.open(
+        model.with_settings(app.study, [("view.learner.show", "life"), ("learner.start", "L8")]), "learner"
+    )
+    last = list(app.click(app.view.stepping[2]).table.rows())[-1]
+    assert (last[1], last[3], last[5]) == ("L8", "no", "yes")
+    assert len(app.click(app.view.stepping[1]).table) == last[0] + 1
+
+
+def test_a_view_that_cannot_apply_says_why_and_offers_one_that_can(app):
+    assert app.open(gibson_wexler("L1", kind="selectional"), "learner") is None
+    assert "no Markov chain" in app.view.banner.message.text()
+    assert "selectional: mean" in app.click(app.view.banner.action).table.columns
+
+
+def test_few_sentences_on_a_large_space_are_pointed_out(app):
+    app.open(
+        model.with_settings(app.study, [("view.learner.show", "curves"), ("learner.examples", 1)]), "learner"
+    )
+    assert "barely leave their first guess" in app.view.banner.message.text()
+
+
+def test_the_verdict_on_the_run_and_the_mark_in_the_portrait(app, qtbot):
+    assert "has not settled" in app.open("figure-3", "equilibria").summary
+    app.view.aside_sheet.select_rows([0])
+    assert "has settled on the stable" in app.click(app.view.adopt).summary
+    app.window.tabs.show_tab("portrait")
+    qtbot.waitUntil(lambda: any(mark.label == "stable" for mark in app.settle().chart.marks))
+
+
+def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
+    app.window.tabs.show_tab("sweep")
+    app.settle()
+    app.view.rows[0].boxes["high"].entered.emit("512")
+    app.view.shows.picked.emit(3)
+    app.settle()
+    sweep = app.study.sweeps[sweep_name(app.study)]
+    assert ([each.path for each in sweep.vary], sweep.vary[0].high) == (
+        ["learner.examples", "input.noise"],
+        512,
+    )
+    app.click_plot(*app.view.report().source[0].places[21 * 5 + 2])
+    assert (app.window.tabs.name, app.study.learner.examples, app.study.input.noise) == (
+        "trajectory",
+        512,
+        0.1,
+    )
+
+
+def test_a_cancelled_sweep_keeps_what_is_done(app, qtbot):
+    vary = [{"path": "learner.examples", "low": 1, "high": 5000, "steps": 5000}]
+    app.window.files.adopt(model.with_settings(app.study, [("sweeps.s.vary", vary), ("view.tab", "sweep")]))
+    qtbot.waitUntil(lambda: app.view.job.current, timeout=20_000)
+    app.workspace.runner.cancel()
+    assert 0 < len(app.settle().table) < 5000 * 31
+
+
+def test_the_sliders_for_a_and_b(app):
+    app.open(two_grammars(0.2, 0.4, examples=2), "map")
+    app.view.sliders["a"].setValue(600)
+    assert "A = 0.1, B = 0.64, C = 0.08" in app.settle().summary
+
+
+def test_communities_from_a_preset_and_by_hand(app):
+    app.window.population.communities.picked.emit(1)
+    app.settle()
+    assert app.window.tabs.name == "spread"
+    app.paste(app.view.matrix, "York\tL5: 3, L1: 1\t1\t-2", 0, 0)
+    assert app.study.communities["York"].start == {"010": 3, "110": 1}
+    assert app.study.communities["place 2"].hears == {"York": 0.05, "place 2": 0.95}
+    assert "must be a number" in app.view.problem.text()
+
+
+def test_an_event_is_added_and_marked(app):
+    events = app.window.population.events
+    events.add.click()
+    events.rows[0].generation.entered.emit("4")
+    assert [(mark.x, mark.text.strip()) for mark in app.settle().chart.marks if hasattr(mark, "text")] == [
+        (4, "event 1")
+    ]
+
+
+def test_from_a_file_of_counts_to_an_applied_fit(app, tmp_path, monkeypatch):
+    truth = (
+        model.run(model.with_setting(model.load("figure-11"), "input.contact.share", 0.2))
+        .shares[:7, 1::2]
+        .sum(axis=1)
+    )
+    app.file = tmp_path / "c.csv"
+    app.file.write_text(
+        "year;genre;SV;VS\n"
+        + "".join(
+            f"{1200 + 25 * t};{'pv'[t % 2]};{10**5 - v:.0f};{v:.0f}\n"
+            for t, v in enumerate(np.round(truth * 10**5))
+        )
+    )
+
+    def confirm(dialog):
+        app.settle()
+        assert "guess" in dialog.banner.message.text()
+        for role, heading in (("count", "VS"), ("other", "SV")):
+            dialog.roles[role].setCurrentText(heading)
+        dialog.roles["other"].activated.emit(0)
+        app.settle()
+        return dialog.use.isEnabled()
+
+    monkeypatch.setattr(ColumnsDialog, "exec", confirm)
+    monkeypatch.setattr(ObserveDialog, "exec", lambda dialog: dialog.speakers.chosen.emit("****1") or True)
+    app.open("figure-11")
+    app.window.tables.import_observations()
+    app.click(app.view.observe)
+    app.set("view.history", "fit")
+    app.view.fit.adding.chosen.emit("input.contact.share")
+    app.settle()
+    app.click(app.view.fit.start)
+    before = app.study
+    assert (
+        app.click(app.view.fit.apply).source.model("study").estimates[0].value
+        == app.study.input.contact.share
+    )
+    assert app.study.input.contact.share == pytest.approx(0.2, abs=1e-3)
+    app.document.undo()
+    assert app.study == before
+
+
+def test_typed_observations_get_logistic_curves_and_a_bad_row_is_named(app):
+    app.window.new_study()
+    app.window.tabs.show_tab("history")
+    assert app.paste(app.view.records, "1400\t1\t10\n1450\t15\t10\n1500\t9\t10", 0, 0) is None
+    assert "row 2: the count, 15, is above" in app.view.banner.message.text()
+    app.paste(app.view.records, "5", 1, 1)
+    assert app.set("view.history", "fit").table.cell(0, 3) == pytest.approx(np.log(9) / 50, rel=1e-5)
+
+
+def test_a_copied_script_runs_and_text_stays_text(app, tmp_path):
+    app.open(model.with_setting(model.load("figure-7"), "title", "'''\"\"\"); raise SystemExit(9) #{x}\\"))
+    app.window.exports.copy_script()
+    subprocess.run([sys.executable, "-c", QApplication.clipboard().text()], cwd=tmp_path, check=True)
+    assert (tmp_path / "sweep.pdf").read_bytes().startswith(b"%PDF")
+    assert len((tmp_path / "sweep.csv").read_text().splitlines()) == 1 + 6 * 31
+
+
+def test_everything_is_exported_with_the_study_that_repeats_it(app, tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    app.open(model.with_settings(model.load("figure-7"), [("title", "t"), ("view.basins.cells", 10)]))
+    app.window.exports.everything()
+    assert model.load(tmp_path / "t" / "study.toml") == app.study
+    assert {"basins.png", "equilibria.csv", "sweep-1.svg", "learner.pdf"} <= {
+        file.name for file in (tmp_path / "t").iterdir()
+    }
+
+
+def test_the_gallery_opens_a_copy(app, monkeypatch):
+    monkeypatch.setattr(Gallery, "exec", lambda gallery: gallery.section.picked.emit(2) or True)
+    app.window.menus.show_gallery()
+    assert (app.study, app.document.path) == (model.load("figure-11"), None)
+
+
+def test_help(app):
+    app.window.menus.show_manual()
+    assert app.window.findChild(Manual).contents.count() == len(PAGES)
+    app.window.menus.show_replication()
+    app.settle()
+    assert app.window.findChild(Replication).table.rowCount() > 60

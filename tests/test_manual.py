@@ -1,0 +1,58 @@
+"""The manual's samples run, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+import model
+from langchange_gui.cli import main
+from langchange_gui.scripting import report
+from model.study import edits
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def samples(language):
+    return [
+        found
+        for page in PAGES
+        for found in re.findall(rf"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    ]
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("code", samples("python"))
+def test_python(code):
+    exec(code, {})
+
+
+@pytest.mark.parametrize(
+    "line", [line for block in samples("sh") for line in block.splitlines() if line.startswith("langchange")]
+)
+def test_commands(line):
+    assert main(shlex.split(line)[1:]) == 0
+
+
+@pytest.mark.parametrize("text", samples("toml"))
+def test_studies(text):
+    study = model.with_setting(model.loads(text), "view.history", "fit")
+    assert len(report(study, "history" if study.history.rows else "sweep").table) > 1
+
+
+@pytest.mark.parametrize("text", samples("csv"))
+def test_tables(text):
+    Path("t.csv").write_text(text)
+    assert model.with_setting(edits.blank(), "space.file", "t.csv").space.texts == ("O V", "V O")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    targets = re.findall(r"\]\(([^)]+)\)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
