@@ -118,6 +118,8 @@ def _command(options: argparse.Namespace, name: str) -> None:
     if "study" not in options:
         vars(options).update(study=None, set=[])
     study = _study(options)
+    if options.output:
+        study.protect(options.output)
     with at(file=options.study):
         work = COMMANDS[name].tables[options.table](_asked(study, options))
         report = work if isinstance(work, Report) else finish(work)

@@ -119,6 +119,12 @@ def test_fit(capsys, tmp_path):
     assert float(table(capsys, "fit", tmp_path / "c.csv")[1]["estimate"]) == pytest.approx(1450)
 
 
+def test_a_command_does_not_overwrite_its_own_input(tmp_path):
+    (counts := tmp_path / "c.csv").write_text("1400,1,10\n1450,5,10\n")
+    assert main(["fit", str(counts), "--output", str(counts)]) == 2
+    assert counts.read_text().startswith("1400")
+
+
 def test_replicate_computes_its_verdicts(capsys, monkeypatch):
     rows = table(capsys, "replicate")
     assert list(rows[0]) == ["source", "quantity", "printed", "computed", "verdict", "reason"]

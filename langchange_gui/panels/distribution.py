@@ -68,6 +68,6 @@ class DistributionPanel(Panel):
             picker.offer(space.labels, grammar)
         if overlap:
             self.separately.setChecked((overlap.a, overlap.b) != (None, None))
-            self._shares["share"].setVisible(None in (overlap.a, overlap.b))
-            self._shares["a"].setVisible(overlap.a is not None)
-            self._shares["b"].setVisible(overlap.b is not None)
+            self._shares["share"].setVisible((overlap.a, overlap.b) == (None, None))
+            for key in "ab":
+                self._shares[key].setVisible(self.separately.isChecked())

@@ -23,16 +23,13 @@ _LISTED = 12  # colours in a legend
 def rows_in_words(data: Observations) -> str:
     words = f"{counted(len(data), 'observation')}."
     if data.left_out:
-        words += (
-            " Rows left out: "
-            + ", ".join(f"{count:,} {reason}" for reason, count in data.left_out.items())
-            + "."
-        )
+        words += f" Rows left out: {data.left_out_in_words}."
     return words
 
 
 def data_cautions(study: Study, data: Observations) -> list[Caution]:
     found = study.cautions() if prediction.observes(study, data.contexts.names) else []
+    found += map(Caution, data.notes)
     if outside := data.left_out.get("outside the run"):
         every = observations(study.history)
         enough = prediction.generations_for(study, every)

@@ -49,7 +49,10 @@ def swept(study: Study, show: str | None = None) -> Work[Report]:
         raise StudyError("there is no sweep yet; say what to vary")
     sweep = study.sweeps[name].model_copy(update={"show": show or study.sweeps[name].show})
     grid = analysis.Grid.of(study, sweep.vary)
-    key = (grid.study_at(next(grid.points())).dynamics, sweep.vary)  # opening one of its runs changes nothing
+    key = (
+        grid.study_at(next(filter(grid.is_possible, grid.points()), next(grid.points()))).dynamics,
+        sweep.vary,
+    )  # opening one of its runs changes nothing
     if sweep.show == "bifurcation":
         work = _branches.recall(key, analysis.bifurcation(study, sweep.vary[0]))
         return _bifurcation(
@@ -155,7 +158,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
 
     summary = f"{len(runs):,} of {counted(len(points), 'run')}. Click one to open it."
     cautions = study.cautions() + [
-        Caution(f"{counted(found.silent, 'run')} left out: every speaker is silent.")
+        Caution(f"{counted(found.silent, 'run')} left out: nobody speaks, or the shares cannot add up to 1.")
     ] * bool(found.silent)
     values = np.full(len(points), np.nan)
     values[list(runs)] = ends @ chosen

@@ -31,6 +31,7 @@ class CommunitiesTab(RunView):
         self.arrange([self.speakers], heading, self.matrix, self.problem)
 
     def update_options(self) -> None:
+        self.speakers.follow(self.workspace.study.space)
         self.cells.refresh()
         self.matrix.fit_columns()
         self.matrix.fit_rows(5)

@@ -18,6 +18,7 @@ from langchange_gui.widgets.settings import MenuButton, add_command
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Study, StudyError, with_settings
 from model.study import edits
+from model.study.paths import with_values
 from model.study.society import GENERATIONS
 from model.study.sweeps import SHOWS, Sweep, Varied
 
@@ -63,6 +64,7 @@ class SweepTab(View):
         self.names.setVisible(len(names) > 1)
         self.shows.setCurrentIndex(list(SHOWS).index(sweep.show))
         self.speakers.setVisible(sweep.show != "table")
+        self.speakers.follow(study.space)
         self._at.setVisible(sweep.show in ("response", "table", "map"))
         self.generation.show_text("" if sweep.generation is None else str(sweep.generation))
         for position, each in enumerate(self.rows):
@@ -147,7 +149,7 @@ class SweepTab(View):
             point = next(islice(clicks.grid.points(), getattr(clicks, among)[k], None))
             self._edit(
                 "Open a run of the sweep",
-                lambda study, _: with_settings(study, zip(clicks.grid.paths, point, strict=True)),
+                lambda study, _: with_values(study, clicks.grid.paths, point),
             )
             self.workspace.show_tab.emit("trajectory")
 

@@ -82,7 +82,15 @@ class Painter:
                 (pg.mkPen(colour, width=1.3), theme.colour("paper")) if mark.hollow else (None, colour)
             )
             scatter = self._item(pg.ScatterPlotItem)
-            scatter.setData(mark.x, mark.y, symbol=SYMBOLS[mark.symbol], size=mark.size, pen=edge, brush=face)
+            known = np.isfinite(mark.x + mark.y)  # pyqtgraph cannot bound points that are all NaN
+            scatter.setData(
+                mark.x[known],
+                mark.y[known],
+                symbol=SYMBOLS[mark.symbol],
+                size=mark.size,
+                pen=edge,
+                brush=face,
+            )
         elif isinstance(mark, Band):
             high, low = self._thinned(mark.x, mark.high), self._thinned(mark.x, mark.low)
             x, y = np.r_[mark.x[high], mark.x[low][::-1]], np.r_[mark.high[high], mark.low[low][::-1]]

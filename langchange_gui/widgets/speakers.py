@@ -44,6 +44,14 @@ class SpeakersPicker(QWidget):
         )
         self.picker.offer([*labels, *(space.labels if self._grammars else ())], current)
 
+    def follow(self, space: Space) -> None:
+        """Offer this space's speakers, where the choice to show comes later, with a result."""
+        if self._space is None or (self._space.parameters, self._space.labels) != (
+            space.parameters,
+            space.labels,
+        ):
+            self.show_choice(space, space.bits(0))
+
     def _pick(self, position: int) -> None:
         assert self._space is not None
         grammar = position - len(self._first)

@@ -96,6 +96,7 @@ def search(dynamics: Dynamics, hints: Floats | None = None, brief: bool = False)
     for number, (some, period, relaxing) in enumerate(stages):
         for x in roughly_solved(dynamics, some, period, relaxing, rounds=25 if period == 1 else 12):
             result = _with_candidate(result, dynamics, x, period)
+            yield Progress(number / (len(stages) + 1), result)
         yield Progress((number + 1) / (len(stages) + 1), result)
     for border in _borders(dynamics, [each for each in result.fixed_points if each.stability == "stable"]):
         for x in roughly_solved(dynamics, border, 1, 0, rounds=15):
@@ -112,7 +113,9 @@ def _starts(dynamics: Dynamics, count: int) -> Floats:
     study, (communities, size) = dynamics.study, dynamics.shape
     random = np.random.default_rng(0)
     own = first_generation(study, shares_of(study.population.start, study.space)[None])
-    corners = np.eye(size)[np.sort(random.permutation(size)[:48])]
+    effort = min(1.0, (40 / (size * communities)) ** 1.3)  # each start costs the cube of the size
+    count = max(4, int(count * effort))
+    corners = np.eye(size)[np.sort(random.permutation(size)[: max(4, int(48 * effort))])]
     alike = np.vstack([corners, np.full(size, 1 / size)])[:, None].repeat(communities, axis=1)
     mixes = [
         random.dirichlet(np.full(size, evenness), (count // 2, communities))

@@ -86,7 +86,12 @@ def correction(x: Floats, image: Floats, answers: Floats, cut: float) -> Floats:
     """
     scale = np.maximum(np.maximum(x, image), 1e-300)
     system = (answers - x[:, :, None] * np.eye(x.shape[1])).swapaxes(1, 2) / scale[:, :, None]
-    left, sizes, right = np.linalg.svd(system)
+    try:
+        left, sizes, right = np.linalg.svd(system)
+    except (
+        np.linalg.LinAlgError
+    ):  # LAPACK can stall on singular values that coincide; a last-digit nudge parts them
+        left, sizes, right = np.linalg.svd(system * np.random.default_rng(0).normal(1, 1e-14, system.shape))
     along = np.einsum("kij,ki->kj", left, (x - image) / scale) / np.where(sizes > cut, sizes, np.inf)
     return np.asarray(np.einsum("kji,kj->ki", right, along))
 

@@ -1,6 +1,6 @@
 """The same study under many settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from itertools import product
@@ -17,8 +17,8 @@ from model.errors import StudyError
 from model.input import Silence, pooled, sources
 from model.population import evolve
 from model.settings import shares_of
-from model.study import Study, with_settings
-from model.study.paths import numeric_range
+from model.study import Study
+from model.study.paths import mix_entries, numeric_range, with_values
 from model.study.sweeps import Varied
 from model.work import Progress, Work, finish, staged
 
@@ -49,8 +49,17 @@ class Grid:
     def points(self) -> Iterator[tuple[Any, ...]]:
         return product(*self.values)
 
+    def is_possible(self, point: Sequence[Any]) -> bool:
+        """Two shares of one mix may add up to more than all of it."""
+        entries = mix_entries(self.study, zip(self.paths, point, strict=True))
+        full = self.study.space.size
+        return all(
+            sum(own.values()) < 1 + 1e-9 and (len(own) < full or sum(own.values()) > 1 - 1e-9)
+            for own in entries.values()
+        )
+
     def study_at(self, point: Sequence[Any]) -> Study:
-        varied = with_settings(self.study, zip(self.paths, point, strict=True))
+        varied = with_values(self.study, self.paths, point)
         if varied.space.labels != self.study.space.labels:
             raise StudyError("a sweep cannot change which grammars there are")
         return varied
@@ -59,8 +68,8 @@ class Grid:
 @dataclass(frozen=True, eq=False)
 class Swept:
     grid: Grid
-    runs: Sequence[Floats | None]  # for each point (generations + 1, grammars); None if not run, or silent
-    silent: int = 0
+    runs: Sequence[Floats | None]  # for each point (generations + 1, grammars); None if not run
+    silent: int = 0  # points left out: nobody speaks, or the shares cannot add up to 1
 
 
 def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None) -> Work[Swept]:
@@ -69,19 +78,20 @@ def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None
     An executor shares batches out.
     """
     grid = Grid.of(study, vary)
-    studies, numbers = [], 0
-    for point in grid.points():
-        studies.append(grid.study_at(point))
-        numbers += (studies[-1].population.generations + 1) * study.space.size
-        limits.require(numbers, limits.RESULT, "or more shares in one result")
-        yield Progress(0.2 * len(studies) / prod(grid.shape))
+    studies, numbers = {}, 0
+    for k, point in enumerate(grid.points()):
+        if grid.is_possible(point):
+            studies[k] = grid.study_at(point)
+            numbers += (studies[k].population.generations + 1) * study.space.size
+            limits.require(numbers, limits.RESULT, "or more shares in one result")
+        yield Progress(0.2 * k / prod(grid.shape))
 
     batches = _batches(studies)
     futures = (
         [executor.submit(_run_batch, [studies[k] for k in batch]) for batch in batches] if executor else []
     )
-    runs: list[Floats | None] = [None] * len(studies)
-    done = silent = 0
+    runs: list[Floats | None] = [None] * prod(grid.shape)
+    done, silent = 0, len(runs) - len(studies)
     try:
         for number, batch in enumerate(batches):
             span = [0.2 + 0.8 * count / len(studies) for count in (done, done + len(batch))]
@@ -101,9 +111,9 @@ def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None
     return Swept(grid, runs, silent)
 
 
-def _batches(studies: Sequence[Study]) -> list[list[int]]:
+def _batches(studies: Mapping[int, Study]) -> list[list[int]]:
     alike: dict[object, list[int]] = {}
-    for k, study in enumerate(studies):
+    for k, study in studies.items():
         population = study.population
         plain = not (study.communities or study.events) and (population.size, population.learns_from) == (
             "infinite",

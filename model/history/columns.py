@@ -75,6 +75,13 @@ def guessed(records: Records) -> tuple[Columns, bool]:
         counted = tuple(value for value in values if value.casefold() in ("1", "true", "yes"))
         sure &= len(counted) == 1 and len(values) <= 2 and len(spare) <= 1
         counted = counted or tuple(values[:1])
+    if "percent" in kept and all(
+        re.fullmatch(r"0([.,]\d+)?|1", v)
+        for v in values_of(records, found["percent"] or "")
+        if v.casefold() not in MISSING
+    ):
+        # A workbook holds 0.5 for a cell that shows 50%.
+        found["proportion"], kept[0], sure = found["percent"], "proportion", False
     return Columns.checked(
         {role: found[role] for role in ("year", "end", "context", *kept)} | {"counted": counted}
     ), sure
@@ -89,6 +96,11 @@ def chosen(records: Records, given: Columns) -> Columns:
             f"say which of {', '.join(records.headings)} to use, as in "
             '{ year = "year", count = "VS", total = "SV + VS" }'
         )
+        if guess.proportion:
+            cause = (
+                f"no value of {guess.proportion} is above 1; say "
+                f'{{ proportion = "{guess.proportion}" }}, or else percent'
+            )
         raise StudyError(cause, ("history", "columns"))
     own = given.model_dump(exclude_defaults=True)
     if not says_what:

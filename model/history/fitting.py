@@ -12,9 +12,10 @@ from model.errors import StudyError
 from model.history.likelihood import Estimate, Problem, Solution, remark
 from model.history.observations import Observations
 from model.history.prediction import covering_run, first_year, generations_for, predicted
-from model.history.unknowns import Unknown, with_values
+from model.history.unknowns import Unknown, check_free, overshoot
 from model.input import Silence
 from model.study import Study, setting, with_setting
+from model.study.paths import with_values
 from model.work import Progress, Work, finish
 
 _STARTS = 4  # the best of a wide scatter, each followed downhill
@@ -28,6 +29,7 @@ class StudyFit:
         self.study = with_setting(study, "history.first_year", first_year(study, data))
         self.data = data
         limits.require(len(study.history.free), MOST_FREE, "free settings")
+        check_free(study)
         self.unknowns = [Unknown.of(self.study, path, data) for path in study.history.free]
         self._known: dict[tuple[float, ...], Floats] = {}
         self._trend = self._trend_of(data.shares)
@@ -35,7 +37,7 @@ class StudyFit:
             False  # whether any setting tried moved the prediction the way that the data move
         )
         rough = not study.learner.is_exact(study.space) or study.population.size != "infinite"
-        self.problem = Problem(data, self._predict, 0.01 if rough else 1e-6)
+        self.problem = Problem(data, self._predict, 0.01 if rough else 1e-6, self._overshoot)
         now = [setting(self.study, unknown.path) for unknown in self.unknowns]
         points = [
             u.point(value) if isinstance(value, int | float) else 0.5
@@ -49,6 +51,9 @@ class StudyFit:
             round(value) if unknown.whole else value
             for unknown, value in zip(self.unknowns, values, strict=True)
         ]
+
+    def _overshoot(self, point: Floats) -> float:
+        return overshoot(self.study, self.study.history.free, self.values(point))
 
     def fitted_study(self) -> Study:
         """With the best values, and enough generations to cover the data."""

@@ -7,10 +7,11 @@ import numpy as np
 
 from model import observables
 from model.arrays import Floats
-from model.history.unknowns import Unknown, with_values
+from model.history.unknowns import Unknown
 from model.input import Silence
 from model.population import evolve
 from model.study import Study, with_setting
+from model.study.paths import with_values
 from model.study.view import Observable
 from model.work import Progress, Work, finish
 

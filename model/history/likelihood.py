@@ -61,10 +61,15 @@ class Problem:
     data: Observations
     predict: Callable[[Floats], Floats]
     nudge: float = 1e-6  # for slopes; larger where sampling makes the prediction rough
+    excess: Callable[[Floats], float] | None = None  # how far a point is from being possible
+
+    def _misses(self, point: Floats) -> Floats:
+        checkpoint()
+        wall = 0.0 if self.excess is None else 1e5 * self.excess(point)
+        return np.append(residuals(self.data, self.predict(point)), wall)
 
     def at(self, point: Floats) -> Solution:
-        checkpoint()
-        return Solution(point, float((residuals(self.data, self.predict(point)) ** 2).sum()))
+        return Solution(point, float((self._misses(point) ** 2).sum()))
 
     def solved(self, start: Floats, held: Sequence[int] = (), tolerance: float = 1e-11) -> Solution:
         free = np.delete(np.arange(len(start)), list(held))
@@ -76,12 +81,9 @@ class Problem:
             point[free] = shifted - 1  # the solver's steps are relative, so it works between 1 and 2
             return point
 
-        def misses(shifted: Floats) -> Floats:
-            checkpoint()
-            return residuals(self.data, self.predict(point_of(shifted)))
-
         found = least_squares(
-            misses, 1 + start[free].clip(1e-9, 1 - 1e-9), bounds=(1, 2), diff_step=self.nudge,
+            lambda shifted: self._misses(point_of(shifted)),
+            1 + start[free].clip(1e-9, 1 - 1e-9), bounds=(1, 2), diff_step=self.nudge,
             ftol=tolerance, xtol=tolerance, gtol=1e-12, max_nfev=60,
         )  # fmt: skip
         return Solution(point_of(found.x), 2 * float(found.cost))

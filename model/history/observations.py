@@ -12,6 +12,7 @@ from model.history.columns import MISSING, chosen, values_of
 from model.study.history import Columns, History
 from model.tables import cells, dates
 from model.tables.layout import heading_key
+from model.tables.reader import Column
 from model.tables.records import Records
 from model.work import remembered
 
@@ -35,6 +36,7 @@ class Observations:
     contexts: Labels
     colours: Labels
     left_out: Mapping[str, int]  # rows, by reason
+    notes: Sequence[str] = ()  # on how the table was read
 
     def __len__(self) -> int:
         return len(self.years)
@@ -44,9 +46,12 @@ class Observations:
         left_out = (
             {**self.left_out, reason: int((~rows).sum())} if reason and not rows.all() else self.left_out
         )
-        return Observations(
-            self.years[rows], self.shares[rows], totals, self.contexts[rows], self.colours[rows], left_out
-        )
+        labels = self.contexts[rows], self.colours[rows]
+        return Observations(self.years[rows], self.shares[rows], totals, *labels, left_out, self.notes)
+
+    @property
+    def left_out_in_words(self) -> str:
+        return ", ".join(f"{count:,} ({reason})" for reason, count in self.left_out.items())
 
     def intervals(self) -> tuple[Floats, Floats]:
         """Wilson's 95% interval for each row by itself."""
@@ -55,6 +60,19 @@ class Observations:
         pull = 1.959964**2 / self.totals
         reach = np.sqrt(pull * (self.shares * (1 - self.shares) + pull / 4))
         return (self.shares + pull / 2 - reach) / (1 + pull), (self.shares + pull / 2 + reach) / (1 + pull)
+
+
+def label_key(text: str) -> str:
+    """ "Prose" is "prose", but "X V s" is not "X V S": only ordinary words, in ordinary cases, lose
+    their case.
+    """
+    is_word = re.search(r"[^\W\d_]{4}", text) and text in (
+        text.lower(),
+        text.upper(),
+        text.capitalize(),
+        text.title(),
+    )
+    return text.casefold() if is_word else text
 
 
 def observations(history: History, by_colour: bool = False) -> Observations:
@@ -93,7 +111,9 @@ def _observations(
 
     contexts = table.labels("context", columns.context)
     colours = table.labels("colour", colour) if colour else contexts
-    found = Observations(years, shares, totals, contexts, colours, table.left_out).only(table.kept)
+    found = Observations(
+        years, shares, totals, contexts, colours, table.left_out, list(table.notes.values())
+    ).only(table.kept)
     if columns.token:
         groups = [
             found.contexts,
@@ -183,6 +203,7 @@ class _Table:
         self.records = records
         self.kept = np.ones(len(records), dtype=bool)
         self.left_out: dict[str, int] = {}
+        self.notes: dict[int, str] = {}  # by column
 
     def leave_out(self, rows: Bools, reason: str) -> None:
         if count := int((rows & self.kept).sum()):
@@ -210,25 +231,38 @@ class _Table:
 
     def among(self, heading: str, wanted: Sequence[str]) -> Bools:
         column = self.position("", heading)
-        values, codes = self.records.columns[column]
-        keys = [value.casefold() for value in values]
+        values, codes = self._spellings(column)
+        keys, chosen = list(map(label_key, values)), list[str]()
         for value in wanted:
-            if value.casefold() not in keys:
+            alike = {key for key in keys if key == label_key(value)} or {
+                key for key in keys if key.casefold() == value.casefold()
+            }
+            if len(alike) != 1:
                 raise StudyError(
                     unknown(
                         f"{heading} called", value, values_of(self.records, self.records.headings[column])
                     )
                 )
-        return np.asarray(np.isin(keys, [value.casefold() for value in wanted])[codes])
+            chosen += alike
+        return np.asarray(np.isin(keys, chosen)[codes])
+
+    def _spellings(self, column: int) -> Column:
+        """A column of labels, noting any that differ only in case and yet are kept apart."""
+        first: dict[str, str] = {}
+        for value in self.records.columns[column].values:
+            if label_key(other := first.setdefault(value.casefold(), value)) != label_key(value):
+                self.notes[column] = (
+                    f"In {self.records.headings[column]}, “{other}” and “{value}” are taken to be different."
+                )
+        return self.records.columns[column]
 
     def labels(self, role: str, heading: str | None) -> Labels:
-        """Spellings that differ only in case are one label."""
         if not heading:
             return Labels([""], np.zeros(len(self.kept), int))
-        values, codes = self.records.columns[self.position(role, heading)]
+        values, codes = self._spellings(self.position(role, heading))
         first: dict[str, int] = {}
         return Labels(
-            values, np.array([first.setdefault(value.casefold(), k) for k, value in enumerate(values)])[codes]
+            values, np.array([first.setdefault(label_key(value), k) for k, value in enumerate(values)])[codes]
         )
 
     def read(self, role: str, heading: str, parse: Callable[[str], float]) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from model import limits, observables
 from model.arrays import Floats
 from model.errors import StudyError, at, unknown
-from model.history.observations import Observations, observations
+from model.history.observations import Observations, label_key, observations
 from model.population import Run, evolve
 from model.study import Study
 from model.study.view import Observable
@@ -18,7 +18,7 @@ TIMING = ("history.first_year", "history.years_per_generation")
 
 
 def observable_of(study: Study, context: str) -> Observable:
-    own = [each for name, each in study.history.contexts.items() if name.casefold() == context.casefold()]
+    own = [each for name, each in study.history.contexts.items() if label_key(name) == label_key(context)]
     return own[0] if own and not own[0].is_empty else study.history.observe
 
 
@@ -49,14 +49,13 @@ def rows_in_use(study: Study, by_colour: bool = False) -> Observations:
     data = observations(history, by_colour)
     if not history.filters:
         for name in history.contexts:
-            if name.casefold() not in map(str.casefold, data.contexts.names):
+            if label_key(name) not in map(label_key, data.contexts.names):
                 raise StudyError(unknown("context", name, data.contexts.names), ("history", "contexts"))
     if len(data) and observes(study, data.contexts.names) and not set(TIMING) & set(history.free):
         times = (data.years - first_year(study, data)) / history.years_per_generation
         data = data.only((times > -1e-9) & (times < study.population.generations + 1e-9), "outside the run")
     if not len(data):
-        reasons = ", ".join(f"{count:,} {reason}" for reason, count in data.left_out.items())
-        raise StudyError(f"every row is left out: {reasons}", ("history",))
+        raise StudyError(f"every row is left out: {data.left_out_in_words}", ("history",))
     return data
 
 

@@ -9,11 +9,9 @@ import numpy as np
 from model.errors import StudyError, at, spell
 from model.history.observations import Observations
 from model.history.prediction import first_year
-from model.settings import MIX, mix_of, shares_of
-from model.study import Study, setting, with_settings
+from model.study import Study
 from model.study.numeric import required_range, usual_bounds
-from model.study.paths import field_of
-from model.study.references import keys_of
+from model.study.paths import mix_entries
 
 _BEND = 6.0
 
@@ -70,23 +68,15 @@ class Unknown:
         return math.asinh(part * math.sinh(_BEND)) / _BEND if self.scale == "zero" else part
 
 
-def with_values(study: Study, paths: Sequence[str], values: Sequence[float]) -> Study:
-    """Several entries of one mix are set together, so that each is its share, and only the rest are
-    rescaled.
-    """
-    changes: list[tuple[str, object]] = []
-    entries: dict[tuple[str, ...], dict[int, float]] = {}
-    for path, value in zip(paths, values, strict=True):
-        keys = keys_of(path)
-        if (parent := field_of(study, keys[:-1])) and MIX in parent.metadata:
-            entries.setdefault(keys[:-1], {})[study.space.grammar(keys[-1])] = value
-        else:
-            changes.append((path, value))
-    for keys, own in entries.items():
-        shares = shares_of(setting(study, keys), study.space)
-        shares[:] = shares if np.delete(shares, list(own)).any() else 1
-        shares[list(own)] = 0
-        shares *= max(1 - sum(own.values()), 0) / (shares.sum() or 1)
-        shares[list(own)] = list(own.values())
-        changes.append((spell(keys), mix_of(shares, study.space) or None))
-    return with_settings(study, changes)
+def overshoot(study: Study, paths: Sequence[str], values: Sequence[float]) -> float:
+    """By how much free shares of one mix add up to more than all of it."""
+    return sum(
+        max(sum(own.values()) - 1, 0) for own in mix_entries(study, zip(paths, values, strict=True)).values()
+    )
+
+
+def check_free(study: Study) -> None:
+    for keys, own in mix_entries(study, ((path, 0) for path in study.history.free)).items():
+        if len(own) == study.space.size:
+            cause = f"the shares of {spell(keys)} add up to 1, so leave one of them out"
+            raise StudyError(cause, ("history", "free"))

@@ -57,7 +57,7 @@ def _large(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats:
 
 
 def by_squaring(matrices: Floats, start: Floats, steps: int) -> Floats:
-    reached = start[None, None, :]
+    reached = np.broadcast_to(start, (len(matrices), 1, len(start)))
     for bit in range(steps.bit_length()):
         if bit:
             checkpoint()

@@ -4,6 +4,7 @@ import os
 import tomllib
 from importlib.resources import files
 from pathlib import Path
+from typing import get_args
 
 import tomli_w
 
@@ -14,6 +15,7 @@ from model.study.history import History, read_history, written_history
 from model.study.schema import Study, naming, under_weights
 from model.study.space_section import read_section, write_section
 from model.tables.layout import Shape
+from model.tables.reader import WORKBOOKS
 from model.tables.writing import write_space
 from model.work import Work, finish
 
@@ -130,8 +132,7 @@ def _compact(value: object) -> str:
 def save(study: Study, path: str | os.PathLike[str]) -> None:
     """A small table is embedded. A large one stays linked or, once edited, is written beside the study."""
     target = Path(path).resolve()
-    if study.link and study.link.path == target:
-        raise StudyError("is the study's own table, and is not overwritten", file=Path(path))
+    study.protect(Path(path))
     with disk.replacing(Path(path)) as file:
         file.write(dumps(study, target).encode())
     links.tidy(target)
@@ -139,9 +140,10 @@ def save(study: Study, path: str | os.PathLike[str]) -> None:
 
 def export_space(study: Study, path: str | os.PathLike[str], shape: Shape = "masks") -> None:
     """Write the study's space as CSV: `masks`, `pairs` or `grid`."""
-    if study.link and study.link.path == Path(path).resolve():
-        raise StudyError(
-            "is the table that this study was imported from; choose another name", file=Path(path)
-        )
+    study.protect(Path(path))
+    if shape not in get_args(Shape):
+        raise StudyError(unknown("shape", shape, get_args(Shape)))
+    if Path(path).suffix.lower() in WORKBOOKS:
+        raise StudyError("tables are written as CSV, so the name should end in .csv", file=Path(path))
     with disk.replacing_text(Path(path)) as stream:
         write_space(study.space, shape, stream, study.input.weights)

@@ -31,6 +31,7 @@ class Link:
     choices: Choices
     space: Space  # as it was read, to tell whether it has been edited since
     weighted: bool = False  # whether it gave grammars weights of their own
+    unused: tuple[str, ...] = ()  # the headings of columns that nobody has agreed to pass over
     changed: bool = False  # whether the file differs from the one that the study was saved with
 
 

@@ -2,7 +2,7 @@
 
 import pathlib
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, get_args, get_origin
@@ -20,6 +20,11 @@ from model.study.space_section import changed_space, read_section
 from model.study.sweeps import Varied, range_in, split_values
 from model.work import finish
 
+# Setting one of these removes the others, which would otherwise override it.
+_DISPLACES: dict[tuple[str, ...], tuple[str, ...]] = {
+    ("history", "file"): ("rows",),
+    ("input", "overlap", "share"): ("a", "b"),
+}
 _TEXT_SETTINGS = {"builtin", "file", "example", "text"}
 
 
@@ -92,9 +97,8 @@ def _fields(kind: type[Section]) -> dict[str, FieldInfo]:
 def setting(study: Study, path: Path) -> Any:
     """A setting's value; for one entry of a mix, its share."""
     keys = keys_of(path)
-    parent = field_of(study, keys[:-1])
     with at(*keys):
-        if parent and MIX in parent.metadata:
+        if _is_mix(study, keys[:-1]):
             return float(shares_of(setting(study, keys[:-1]), study.space)[study.space.grammar(keys[-1])])
         if keys[:2] == ("input", "weights") and len(keys) == 4:
             own = study.input.weights.get(study.space.bits(study.space.grammar(keys[2])), {})
@@ -123,8 +127,7 @@ def numeric_range(study: Study, path: Path) -> Range | None:
     keys = keys_of(path)
     if field := field_of(study, keys):
         return None if get_origin(field.annotation) is dict or MIX in field.metadata else range_of(field)
-    parent = field_of(study, keys[:-1])
-    if parent and MIX in parent.metadata:
+    if _is_mix(study, keys[:-1]):
         return SHARE
     is_weight = (keys[:2], len(keys)) in ((("input", "weights"), 4), (("input", "tags"), 3))
     return AMOUNT if is_weight or keys[::3] == ("space", "weight") or keys[-2:-1] == ("hears",) else None
@@ -143,6 +146,13 @@ def with_settings(
     settings: dict[str, Any] = {}  # only the sections that change
     for path, value in changes:
         keys = keys_of(path)
+        value = (
+            str(value)
+            if isinstance(value, pathlib.PurePath)
+            else value.item()
+            if isinstance(value, np.generic)
+            else value
+        )
         if spell(keys) in ("space", "space.builtin", "space.file"):
             # Names outlast a change of space, where bits would silently come to mean another grammar.
             settings = study.renamed(naming(study.space)).settings() | settings
@@ -159,13 +169,15 @@ def with_settings(
             continue
         if keys[0] not in settings:
             settings |= study.settings(keys[0])
-        parent = field_of(study, keys[:-1])
-        if keys == ("history", "file"):
-            _table(settings, keys[:1]).pop("rows", None)
-        if parent and MIX in parent.metadata:
+        for displaced in _DISPLACES.get(keys, ()):
+            _table(settings, keys[:-1]).pop(displaced, None)
+        if _is_mix(study, keys[:-1]):
             mix = _table(settings, keys[:-2]).get(keys[-2])
             with at(*keys):
-                keys, value = keys[:-1], _with_share(mix, keys[-1], value, space)
+                keys, value = (
+                    keys[:-1],
+                    _with_shares(mix, {space.grammar(keys[-1]): SHARE.check(value)}, space),
+                )
         elif keys[:2] == ("input", "weights") and len(keys) > 2:
             with at(*keys[:2]):
                 keys = (*keys[:2], _key_for(keys[2], _table(settings, keys[:2]), space), *keys[3:])
@@ -203,13 +215,39 @@ def _key_for(reference: str, table: dict[str, Any], space: Space) -> str:
     return next((key for key in table if space.grammar(key) == grammar), reference)
 
 
-def _with_share(mix: Any, reference: str, share: object, space: Space) -> dict[str, float]:
-    """One grammar gets this share, and the others keep their proportions, or else share the rest evenly."""
-    wanted, grammar = SHARE.check(share), space.grammar(reference)
-    rest = shares_of(Study.of(space, {"population": {"start": mix}}).population.start, space)
-    if not np.delete(rest, grammar).any():
-        rest[:] = 1
-    rest[grammar] = 0
-    shares = rest / (rest.sum() or 1) * (1 - wanted)
-    shares[grammar] = wanted
+def _with_shares(mix: Any, wanted: Mapping[int, float], space: Space) -> dict[str, float]:
+    """Some grammars get these shares, and the others keep their proportions, or else share the rest
+    evenly.
+    """
+    shares = shares_of(Study.of(space, {"population": {"start": mix}}).population.start, space)
+    if not np.delete(shares, list(wanted)).any():
+        shares[:] = 1
+    shares[list(wanted)] = 0
+    shares = shares / (shares.sum() or 1) * max(1 - sum(wanted.values()), 0)
+    shares[list(wanted)] = list(wanted.values())
     return mix_of(shares, space)
+
+
+def mix_entries(study: Study, changes: Iterable[tuple[Path, Any]]) -> dict[tuple[str, ...], dict[int, float]]:
+    """Those of the changes that are single entries of a mix: by the mix's path, then by grammar."""
+    entries: dict[tuple[str, ...], dict[int, float]] = {}
+    for path, share in changes:
+        if _is_mix(study, (keys := keys_of(path))[:-1]):
+            with at(*keys):
+                entries.setdefault(keys[:-1], {})[study.space.grammar(keys[-1])] = SHARE.check(share)
+    return entries
+
+
+def _is_mix(study: Study, keys: tuple[str, ...]) -> bool:
+    return (field := field_of(study, keys)) is not None and MIX in field.metadata
+
+
+def with_values(study: Study, paths: Sequence[str], values: Sequence[Any]) -> Study:
+    """For sweeps and fits: entries of one mix are set together, so that each is its share."""
+    changes = list(zip(paths, values, strict=True))
+    study = with_settings(
+        study, [change for change in changes if not _is_mix(study, keys_of(change[0])[:-1])]
+    )
+    for keys, own in mix_entries(study, changes).items():
+        study = with_setting(study, keys, _with_shares(setting(study, keys), own, study.space))
+    return study

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
@@ -92,10 +93,25 @@ class Study(Section):
         population = self.population.model_copy(update={"start": None, "generations": 0})
         return self.model_copy(update={"population": population}).dynamics
 
+    def protect(self, path: Path) -> None:
+        """Refuse to let this be written if it is a table that the study was read from."""
+        origin = self.history.rows.origin if self.history.rows is not None else None
+        if path.resolve() in (self.link and self.link.path, origin and origin[0]):
+            raise StudyError("is a table that this study reads; choose another name", file=path)
+
     def cautions(self) -> list[Caution]:
         found = self.learner.cautions(self.space) + self.input.cautions(self.space)
         if self.link and self.link.changed:
-            found.append(Caution(f"The table {self.link.path.name} has changed since this study was saved."))
+            kept = " The weights are the study's own copy." * bool(self.input.weights)
+            found.append(
+                Caution(f"The table {self.link.path.name} has changed since this study was saved.{kept}")
+            )
+        if self.link and self.link.unused:
+            found.append(
+                Caution(
+                    f"These columns of {self.link.path.name} are not used: {', '.join(self.link.unused)}."
+                )
+            )
         if self.history.rows is not None and self.history.rows.changed:
             found.append(Caution("The table of observations has changed since this study was saved."))
         return found

@@ -69,7 +69,8 @@ def read_section(given: object, folder: Path) -> Work[Found]:
     if section.file is not None:
         choices = Choices.checked(section.model_dump(include=set(Choices.model_fields)))
         imported, link = yield from read_table(folder / section.file.replace("\\", "/"), choices)
-        link = replace(link, changed=section.checksum not in (None, link.checksum))
+        unused = () if section.checksum else imported.layout.unused
+        link = replace(link, changed=section.checksum not in (None, link.checksum), unused=unused)
         return Found(_listed_and_named(imported.space, section), link, imported.weights)
     if section.builtin is not None:
         space = builtin(section.builtin)

@@ -7,7 +7,7 @@ from model.errors import StudyError, quoted
 from model.settings import AMOUNT
 
 _FORMULA = re.compile(r"'*[=+\-@#\t\r]")
-_TICKS = {"x", "1", "true", "yes", "y", "✓", "✔", "+", "1.0", "vrai", "wahr", "verdadero"}
+_TICKS = {"x", "×", "1", "true", "yes", "y", "✓", "✔", "+", "1.0", "vrai", "wahr", "verdadero"}
 _BLANKS = {"", "0", "false", "no", "n", "-", "–", "0.0", "faux", "falsch", "falso"}
 
 

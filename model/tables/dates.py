@@ -20,11 +20,16 @@ def span(text: str) -> tuple[float, float]:
         return year, year
     if found := re.fullmatch(r"(\d{3,4})\s*(?:-+|–|—|/|to)\s*(\d{1,4})", plain):
         first, last = int(found[1]), int(found[1][: -len(found[2])] + found[2])  # 1425-75 ends in 1475
-        if last >= first:
-            return first, last
-        if len(found[2]) > 2 or int(found[2]) > 12:
+        if len(found[2]) <= 2 and 1 <= int(found[2]) <= 12:
+            raise StudyError(
+                f"{quoted(text)} could be a month or a period; give the day, or both years in full"
+            )
+        if last < first:
             raise StudyError(f"the period {quoted(text)} ends before it begins")
-    if found := re.fullmatch(r"(\d{2,3}[1-9]0)['’]?s", plain):
+        return first, last
+    if found := re.fullmatch(r"(\d{2,3}0)['’]?s", plain):
+        if found[1].endswith("00"):
+            raise StudyError(f"{quoted(text)} could be a decade or a century; write it as a period")
         return int(found[1]), int(found[1]) + 10
     day = _date(plain)
     length, number_in_year = 365 + calendar.isleap(day.year), day.timetuple().tm_yday

@@ -1,7 +1,8 @@
 """Working out which shape a table of sentences has, and which column is which."""
 
+import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -27,6 +28,10 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     "tags": ("tags", "tag"),
     "costs": ("costs", "cost"),
 }
+_REMARKS = (
+    *("note", "notes", "comment", "comments", "remark", "remarks", "source", "gloss", "translation"),
+    *("id", "no", "no.", "number", "total", "sum"),
+)
 NEEDS: dict[Shape, tuple[Role, ...]] = {
     "masks": ("sentence", "masks"),
     "pairs": ("sentence", "grammar"),
@@ -57,6 +62,7 @@ class Layout:
     declared: Mapping[str, Row] = field(
         default_factory=dict
     )  # by rows such as "# parameters" above the header
+    unused: tuple[str, ...] = ()  # headings
 
 
 def heading_key(text: str) -> str:
@@ -152,6 +158,10 @@ def find_layout(source: Source, choices: Choices) -> Layout:
         columns = _roles(headings)
         columns.setdefault("sentence", 0)
         _refuse_twins(headings, columns, header, choices)
+        body = [row for row in head[header:] if len(row) == len(headings) and not is_comment(row)]
+        for spare in set(range(len(headings))) - set(columns.values()):  # CoLAG's force, by any other name
+            if "grammar" in columns and body and all(row[spare] in ("DEC", "Q", "IMP") for row in body):
+                columns.setdefault("force", spare)
     else:
         guesses = ((n, _headless(row)) for n, row in enumerate(head, 1))
         first, (columns, colag) = next(((n, guess) for n, guess in guesses if guess), (0, ({}, "")))
@@ -159,7 +169,7 @@ def find_layout(source: Source, choices: Choices) -> Layout:
         if not first and not choices.columns:
             raise StudyError(
                 "no header row was found; name the columns sentence and masks, or grammar and sentence, "
-                "or sentence and then one for each grammar"
+                "or sentence and then one for each grammar" + source.other_sheets
             )
         first = first or 1
         headings = [""] * max(map(len, head[first - 1 :]))
@@ -177,7 +187,8 @@ def find_layout(source: Source, choices: Choices) -> Layout:
     for row in above:
         declared.setdefault(heading_key(row[0]), []).extend(cleaned(cell) for cell in row[1:] if cell)
     grammars = _grammar_columns(headings, columns, head[first - 1 :], header or 0) if shape == "grid" else ()
-    return Layout(shape, first, headings, columns, grammars, colag, declared)
+    unused = _unused(headings, [*columns.values(), *grammars], header or 0, choices)
+    return Layout(shape, first, headings, columns, grammars, colag, declared, unused)
 
 
 def _is_grid(header: Row, rows: Sequence[Row]) -> bool:
@@ -210,17 +221,34 @@ def _refuse_skipped(above: Sequence[Row], width: int) -> None:
 def _grammar_columns(
     headings: Row, columns: Mapping[Role, int], rows: Sequence[Row], header: int
 ) -> tuple[int, ...]:
-    """Every other column, but for those that plainly hold remarks."""
+    """Every other column, but for remarks. Beside grammars that have settings, any column of words is one."""
+    has_settings = [re.search(r"^'?[01]+$|\[[01]+\]$", heading) is not None for heading in headings]
     found = []
     for column, heading in enumerate(headings):
-        if column in columns.values():
+        if column in columns.values() or heading_key(heading) in _REMARKS:
             continue
         cells = [row[column] for row in rows if column < len(row) and row[column] and not is_comment(row)]
-        is_setting = re.search(r"^[01]+$|\[[01]+\]$", heading)
-        if is_setting or (heading and 2 * sum(map(is_tick, cells)) >= len(cells)):
+        if heading and (has_settings[column] or not any(has_settings) or any(map(is_tick, cells))):
             found.append(column)
         elif not heading and cells and all(map(is_tick, cells)):
             raise cell_error("this column has ticks but no grammar above them", header, column)
-    if not found:
+    if not any(is_tick(row[k]) for row in rows for k in found if k < len(row)) and (rows or not found):
         raise cell_error("there is no masks column, no grammar column, and no column of ticks", header)
     return tuple(found)
+
+
+def _unused(headings: Row, used: Collection[int], header: int, choices: Choices) -> tuple[str, ...]:
+    """The headings of columns that are passed over, other than remarks. A near miss is more likely a slip."""
+    spare = {
+        k: heading
+        for k, heading in enumerate(headings)
+        if heading and k not in used and heading_key(heading) not in _REMARKS
+    }
+    for column, heading in spare.items():
+        for role in ("weight", "costs", "tags", "example"):
+            if role not in choices.columns and difflib.get_close_matches(
+                heading_key(heading), [role], cutoff=0.8
+            ):
+                cause = f"is this the {role}? Call it that, or give it a name less like it"
+                raise cell_error(cause, header, column, headings)
+    return () if choices.columns else tuple(spare.values())

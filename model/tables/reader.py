@@ -99,6 +99,12 @@ class Source:
             raise StudyError(f"is not a workbook that can be read ({error})") from None
         return {name: [list(map(_cell_text, row)) for row in rows] for name, rows in found.items() if rows}
 
+    @property
+    def other_sheets(self) -> str:
+        """To end a message about not finding the table."""
+        several = self.is_workbook and len(self.sheets) > 1
+        return f"; or choose the sheet, among {', '.join(self.sheets)}" if several else ""
+
     @cached_property
     def encoding(self) -> str:
         if isinstance(self.origin, str) or self.reading.encoding:
@@ -111,7 +117,11 @@ class Source:
         # Tables and IPA look like noise to the library, so nothing that decodes is ruled out, and UTF-8
         # comes first.
         matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1e9, language_threshold=1.0)
-        best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
+        best = min(
+            matches,
+            key=lambda m: (m.encoding != "utf_8", m.chaos - 0.1 * (m.encoding == "cp1252")),
+            default=None,
+        )
         if best is None:
             raise StudyError("is not text in a known encoding; save it as UTF-8 CSV or as a workbook")
         return best.encoding
@@ -139,14 +149,15 @@ class Source:
 
     @cached_property
     def head(self) -> list[Row]:
-        chunks = self.chunks(HEAD)
-        return [list(map(str.strip, row)) for row in next(chunks, Chunk(1, [], 1)).rows]
+        rows = next(self.chunks(HEAD), Chunk(1, [], 1)).rows
+        if any("\0" in cell for row in rows[:1] for cell in row):
+            raise StudyError('is not plain text; if it is UTF-16 with no mark, give encoding = "utf_16_le"')
+        return [list(map(str.strip, row)) for row in rows]
 
     def number(self, text: str) -> float:
         """A number, with the decimal mark that goes with the file's separator."""
-        if self.is_workbook or self.separator == ",":
-            return number(text, ".")
-        return number(text, self._decimal_mark)
+        usual = "." if self.is_workbook or self.separator == "," else None
+        return number(text, self._decimal_mark or usual)
 
     @cached_property
     def _decimal_mark(self) -> str | None:

@@ -58,6 +58,8 @@ def read_space(source: Source, choices: Choices) -> Work[Imported]:
         spelling.notes.append(
             f"This is not the whole CoLAG domain: it has {space.size:,} of the {colag.SIZE:,} grammars."
         )
+    if layout.unused:
+        spelling.notes.append(f"These columns are not used: {', '.join(layout.unused)}.")
     return Imported(space, found.weights, layout, spelling.notes)
 
 

@@ -216,3 +216,22 @@ def test_a_saved_sweep_follows_the_grammars_that_it_names():
         ("population.start.11011", None),
         ("input.contact.mix", ("00101",)),
     ]
+
+
+def test_two_shares_of_one_mix_are_swept_together():
+    vary = [
+        Varied(path="population.start.L2", values=(0.2, 0.8)),
+        Varied(path="population.start.L3", values=(0.3,)),
+    ]
+    possible, impossible = finish(sweep(gibson_wexler("L1"), vary)).runs
+    assert (possible[0, :3], impossible) == (pytest.approx([0.5, 0.2, 0.3]), None)
+
+
+@pytest.mark.parametrize("examples", [0, 3, 4])
+def test_equilibria_of_a_map_that_ignores_the_population(examples):
+    space = {"parameters": ["a", "b"], "sentences": [{"text": "s", "masks": ["1*"]}]}
+    study = study_of(
+        {"space": space, "learner": {"greedy": False, "single_value": False, "examples": examples}}
+    )
+    (found,) = finish(equilibria(study)).found
+    assert found.shares == pytest.approx(model.run(study).shares[1])

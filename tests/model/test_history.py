@@ -37,7 +37,7 @@ def from_text(tmp_path, text, **history):
             {"columns": {"count": "VS - null", "total": "S-V+VS-null"}},
         ),
         (
-            "date,variant\n" + "1450,do\n" * 300 + "1450,simple\n" * 900 + "1500,DO\n" * 3 + "1500,simple\n",
+            "date,variant\n" + "1450,do\n" * 300 + "1450,DO\n" * 900 + "1500,do\n" * 3 + "1500,simple\n",
             {"columns": {"token": "variant", "counted": ["do"]}},
         ),
         ("year,percent,n\n1450,25%,1200\n1500,75,4\n", {}),
@@ -74,6 +74,8 @@ def test_years(text, years):
         ("year,count,total\n1400,1,4\nsoon,1,4\n", r"row 3, column 1 \(year\)"),
         ("year,count,total\n01/02/1400,1,4\n", "day or the month first"),
         ("year,count,total\n1475-1425,1,4\n", "ends before it begins"),
+        ("year,count,total\n2001-03,1,4\n", "a month or a period"),
+        ("year,percent\n1400,0.1\n1500,0.9\n", "no value of percent is above 1"),
         ("year,SV,VS,null\n1400,3,4,5\n", "history.columns: say which"),
     ],
 )
@@ -218,3 +220,26 @@ def test_working_backward_finds_the_exact_threshold():
         pytest.approx((19 / 27, 1), abs=1e-7),
     )  # the odds double each time
     assert finish(work_backward(model.with_setting(study, "history.goal.share", 0))).stretches == ()
+
+
+def test_case_matters_in_patterns_but_not_in_words(tmp_path):
+    text = "year,count,total,context\n1400,1,4,X V s\n1400,1,4,X V S\n1400,1,4,Prose\n1400,1,4,prose\n"
+    data = observations(from_text(tmp_path, text).history)
+    assert (data.contexts.names, len(data.notes)) == (["X V s", "X V S", "Prose"], 1)
+
+
+def test_free_shares_of_one_mix_stay_shares():
+    free = ["population.start.11011", "population.start.11111"]
+    found = finish(compare(model.with_setting(planted(0, free=free), "input.contact.share", 0.12))).model(
+        "study"
+    )
+    assert [each.value for each in found.estimates] == pytest.approx(
+        [model.setting(found.study, path) for path in free], abs=1e-4
+    )
+    both = {
+        "rows": [[1400, 1, 4]],
+        "observe": {"speakers": "0"},
+        "free": ["population.start.0", "population.start.1"],
+    }
+    with pytest.raises(model.StudyError, match="leave one of them out"):
+        finish(compare(model.with_setting(two_grammars(0.5, 0.5), "history", both)))

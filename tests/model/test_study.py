@@ -132,5 +132,13 @@ def test_a_pair_may_be_set_after_its_share():
     assert model.with_settings(gibson_wexler(), changes).input.overlap.shares == (0.2, 0.5)
 
 
+def test_one_overlap_for_both_replaces_one_for_each():
+    study = gibson_wexler(input={"overlap": {"grammars": ["L1", "L2"], "a": 0.1, "b": 0.2}})
+    assert model.with_setting(study, "input.overlap.share", np.float64(0.9)).input.overlap.shares == (
+        0.9,
+        0.9,
+    )
+
+
 def test_huge_amounts_are_still_relative():
     assert np.allclose(model.run(gibson_wexler({"L1": 1e300, "L2": 1e300})).shares[0, :2], 0.5)

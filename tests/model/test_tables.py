@@ -74,6 +74,7 @@ def test_a_file_as_people_save_it(content, tmp_path):
         ("вчера он пришёл домой", "cp1251"),
         ("à côté, très tôt", "cp1252"),
         ("Jürgen grüßt", "cp1252"),
+        ("S V à O “é” – œ", "cp1252"),
         ("肝草埠触肝草埠触 ʃəˈðɛ̃ʁ", "utf-8"),
         ("ðæt wæs gód", "cp1252"),
     ],
@@ -155,12 +156,26 @@ def test_grammars_known_only_by_name():
         ("grammar,sentence\n10,a\n12,b\n", 'row 3, column 1 .*"12"'),
         ("grammar,sentence,weight\n10,a,1\n10,a,2\n", "row 3, column 3 .*another weight in row 2"),
         ("sentence,00,01\na,x,maybe\n", r'row 2, column 3 \(01\): "maybe" is not a tick'),
+        ("sentence,Latin,Norse\na,x,?\n", r"row 2, column 3 \(Norse\): .*not a tick"),
+        ("sentence,masks,weigth\na,1*,2\n", "row 1, column 3 .*is this the weight"),
         ("sentence,00,[00]\na,x,x\n", "row 1, column 3 .*same grammar"),
     ],
 )
 def test_refusals_name_row_column_and_cause(text, message):
     with pytest.raises(model.StudyError, match=message):
         imported(text)
+
+
+def test_other_columns():
+    assert imported("id,sentence,Latin,Norse,notes,Total\n1,a,x,×,,2\n").space.labels == ("Latin", "Norse")
+    assert imported("grammar,type,pattern\n611,DEC,S V\n611,Q,S V\n").space.texts == ("DEC S V", "Q S V")
+    assert imported("sentence,masks,century\na,1*,12\n").notes == ["These columns are not used: century."]
+
+
+def test_decimal_commas_in_a_file_with_commas_between():
+    assert [
+        s.weight for s in imported('sentence,masks,weight\na,1,"0,250"\nb,0,"1,250"\n').space.sentences
+    ] == [0.25, 1.25]
 
 
 def test_choices_correct_the_reading():
