@@ -47,10 +47,10 @@ class Overlap(Section):
         description="p: how much of what each of the two says is sentences that both have.",
     )
     a: Annotated[float, SHARE] | None = Field(
-        None, title="First's speech in common", description="a: the first grammar's own value of p."
+        None, title="a: shared speech, first grammar", description="a: the first grammar's own value of p."
     )
     b: Annotated[float, SHARE] | None = Field(
-        None, title="Second's speech in common", description="b: the second grammar's own value of p."
+        None, title="b: shared speech, second grammar", description="b: the second grammar's own value of p."
     )
 
     @property

@@ -119,6 +119,7 @@ class Text(Mark):
     y: float
     text: str
     anchor: tuple[float, float] = (0.5, 0.5)  # the point of the text at (x, y), from its lower left
+    backed: bool = False  # by paper, to be read over an image
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,6 +140,7 @@ class Chart:
     title: str = ""
     hover: Literal["column", "nearest"] = "column"  # every line's value at one x, or the nearest point
     diagram: bool = False  # no axes, and equal scales
+    legend_title: str = ""  # for a file, where no controls say what the labels are values of
 
     @property
     def legend(self) -> list[Mark]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from langchange_gui.charts.marks import Dash, Image, Symbol
 
 # Okabe & Ito's hues, with the yellow darkened, plus a violet and a brown.
-HUES = ("#1f7fc4", "#d55e00", "#009e73", "#e69f00", "#56b4e9", "#cc79a7", "#7e62d9", "#b0a800", "#96604a")
+HUES = ("#1f7fc4", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#7e62d9", "#b0a800", "#96604a")
 SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "triangle", "diamond")
 DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
 _SHADES = (("#000000", 0.0), ("#000000", 0.22), ("#ffffff", 0.22), ("#000000", 0.1))
@@ -46,7 +46,8 @@ def colour_of(position: int) -> str:
 
 
 def symbol_of(position: int) -> Symbol:
-    return SYMBOLS[position // len(HUES) % len(SYMBOLS)]
+    """Circles while every colour is different; after that, neighbours in colour differ in shape."""
+    return SYMBOLS[0 if position < len(HUES) else (position + position // len(HUES)) % len(SYMBOLS)]
 
 
 def pixels(image: Image, palette: Palette, scale: Sequence[str] = SCALE) -> NDArray[np.uint8]:

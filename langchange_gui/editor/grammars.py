@@ -32,10 +32,7 @@ class GrammarModel(EntryModel):
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:
         space = self.document.study.space
-        if self.grows != (incomplete := space.size < 2**space.width):
-            self.beginResetModel()
-            self.grows = incomplete
-            self.endResetModel()
+        self.grows = space.size < 2**space.width
         super().refresh()
 
     def editable(self, column: int) -> bool:

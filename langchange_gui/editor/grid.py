@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.charts.palette import colour_of
 from langchange_gui.editor.page import Page
-from langchange_gui.editor.search import Search
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, label, tip
 from langchange_gui.widgets.entry import EntryModel, Faults
+from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import Cells, Index, Sheet
 from model import Study, StudyError
 from model.arrays import Bools
@@ -46,6 +46,8 @@ class GridModel(EntryModel):
         return "✓" if text == "x" else text
 
     def data(self, index: Index, role: int = 0) -> Any:
+        if not self._exists(index.row(), index.column()):
+            return None
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         if role in (Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.ToolTipRole):
@@ -58,6 +60,8 @@ class GridModel(EntryModel):
         return super().data(index, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if section >= len(self.rows if orientation == Qt.Orientation.Vertical else self.headings):
+            return None
         if orientation == Qt.Orientation.Vertical and role in (0, Qt.ItemDataRole.ToolTipRole):
             text = self.space.texts[self.rows[section]]
             return tip(text) if role else text

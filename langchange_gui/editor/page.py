@@ -28,18 +28,10 @@ class Page(QWidget):
 
     def _follow(self) -> None:
         if self.isVisible() and self.cells.space is not self.cells.document.study.space:
-            self._keeping_place()
+            self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._keeping_place()
-
-    def _keeping_place(self) -> None:
-        current, scroll = self.sheet.currentIndex(), self.sheet.verticalScrollBar().value()
-        row, column = current.row(), current.column()
         self.refresh()
-        if row >= 0 and not self.sheet.currentIndex().isValid():
-            self.sheet.setCurrentIndex(self.cells.index(min(row, self.cells.rowCount() - 1), column))
-            self.sheet.verticalScrollBar().setValue(scroll)
 
 
 class ListPage(Page):

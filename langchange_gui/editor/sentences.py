@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.editor.mask_pad import MaskPad
 from langchange_gui.editor.page import ListPage
-from langchange_gui.editor.search import Search
 from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import column, row
 from langchange_gui.widgets.entry import EntryModel, Faults
+from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study, StudyError
 from model.errors import quoted
@@ -64,6 +64,8 @@ class SentenceModel(EntryModel):
                     changed[position] = _entered(old, column, text.strip(), space.width, position >= count)
                 except StudyError as error:
                     faults[position, column] = error.cause
+                    if column == MASKS and position >= count:  # until it is mended, no grammar has it
+                        changed[position] = old.with_masks(b"")
         _refuse_repeats(space, changed, faults)
         # Empty rows in a pasted block add nothing.
         filled = {position for (position, _), text in cells.items() if text.strip()}
@@ -111,10 +113,12 @@ def _refuse_repeats(space: Space, changed: dict[int, Sentence], faults: Faults) 
             if uses[changed[s].text] > 1:
                 repeats.append(s)
         for s in repeats:
-            faults[s, PATTERN] = f"another row already has the pattern {quoted(changed[s].text)}"
-            changed[s] = changed[s]._replace(
-                text=space.texts[s] if s < count else edits.new_sentence(space, s).text
+            text = space.texts[s] if s < count else edits.new_sentence(space, s).text
+            faults[s, PATTERN] = (
+                f"another row has the pattern {quoted(changed[s].text)}, so this one counts as "
+                f"{quoted(text)} for now"
             )
+            changed[s] = changed[s]._replace(text=text)
         renamed = renamed - set(repeats) if repeats else set()
 
 

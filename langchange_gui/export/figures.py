@@ -53,7 +53,7 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
         figure = Figure((style.width / 2.54, style.height / 2.54), dpi=style.dpi, layout="constrained")
         chart = style.relabelled(report.chart)
         _draw(figure, greyscale(chart) if style.greyscale else chart, style)
-        if report.cautions:
+        if report.cautions and style.warnings:
             words = _wrapped(" ".join(caution.message for caution in report.cautions), style, 0.85)
             figure.supxlabel(words, fontsize="small", color=LIGHT.danger)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
@@ -92,7 +92,14 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         )
         columns = 1 if beside else max(1, _characters(style.width, style) // (longest + 7))
         place: Any = "outside right center" if beside else "outside lower center"
-        figure.legend([handle for handle, _ in handles], labels, loc=place, ncols=columns, frameon=False)
+        figure.legend(
+            [handle for handle, _ in handles],
+            labels,
+            loc=place,
+            ncols=columns,
+            frameon=False,
+            title=textwrap.fill(chart.legend_title, 14 if beside else 60),
+        )
     if arrows := [mark for mark in chart.shown if isinstance(mark, Arrows)]:
         figure.draw_without_rendering()  # their angles depend on the axes' final shape
         for mark in arrows:
@@ -136,6 +143,7 @@ def _paint(axes: Axes, mark: Mark, order: int, style: FigureStyle) -> Any:
             "ha": ("left", "center", "right")[across],
             "va": ("bottom", "center", "top")[up],
         }
+        place["bbox"] = {"fc": LIGHT.paper, "alpha": 0.8, "lw": 0, "pad": 1} if mark.backed else None
         return axes.annotate(
             mark.text, (mark.x, mark.y), shift, textcoords="offset points", **place, **common
         )

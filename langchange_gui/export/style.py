@@ -24,6 +24,7 @@ class FigureStyle(Section):
     font_size: Annotated[float, Range(4, 36)] = Field(9.0, title="Text size (pt)")
     dpi: Annotated[int, Range(50, 600, whole=True)] = Field(300, title="Dots an inch (PNG)")
     greyscale: bool = Field(False, title="Greyscale, with distinct dashes")
+    warnings: bool = Field(True, title="Print any warnings under it")
     title: str | None = None  # None keeps the chart's own
     x_label: str | None = None
     y_label: str | None = None
@@ -45,12 +46,15 @@ def greyscale(chart: Chart) -> Chart:
     has_areas = any(
         isinstance(mark, Image) or (isinstance(mark, Band) and mark.stacked) for mark in chart.shown
     )
+    has_data = any(isinstance(mark, Points) and mark.label and mark.colour in colours for mark in chart.shown)
     dashed = {mark.colour for mark in chart.shown if isinstance(mark, Line) and mark.dash != "solid"}
 
     def grey(colour: str) -> str:
         if colour not in colours:
             return {"muted": "#808080", "faint": "#e6e6e6", "paper": "#ffffff"}.get(colour, "#000000")
         k = colours.index(colour)
+        if has_data:  # which have symbols of their own, so that their curves can differ only in shade
+            return blend("#000000", "#ffffff", 0.3 * (k % 3))
         if has_areas:  # neighbours alternate between the dark and the light half
             return blend(
                 "#1a1a1a", "#dddddd", (k // 2 + k % 2 * ((len(colours) + 1) // 2)) / max(len(colours) - 1, 1)
@@ -61,7 +65,7 @@ def greyscale(chart: Chart) -> Chart:
         k = colours.index(mark.colour) if mark.colour in colours else None
         if isinstance(mark, Image):
             return replace(mark, colours=[grey(colour) for colour in mark.colours])
-        if isinstance(mark, Line) and k is not None:
+        if isinstance(mark, Line) and k is not None and mark.label and not has_data:
             # Where dashes already mean something, symbols alone tell the colours apart.
             dash = mark.dash if mark.colour in dashed else _DASHES[k % len(_DASHES)]
             symbol = _SYMBOLS[k % len(_SYMBOLS)] if mark.symbol or mark.colour in dashed else None

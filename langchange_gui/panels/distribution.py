@@ -20,7 +20,7 @@ class DistributionPanel(Panel):
         contact, noise = control(workspace, "input", "contact", "share"), control(workspace, "input", "noise")
         self._contact = Fold("Contact and noise", contact, self._outsiders, noise)
 
-        self.overlapping = QCheckBox("Fix how much two grammars have in common")
+        self.overlapping = QCheckBox("Set two grammars' speech in common")
         self.overlapping.clicked.connect(self._set_pair)
         self.pair = [Picker(f"{which} grammar of the pair", characters=6) for which in ("First", "Second")]
         for picker in self.pair:

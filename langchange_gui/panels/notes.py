@@ -1,6 +1,6 @@
 """The study's title and notes."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 
 from langchange_gui.state.document import Document
@@ -23,6 +23,10 @@ class NotesPanel(QWidget):
         self.toggle = button("Edit notes", self._turn)
         self.setLayout(column(self._pages, row(None, self.toggle), margin=6))
         self._shown: tuple[str, str] | None = None
+        self._pause = QTimer(self, singleShot=True, interval=500)  # so that typing reaches the recovery copy
+        self._pause.timeout.connect(self._commit)
+        for typed in (self.title.textEdited, self.source.textChanged):
+            typed.connect(lambda *_: self._pause.isActive() or self._pause.start())
         for editor in (self.title, self.source):
             editor.installEventFilter(self)
         document.changed.connect(self._refresh)
@@ -37,11 +41,14 @@ class NotesPanel(QWidget):
             self.source.setFocus()
 
     def _commit(self) -> None:
+        self._pause.stop()
         changes = [("title", self.title.text())] if self.title.isModified() else []
         if self.source.document().isModified():
             changes.append(("notes", self.source.toPlainText()))
         if changes:
-            self._document.edit("Edit the notes", lambda study: with_settings(study, changes))
+            self._document.edit(
+                "Edit the notes", lambda study: with_settings(study, changes), continuing=True
+            )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
@@ -54,7 +61,8 @@ class NotesPanel(QWidget):
             self._shown = (study.title, study.notes)
             self._heading.setText(study.title or "Untitled")
             self.page.show_markdown(study.notes)
-            self.title.setText(study.title)
+            if self.title.text() != study.title:
+                self.title.setText(study.title)
             if self.source.toPlainText() != study.notes:
                 self.source.setPlainText(study.notes)
             self.source.document().setModified(False)

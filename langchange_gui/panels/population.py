@@ -22,6 +22,7 @@ class PopulationPanel(Panel):
             name: control(workspace, "population", name)
             for name in ("size", "replicates", "children", "learns_from")
         }
+        self._exceptions = label(wrap=True, muted=True)
         self._seed = control(workspace, "seed", compact=True)
         self.communities, self.events = Picker("Communities", list(_LAYOUTS)), Events(workspace)
         self.communities.picked.connect(self._lay_out)
@@ -31,7 +32,9 @@ class PopulationPanel(Panel):
             "Size, communities and events", *self._more.values(), self._seed, places, self.events
         )
         generations = control(workspace, "population", "generations", compact=True)
-        self.arrange("Population", control(workspace, "population", "start"), generations, self._fold)
+        self.arrange(
+            "Population", control(workspace, "population", "start"), self._exceptions, generations, self._fold
+        )
 
     def _lay_out(self, position: int) -> None:
         count, shape = list(_LAYOUTS.values())[position]
@@ -48,8 +51,11 @@ class PopulationPanel(Panel):
         self._more["replicates"].setVisible(finite)
         self._more["children"].setVisible(simulated and not finite)
         self._seed.setVisible(finite or simulated)
-        self.communities.setPlaceholderText(f"{len(study.communities)}, as in their tab")
+        self.communities.setPlaceholderText(f"{len(study.communities)}, see the Places tab")
         self.communities.setCurrentIndex(-1 if study.communities else 0)
+        own = [name for name, community in study.communities.items() if community.start]
+        self._exceptions.setText(f"Except in {', '.join(own[:3])}{'…' * (len(own) > 3)}: see the Places tab.")
+        self._exceptions.setVisible(bool(own))
         self.events.refresh()
         self._fold.set_in_use(
             bool(finite or study.communities or study.events or study.population.learns_from == "teacher")

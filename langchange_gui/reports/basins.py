@@ -6,7 +6,7 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Image, Mark
 from langchange_gui.charts.marks import percent, swatch
-from langchange_gui.charts.palette import HUES, colour_of
+from langchange_gui.charts.palette import HUES, blend, colour_of
 from langchange_gui.reports.equilibria import stability_marks
 from langchange_gui.reports.portrait import frame
 from langchange_gui.reports.report import Report, Table
@@ -14,6 +14,8 @@ from langchange_gui.reports.words import generations_in_words, mix_in_words
 from model import Study
 from model.analyses import basins as analysis
 from model.work import Work, staged
+
+_LED_BY = -10  # less a grammar's position: the code of an unsettled cell in which that grammar leads
 
 
 def basins(study: Study) -> Work[Report]:
@@ -26,16 +28,19 @@ def basins(study: Study) -> Work[Report]:
 def _report(study: Study, found: analysis.Basins) -> Report:
     space, plane, view = study.space, found.plane, study.view.basins
     cells = found.leaders if found.fates is None else found.fates
-    inside = cells != analysis.OUTSIDE
+    inside, unsettled = cells != analysis.OUTSIDE, cells == analysis.UNSETTLED
+    cells = np.where(unsettled, _LED_BY - found.leaders, cells)
     kinds, codes, counts = np.unique(cells[inside], return_inverse=True, return_counts=True)
     if found.fates is None:
         names, colours = [space.label(g) for g in kinds.tolist()], [colour_of(g) for g in kinds.tolist()]
         summary = f"Each start is coloured by the grammar that leads after {view.generations:,} generations."
     else:
-        special = {
-            analysis.UNSETTLED: ("unsettled", "faint"),
-            analysis.NEUTRAL: ("at rest on a neutral equilibrium", "muted"),
-        }
+        special = {analysis.NEUTRAL: ("at rest on a neutral equilibrium", "muted")}
+        for g in np.unique(found.leaders[unsettled]).tolist():
+            special[_LED_BY - g] = (
+                f"unsettled, led by {space.label(g)}",
+                blend(colour_of(g), "#d8d8d8", 0.7),
+            )
         leaders = [int(each.shares.argmax()) for each in found.attractors]
         own = [
             colour_of(g) if len(set(leaders)) == len(leaders) else HUES[k % len(HUES)]
@@ -49,8 +54,8 @@ def _report(study: Study, found: analysis.Basins) -> Report:
             f"Each start is coloured by the attractor that it is within 1% of after "
             f"{view.generations:,} generations."
         )
-        if unsettled := float((cells == analysis.UNSETTLED).sum() / max(inside.sum(), 1)):
-            summary += f" {percent(unsettled)} are near none."
+        if unsettled.any():
+            summary += f" The pale {percent(unsettled.sum() / inside.sum())} have not settled."
             if slowest := max((each.half_life or 0 for each in found.attractors), default=0):
                 summary += (
                     f" Near the slowest attractor, a distance takes {generations_in_words(slowest)} to halve."

@@ -1,5 +1,7 @@
 """Fits to historical data: estimates, residuals and the ranking of theories."""
 
+from typing import Any
+
 import numpy as np
 
 from langchange_gui.charts import Chart, Line, Mark
@@ -12,6 +14,7 @@ from model.history.comparison import CONSTANT_RATE, LOGISTIC, STUDY, Comparison,
 from model.history.likelihood import pearson
 from model.settings import Caution
 from model.study.numeric import title_of
+from model.study.paths import numeric_range
 from model.study.references import renamed_path
 from model.study.schema import naming
 from model.work import Work
@@ -80,7 +83,11 @@ def _estimates(found: Comparison, for_reading: bool) -> Table:
                     if for_reading
                     else renamed_path(setting, naming(model.study.space))
                 )
-            rows.append((model.name, each.context, setting, each.value, each.low, each.high, model.aic))
+            numbers: list[Any] = [each.value, each.low, each.high]
+            limits = numeric_range(model.study, each.setting) if for_reading and model.study else None
+            if limits and limits.scale == "percent":
+                numbers = [number if number is None else f"{100 * number:.4g}%" for number in numbers]
+            rows.append((model.name, each.context, setting, *numbers, model.aic))
     if for_reading:
         short = [
             (name, ", ".join(filter(None, map(str, (setting, context)))), *numbers)

@@ -62,7 +62,7 @@ def points_of(data: Observations, values: Floats, intervals: bool) -> list[Mark]
                 size,
                 tips=tips,
                 colour=colour_of(k),
-                label=name,
+                label=name or "observed",
                 listed=k < _LISTED,
             )
         )

@@ -15,6 +15,7 @@ from model.input import sources
 from model.population import evolve
 from model.settings import shares_of
 from model.space import Space
+from model.study.edits import start_everyone
 from model.work import Memo, Work, staged
 
 _BUDGET = 20_000_000  # shares in the grey trajectories
@@ -23,18 +24,21 @@ _backgrounds: Memo[Run] = Memo(1)
 
 def portrait(study: Study, launched: Sequence[Mapping[str, float]] = ()) -> Work[Report]:
     plane = slice_of(study.space, study.view.portrait)
-    mixes = [study.population.start, *launched]
-    own = np.array([shares_of(mix, study.space) for mix in mixes])
-    part = len(own) / (len(own) + len(starts := _starts(study, plane)))
-    if not (own[0] @ sources(study.space, study.input).speaking):
-        yield from evolve(study)  # fails, and names the study's start
-    chosen = yield from staged(evolve(study, _audible(study, own)), 0, part)
+    part = (1 + len(launched)) / (1 + len(launched) + len(starts := _starts(study, plane)))
+    chosen = (yield from staged(evolve(study), 0, part / 2)).shares[None]
+    alike = (
+        start_everyone(study, None) if study.communities else study
+    )  # so that a path begins where it is put
+    if launched:
+        clicked = _audible(study, np.array([shares_of(mix, study.space) for mix in launched]))
+        chosen = np.concatenate([chosen, (yield from staged(evolve(alike, clicked), part / 2, part)).shares])
 
     def report(background: Run) -> Report:
-        return _report(study, plane, chosen.shares, background.shares)
+        return _report(study, plane, chosen, background.shares)
 
-    key = (study.laws, study.population.generations)
-    work = _backgrounds.recall((key, starts.tobytes()), evolve(study, starts))
+    work = _backgrounds.recall(
+        (alike.laws, study.population.generations, starts.tobytes()), evolve(alike, starts)
+    )
     return report((yield from staged(work, part, 1, report)))
 
 

@@ -136,6 +136,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
         np.array([spelled(study, path, value) for value in values], dtype=object)
         for path, values in zip(grid.paths, grid.values, strict=True)
     ]
+    titles = [title_of(study, path) for path in grid.paths]
     whole = sweep.show == "curves"
     rows = np.repeat(list(runs), [len(run) for run in runs.values()] if whole else 1).astype(int)
     settings = [
@@ -177,13 +178,16 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
             for n, k in enumerate(drawn)
         ]
         last = max(map(len, runs.values()), default=2) - 1
-        chart = Chart(padded_axis("Generation", 0, last, "whole"), shares_axis(label), lines, study.title)
+        chart = Chart(
+            padded_axis("Generation", 0, last, "whole"),
+            shares_axis(label),
+            lines,
+            study.title,
+            legend_title=", ".join(titles),
+        )
         places = np.concatenate([places, *(np.column_stack([line.x, line.y]) for line in lines)])
         clicked = [k for k in drawn for _ in range(len(runs[k]))]
-        summary = (
-            f"One curve for each value of "
-            f"“{'” and “'.join(title_of(study, path) for path in grid.paths)}”: {summary}"
-        )
+        summary = f"One curve for each value of “{'” and “'.join(titles)}”: {summary}"
         summary += f" {len(drawn)} are drawn." * (len(drawn) < len(runs))
     elif sweep.show == "response":
         x, across = _axis(study, sweep.vary[0], grid.values[0])
@@ -207,7 +211,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
                     across, own, colour=colour, label=name(n * stride, 1), tips=[percent(v) for v in own]
                 )
             )
-        chart = Chart(x, shares_axis(label + at), marks, study.title)
+        chart = Chart(x, shares_axis(label + at), marks, study.title, legend_title=", ".join(titles[1:]))
         places, clicked = np.column_stack([across.repeat(len(by_second)), values]), list(range(len(points)))
     elif sweep.show == "map":
         (x, across), (y, up) = (

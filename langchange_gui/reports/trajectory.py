@@ -141,7 +141,9 @@ def event_marks(study: Study, y: Axis, last: int) -> list[Mark]:
     for k, (generation, name) in enumerate(events):
         marks.append(rule(generation, y))
         height = y.high - 0.05 * (k % 4) * (y.high - y.low)
-        marks.append(Text(generation, height, f" {name} ", (0 if generation < 0.7 * last else 1, 1)))
+        marks.append(
+            Text(generation, height, f" {name} ", (0 if generation < 0.7 * last else 1, 1), backed=True)
+        )
     return marks
 
 

@@ -32,8 +32,8 @@ def update_map(study: Study) -> Work[Report]:
     coefficients = zip("ABC", analysis.theorem_1(a, b), strict=True)
     summary = (
         f"In common: a = {percent(a)} of {name}'s speech, b = {percent(b)} of "
-        f"{study.space.label(1)}'s. For a triggering child "
-        f"that hears N = 2 sentences, theorem 1 gives p′ = Ap² + Bp + C with "
+        f"{study.space.label(1)}'s. Were children to trigger on just N = 2 sentences, theorem 1 "
+        f"would give p′ = Ap² + Bp + C with "
         f"{', '.join(f'{k} = {v:.4g}' for k, v in coefficients)}."
     )
 

@@ -46,14 +46,17 @@ class Document(QObject):
         self.history.setClean()
         self.saved.emit()
 
-    def edit(self, label: str, change: Callable[[Study], Study]) -> None:
-        """Apply a change, or raise its StudyError and leave the study as it was."""
+    def edit(self, label: str, change: Callable[[Study], Study], continuing: bool = False) -> None:
+        """Apply a change, or raise its StudyError and leave the study as it was.
+
+        Continuing edits with the same label, such as typing, are one undo step.
+        """
         if self._drag is not None:
             # From the drag's first state, so that a mix dragged to 100% and back keeps its proportions.
             self._drag_label = label
             self.show(change(self._drag))
         elif (edited := change(self.study)) != self.study:
-            self.history.push(_Step(self, label, self.study, edited))
+            self.history.push(_Step(self, label, self.study, edited, continuing))
 
     def set(self, label: str, path: str | Place, value: object) -> None:
         self.edit(label, lambda study: model.with_setting(study, path, value))
@@ -83,9 +86,19 @@ class Document(QObject):
 
 
 class _Step(QUndoCommand):
-    def __init__(self, document: Document, label: str, before: Study, after: Study) -> None:
+    def __init__(
+        self, document: Document, label: str, before: Study, after: Study, continuing: bool = False
+    ) -> None:
         super().__init__(label)
-        self._document, self._before, self._after = document, before, after
+        self._document, self._before, self._after, self._continuing = document, before, after, continuing
+
+    def id(self) -> int:
+        return 1 if self._continuing else -1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if merging := isinstance(other, _Step) and other.text() == self.text():
+            self._after = self._document.study
+        return merging
 
     def undo(self) -> None:
         self._document.show(self._before)

@@ -12,6 +12,7 @@ from langchange_gui.widgets.basics import Flow, holding
 from langchange_gui.widgets.forms import control
 from model.analyses.slices import Slice
 from model.settings import mix_of
+from model.study.edits import start_everyone
 
 
 class BasinsTab(View):
@@ -48,5 +49,7 @@ class BasinsTab(View):
             point = np.array([[x, y]]) if len(plane.corners) > 2 else plane.along(x)
             if plane.contains(point)[0]:
                 start = mix_of(plane.populations(point)[0], self.workspace.study.space)
-                self.workspace.document.set("Start from a cell of the basins", "population.start", start)
+                self.workspace.document.edit(
+                    "Start from a cell of the basins", lambda study: start_everyone(study, start)
+                )
                 self.workspace.show_tab.emit("trajectory")

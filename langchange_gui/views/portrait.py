@@ -16,6 +16,7 @@ from langchange_gui.widgets.forms import control
 from model.analyses.equilibria import Search, equilibria
 from model.analyses.slices import Slice
 from model.settings import mix_of, shares_of
+from model.study.edits import start_everyone
 
 
 class PortraitTab(View):
@@ -90,4 +91,6 @@ class PortraitTab(View):
 
     def _adopt(self) -> None:
         start = self.workspace.launched[-1]
-        self.workspace.document.set("Start from the launched population", ("population", "start"), start)
+        self.workspace.document.edit(
+            "Start from the launched population", lambda study: start_everyone(study, start)
+        )

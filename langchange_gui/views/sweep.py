@@ -68,7 +68,9 @@ class SweepTab(View):
         self._at.setVisible(sweep.show in ("response", "table", "map"))
         self.generation.show_text("" if sweep.generation is None else str(sweep.generation))
         for position, each in enumerate(self.rows):
-            each.show_varied(study, next(iter(sweep.vary[position:]), None))
+            each.show_varied(
+                study, next(iter(sweep.vary[position:]), None), [varied.path for varied in sweep.vary]
+            )
         self.rows[1].setVisible(sweep.show != "bifurcation")
 
     def request(self) -> Request:
@@ -86,6 +88,8 @@ class SweepTab(View):
             self.banner.say(self.explained(error), "danger")
 
     def _change(self, **parts: Any) -> None:
+        if report := self.report():  # whoever is being followed stays so
+            parts.setdefault("observe", report.source[1])
         self._edit(
             "Change the sweep",
             lambda study, name: with_settings(

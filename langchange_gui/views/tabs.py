@@ -4,8 +4,8 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QTabBar, QTabWidget
 
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import View
@@ -34,12 +34,20 @@ TABS = {
 }
 
 
-_FLAT = """
-QTabBar::tab { padding: 5px 6px; border-bottom: 2px solid transparent; color: palette(text) }
-QTabBar::tab:hover { border-color: palette(mid) }
-QTabBar::tab:selected { border-color: palette(highlight); background: palette(base) }
-QTabBar::tab:selected:focus { text-decoration: underline }
-"""
+class _SnugBar(QTabBar):
+    """So that every tab fits a small window.
+
+    A style sheet could do this, but would stop a change of theme.
+    """
+
+    def tabSizeHint(self, index: int) -> QSize:
+        return QSize(
+            self.fontMetrics().horizontalAdvance(self.tabText(index)) + 14,
+            super().tabSizeHint(index).height(),
+        )
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        return self.tabSizeHint(index)
 
 
 class Tabs(QTabWidget):
@@ -47,8 +55,9 @@ class Tabs(QTabWidget):
         super().__init__()
         self._workspace = workspace
         self._views: dict[str, View] = {}
+        self.setTabBar(_SnugBar())
         self.setDocumentMode(True)
-        self.tabBar().setStyleSheet(_FLAT)
+        self.tabBar().setExpanding(False)
         for tab in TABS.values():
             self.addTab(holding(column()), tab.title)
         self.currentChanged.connect(self._build)
@@ -70,11 +79,6 @@ class Tabs(QTabWidget):
         if TABS[name].applies(self._workspace.study):
             self.setCurrentIndex(list(TABS).index(name))
         self._build()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:  # a style sheet reads the palette only when it is set
-            self.tabBar().setStyleSheet(_FLAT)
-        super().changeEvent(event)
 
     def _show_saved(self) -> None:
         self.show_tab(self._workspace.study.view.tab)

@@ -1,6 +1,6 @@
 """One varied setting of a sweep, and its values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from model.study.paths import numeric_range, parse_value
 from model.study.references import keys_of
 from model.study.sweeps import Varied, split_values
 
-_SPACINGS = {"linear": "evenly", "log": "by ratios", "listed": "these values"}
+_SPACINGS = {"linear": "evenly", "log": "log scale", "listed": "these values"}
 
 
 def usual_varied(study: Study, path: str) -> Varied:
@@ -81,13 +81,17 @@ class VariedRow(QWidget):
         )
         self.setLayout(column(holding(parts), self.problem))
 
-    def show_varied(self, study: Study, varied: Varied | None) -> None:
+    def show_varied(self, study: Study, varied: Varied | None, taken: Collection[str]) -> None:
         if varied != self._varied:
             self.problem.report(None)
         self._varied = varied
-        self.setting.show_settings(
-            study, [*numeric_settings(study), "population.start", "learner"], varied.path if varied else ""
-        )
+        own = varied.path if varied else ""
+        paths = [
+            path
+            for path in (*numeric_settings(study), "population.start", "learner")
+            if path == own or path not in taken
+        ]
+        self.setting.show_settings(study, paths, own)
         limits = numeric_range(study, varied.path) if varied else None
         listed = varied is not None and varied.values is not None
         self.spacing.setVisible(limits is not None)

@@ -86,7 +86,7 @@ class _Delegate(QStyledItemDelegate):
         painter.setPen(theme.colour("ink"))
         if column == 0:
             text = option.fontMetrics.elidedText(
-                bars.labels[row], Qt.TextElideMode.ElideRight, cell.width() - 4
+                bars.labels[row], Qt.TextElideMode.ElideLeft, cell.width() - 4
             )
             painter.drawText(cell.adjusted(4, 0, 0, 0), middle, text)
             return

@@ -249,7 +249,7 @@ class Picker(QComboBox):
         view = QListView()
         view.setUniformItemSizes(True)
         self.setView(view)
-        self.setStyleSheet("QComboBox { combobox-popup: 0 }")  # the other kind measures every row
+
         self.setAccessibleName(name)
         self.setMaxVisibleItems(20)
         self.setMinimumContentsLength(characters)
@@ -263,7 +263,7 @@ class Picker(QComboBox):
         if options is not self._options and options != self._options:
             self._options = options
             self._list.setStringList(list(options))
-            self.setEditable(len(options) > 100)
+            self.setEditable(len(options) > 50)  # which also gives a list that scrolls, and measures no rows
             if completer := self.completer():
                 completer.setFilterMode(Qt.MatchFlag.MatchContains)
                 completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)

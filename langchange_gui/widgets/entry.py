@@ -28,6 +28,7 @@ class EntryModel(SheetModel):
         self.document = document
         self.study = document.study  # as it is on show
         self.rows: Sequence[int] = range(0)
+        self._shape = [0, len(self.headings)]  # rows and columns, as the view knows them
         self._refused: dict[tuple[int, int], tuple[str, str, str]] = {}  # typed, cause, what stayed
         document.opened.connect(self._forget)
 
@@ -53,27 +54,52 @@ class EntryModel(SheetModel):
         return self.headings
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:
+        """Rows and columns come and go at the ends, never by a reset, which would lose the cell being
+        typed.
+        """
         self.study = self.document.study
-        rows, headings = range(self.count()) if rows is None else rows, self.current_headings()
-        reshaped = len(rows) != len(self.rows) or len(headings) != len(self.headings)
-        if reshaped:
-            self.beginResetModel()
-        self.rows, self.headings = rows, headings
+        self.rows, self.headings = range(self.count()) if rows is None else rows, self.current_headings()
         self._refused = {
             cell: refusal
             for cell, refusal in self._refused.items()
-            if cell[1] < len(headings) and self._held(*cell) == refusal[2]
+            if cell[1] < len(self.headings) and self._held(*cell) == refusal[2]
         }
-        if reshaped:
-            self.endResetModel()
-        elif self.rowCount():
-            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, len(headings) - 1))
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
+        for axis, wanted, (insert, inserted, remove, removed) in (
+            (
+                0,
+                len(self.rows) + self.grows,
+                (self.beginInsertRows, self.endInsertRows, self.beginRemoveRows, self.endRemoveRows),
+            ),
+            (
+                1,
+                len(self.headings),
+                (
+                    self.beginInsertColumns,
+                    self.endInsertColumns,
+                    self.beginRemoveColumns,
+                    self.endRemoveColumns,
+                ),
+            ),
+        ):
+            if (had := self._shape[axis]) != wanted:
+                (insert if wanted > had else remove)(ROOT, min(had, wanted), max(had, wanted) - 1)
+                self._shape[axis] = wanted
+                (inserted if wanted > had else removed)()
+        if self.rowCount():
+            self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
         self._report()
 
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self._shape[1]
+
+    def _exists(self, row: int, column: int) -> bool:
+        """While rows are being removed, the view may still ask about them."""
+        return row < len(self.rows) + self.grows and column < len(self.headings)
+
     def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.rows) + self.grows
+        return self._shape[0]
 
     def position(self, row: int) -> int:
         return self.rows[row] if row < len(self.rows) else self.count() + row - len(self.rows)
@@ -83,11 +109,15 @@ class EntryModel(SheetModel):
         return refusal[0] if refusal else self._held(self.position(row), column)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if not self._exists(*((section, 0) if orientation == Qt.Orientation.Vertical else (-1, section))):
+            return None
         if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Vertical:
             return str(self.number(self.rows[section])) if section < len(self.rows) else "new"
         return super().headerData(section, orientation, role)
 
     def data(self, index: Index, role: int = 0) -> Any:
+        if not self._exists(index.row(), index.column()):
+            return None
         if self._refused and (refusal := self._refused.get((self.position(index.row()), index.column()))):
             if role == Qt.ItemDataRole.BackgroundRole:
                 return theme.colour("danger", 0.28)

@@ -128,10 +128,10 @@ class Number(Control):
                 )
             )
 
-    def assume(self, number: float) -> None:
-        """What the setting amounts to while it is left blank."""
-        self.box.setPlaceholderText(numbers.spell(number, self.limits))
-        if self.value is None:
+    def assume(self, number: float | None) -> None:
+        """What the setting amounts to while it is left blank, if that is known."""
+        self.box.setPlaceholderText("" if number is None else numbers.spell(number, self.limits))
+        if self.value is None and number is not None:
             self._number = number
             self.slider.show_number(number)
 

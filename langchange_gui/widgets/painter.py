@@ -103,6 +103,7 @@ class Painter:
         elif isinstance(mark, Text):
             text = self._item(pg.TextItem)
             text.setText(mark.text, colour)
+            text.fill = pg.mkBrush(theme.colour("paper", 0.8) if mark.backed else None)
             text.setAnchor((mark.anchor[0], 1 - mark.anchor[1]))
             text.setPos(mark.x, mark.y)
         elif isinstance(mark, Image):

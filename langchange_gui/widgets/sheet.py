@@ -159,6 +159,7 @@ class Sheet(QTableView):
     def __init__(self, name: str, model: SheetModel) -> None:
         super().__init__()
         self.cells = model
+        self._home: int | None = None  # where a run of Tabs began, to which Enter returns
         model.setParent(self)
         self.setModel(model)
         self.setItemDelegate(_Delegate(self))
@@ -276,9 +277,13 @@ class Sheet(QTableView):
             self.cells.paste(block, top, min((each.left() for each in blocks), default=0))
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        if hint == QAbstractItemDelegate.EndEditHint.EditNextItem and self._home is None:
+            self._home = self.currentIndex().column()
         super().closeEditor(editor, hint)
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache:
             self._move_down()
+        elif hint != QAbstractItemDelegate.EndEditHint.EditNextItem:
+            self._home = None
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QTableView.State.EditingState
@@ -292,6 +297,8 @@ class Sheet(QTableView):
             super().keyPressEvent(event)
 
     def _move_down(self) -> None:
-        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        current = self.currentIndex()
+        below = self.cells.index(current.row() + 1, current.column() if self._home is None else self._home)
+        self._home = None
         if below.isValid():
             self.setCurrentIndex(below)

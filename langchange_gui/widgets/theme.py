@@ -22,8 +22,8 @@ def colour(role: str, opacity: float = 1.0) -> QColor:
 def apply_theme(name: str) -> None:
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     own = DARK if name == "dark" or (name == "system" and system_is_dark) else LIGHT
-    window = blend(own.paper, own.muted, 0.09)
-    colours = QPalette(QColor(blend(own.paper, own.muted, 0.16 if own is DARK else 0.04)), QColor(window))
+    window = blend(own.paper, own.muted, 0.2 if own is DARK else 0.09)
+    colours = QPalette(QColor(blend(own.paper, own.muted, 0.3 if own is DARK else 0.04)), QColor(window))
     role = QPalette.ColorRole
     for roles, value in [
         ((role.Base, role.ToolTipBase, role.HighlightedText), own.paper),
@@ -38,5 +38,6 @@ def apply_theme(name: str) -> None:
             colours.setColor(each, QColor(value))
     for each in (role.Text, role.WindowText, role.ButtonText):
         colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(blend(own.muted, own.paper, 0.3)))
-    QApplication.setStyle("Fusion")
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")
     QApplication.setPalette(colours)

@@ -108,10 +108,14 @@ class ExportDialog(QDialog):
             box.setValue(getattr(style, key))
             box.valueChanged.connect(self._draw)
             form.addRow(field.title or key, box)
-        self.greyscale = QCheckBox(FigureStyle.model_fields["greyscale"].title or "")
-        self.greyscale.setChecked(style.greyscale)
-        self.greyscale.toggled.connect(self._draw)
-        form.addRow(self.greyscale)
+        self.switches = {
+            key: QCheckBox(FigureStyle.model_fields[key].title or "") for key in ("greyscale", "warnings")
+        }
+        for key, switch in self.switches.items():
+            switch.setChecked(getattr(style, key))
+            switch.toggled.connect(self._draw)
+            form.addRow(switch)
+        form.setRowVisible(self.switches["warnings"], bool(report.cautions))
         chart = report.chart
         self.labels = {"title": QLineEdit(chart.title)}
         if not chart.diagram:
@@ -138,7 +142,7 @@ class ExportDialog(QDialog):
 
     def figure_style(self) -> FigureStyle:
         given = {key: box.value() for key, box in self.sizes.items()} | {
-            "greyscale": self.greyscale.isChecked()
+            key: switch.isChecked() for key, switch in self.switches.items()
         }
         return FigureStyle.checked({**given, **{key: line.text() for key, line in self.labels.items()}})
 

@@ -3,8 +3,8 @@
 import traceback
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
     QFrame,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSplitter,
     QTabWidget,
+    QWidget,
 )
 
 from langchange_gui.editor.editor import Editor
@@ -43,9 +44,9 @@ class MainWindow(QMainWindow):
         self.distribution = DistributionPanel(workspace)
         self.settings = QScrollArea(widgetResizable=True)
         self.settings.setFrameShape(QFrame.Shape.NoFrame)
-        self.settings.setWidget(
-            holding(column(self.learner, self.population, self.distribution, None, margin=8, spacing=10))
-        )
+        panels = holding(column(self.learner, self.population, self.distribution, None, margin=8, spacing=10))
+        panels.installEventFilter(self)
+        self.settings.setWidget(panels)
         self.settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.settings.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 41)
@@ -141,6 +142,19 @@ class MainWindow(QMainWindow):
             self.files.open(path)
         else:
             self.tables.import_dropped(path)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self.tables.paste()
+        else:
+            super().keyPressEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """The settings scroll only up and down, so they must always have room across."""
+        if event.type() == QEvent.Type.LayoutRequest and isinstance(watched, QWidget):
+            needed = watched.minimumSizeHint().width() + self.settings.verticalScrollBar().sizeHint().width()
+            self.settings.setMinimumWidth(max(needed, self.fontMetrics().horizontalAdvance("0") * 41))
+        return False
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

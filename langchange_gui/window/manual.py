@@ -62,4 +62,3 @@ class Manual(QDialog):
 
     def _turn(self, number: int) -> None:
         self.page.show_markdown(self._texts[number])
-        self.page.verticalScrollBar().setValue(0)

@@ -31,7 +31,7 @@ class Tables(QObject):
         if path := choose_to_open(self._window, "Import a table of sentences", TABLES):
             self.import_table(path)
 
-    def import_observations(self, path: Path | None = None) -> None:
+    def import_observations(self, path: Path | str | None = None) -> None:
         from langchange_gui.views.history.tab import HistoryTab
 
         self._tabs.show_tab("history")
@@ -52,6 +52,11 @@ class Tables(QObject):
             self.import_observations(path)
         else:
             self.import_table(path)
+
+    def paste(self) -> None:
+        """Pasting where no field or table takes it."""
+        if "\n" in (text := QGuiApplication.clipboard().text()).strip():
+            (self.import_observations if self._tabs.name == "history" else self.import_table)(text)
 
     def import_clipboard(self) -> None:
         self.import_table(QGuiApplication.clipboard().text())

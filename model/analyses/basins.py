@@ -11,6 +11,7 @@ from model.arrays import Floats, Ints
 from model.input import sources
 from model.population import last_generation, settled_laws
 from model.study import Study
+from model.study.edits import start_everyone
 from model.work import Progress, Work, staged
 
 NEAR = 0.01  # a population this close to an attractor, in every share, has settled
@@ -32,7 +33,7 @@ class Basins:
 
 def basins(study: Study) -> Work[Basins]:
     """From coarse to fine. A stride's cells include the last one's, so nothing is computed twice."""
-    view, laws = study.view.basins, settled_laws(study)
+    view, laws = study.view.basins, settled_laws(start_everyone(study, None))
     plane = slice_of(study.space, study.view.portrait)
     cells = min(view.cells, int((_BUDGET / study.space.size) ** 0.5))
     side = (np.arange(cells) + 0.5) / cells

@@ -132,5 +132,5 @@ def remark(point: float, low: float | None, high: float | None, intervals: bool)
     if min(point, 1 - point) < 1e-4:
         return f"lies on its {'lower' if point < 0.5 else 'upper'} bound"
     if intervals and None in (low, high):
-        return f"is not limited from {'below' if low is None else 'above'} within its bounds"
+        return f"could be as {'low as its lower' if low is None else 'high as its upper'} bound"
     return ""

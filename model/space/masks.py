@@ -49,7 +49,7 @@ def decode(code: int, width: int) -> str:
 
 def split(text: str, brackets: bool = False) -> list[str]:
     """The masks in typed text such as `[*1**1] or [1***0]`, with or without their brackets."""
-    spaced = text.lower().translate(_SEPARATORS).replace("or", " ")
+    spaced = text.translate(_SEPARATORS).replace("or", " ").replace("OR", " ").replace("Or", " ")
     return (
         spaced.replace("[ ", "[").replace(" ]", "]").replace("][", "] [")
         if brackets

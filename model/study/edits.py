@@ -93,6 +93,14 @@ def rename_communities(study: Study, names: Mapping[str, str | None]) -> Study:
     return study.model_copy(update={"communities": kept}).renamed(Renaming(community=renamed))
 
 
+def start_everyone(study: Study, mix: Mapping[str, float] | None) -> Study:
+    """In every community, whatever starts they had of their own."""
+    return with_settings(
+        study,
+        [*((("communities", name, "start"), None) for name in study.communities), ("population.start", mix)],
+    )
+
+
 def lay_out(study: Study, count: int, ring: bool = False, share: float = 0.05) -> Study:
     """New communities, each hearing this share of its input from each neighbour.
 

@@ -31,8 +31,8 @@ class Columns(Section):
     year: StrictStr | None = Field(None, title="Year, period or start")
     end: StrictStr | None = Field(None, title="End of the period")
     count: StrictStr | None = Field(None, title="Count")
-    total: StrictStr | None = Field(None, title="out of")
-    other: StrictStr | None = Field(None, title="or beside (other variants)")
+    total: StrictStr | None = Field(None, title="Total")
+    other: StrictStr | None = Field(None, title="Count of the other variants")
     percent: StrictStr | None = Field(None, title="Percentage")
     proportion: StrictStr | None = Field(None, title="Proportion (0 to 1)")
     token: StrictStr | None = Field(None, title="Variant, one row a token")
@@ -65,10 +65,12 @@ class Goal(Section):
 
 
 class History(Section):
-    columns: Columns = Columns()  # by default, worked out from the headings
+    columns: Columns = Field(
+        Columns(), title="Which column is which…"
+    )  # by default, worked out from the headings
     filters: dict[str, tuple[Text, ...]] = Field(default_factory=dict)  # for a column, the values to keep
     colour: StrictStr | None = None  # a column; by default, the context
-    observe: Observable = Observable()
+    observe: Observable = Field(Observable(), title="Observe…")
     contexts: Annotated[dict[str, Observable], EACH] = Field(
         default_factory=dict
     )  # those that observe their own

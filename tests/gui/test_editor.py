@@ -102,3 +102,19 @@ def test_flags(app):
     assert cells.text(0, 3) == "silent"
     assert cells.text(0b11011, 3) == "equivalent to [01011]; subset of [01111], [11111]"
     assert "silent: 6" in app.window.editor.summary.text()
+
+
+def test_new_rows_are_typed_with_tab_and_enter_alone(app, qtbot):
+    app.window.new_study()
+    sheet = app.page("sentences").sheet
+    sheet.setFocus()
+    for key in "O V\t0\nV O\t1\tlee libros\n":
+        qtbot.keyClick(
+            QApplication.focusWidget(), {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(key, key)
+        )
+        app.settle()
+    space = app.study.space
+    assert [(s.text, *space.masks_of(k), s.example) for k, s in enumerate(space.sentences)] == [
+        ("O V", "0", ""),
+        ("V O", "1", "lee libros"),
+    ]

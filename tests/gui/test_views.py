@@ -105,6 +105,12 @@ def test_communities_from_a_preset_and_by_hand(app):
     assert "must be a number" in app.view.problem.text()
 
 
+def test_a_launch_starts_every_community_where_it_is_clicked(app):
+    app.open("wave", "portrait")
+    launched = next(mark for mark in app.click_plot(0.3, 0.7).chart.marks if mark.label == "Launched")
+    assert launched.x[0] == pytest.approx(0.3, abs=0.01)
+
+
 def test_an_event_is_added_and_marked(app):
     events = app.window.population.events
     events.add.click()

@@ -216,3 +216,26 @@ def test_the_plot_can_be_clicked_by_keyboard(app, qtbot):
     for key in (Qt.Key.Key_Left, Qt.Key.Key_Return):
         qtbot.keyClick(app.view.plot.canvas, key)
     assert len(app.workspace.launched) == 1
+
+
+def test_switching_theme_reaches_every_widget(app):
+    for theme, dark in (("dark", True), ("light", False)):
+        app.window.set_theme(theme)
+        app.settle()
+        picture = app.window.grab().toImage()
+        for widget in (
+            app.view.plot.canvas,
+            app.view.plot.legend,
+            app.window.learner.kinds,
+            app.window.tabs.tabBar(),
+        ):
+            at = widget.mapTo(app.window, QPoint(widget.width() - 4, 5))
+            assert (picture.pixelColor(at).lightness() < 128) == dark
+
+
+def test_notes_reach_the_study_while_they_are_typed_as_one_step(app, qtbot):
+    app.window.notes.toggle.click()
+    for text in ("one ", "two "):
+        qtbot.keyClicks(app.window.notes.source, text)
+        qtbot.waitUntil(lambda text=text: text in app.study.notes[:10])
+    assert (app.study.notes[:8], app.document.history.count()) == ("one two ", 1)

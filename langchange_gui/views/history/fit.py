@@ -82,7 +82,7 @@ class Fit(QWidget):
         for each in (self.sheet, self.remove, self.apply):
             each.setVisible(bool(study.history.free))
         self.start.setVisible(self.is_slow)
-        self.start.setEnabled(self.job.state not in ("running", "done"))
+
         self.apply.setEnabled(
             self.result is not None and _question(study) == self._answers[0] and len(self._answers) == 1
         )
@@ -105,6 +105,7 @@ class Fit(QWidget):
                 update={"history": history}
                 | {key: getattr(now, key) for key in ("title", "notes", "sweeps", "view")}
             )
+            self.start.setFocus()  # Apply is about to be disabled, which would hand the keyboard to a setting
             self._answers.append(_question(fitted))
             self._document.edit("Apply the fit", lambda _: fitted)
             self.changed.emit()

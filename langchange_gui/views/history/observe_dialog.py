@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QItemSelectionModel, QStringListModel
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QStringListModel
 from PySide6.QtWidgets import QDialog, QListView, QRadioButton, QWidget
 
 from langchange_gui.widgets.basics import Picker, button, column, holding, label, row
+from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model.space import Space
 from model.study.view import Observable
@@ -22,6 +23,10 @@ class ObserveDialog(QDialog):
         self._space, self._contexts, self.chosen = space, ["", *contexts], dict(chosen)
         self._speakers = space.bits(0)
         self._filling = False
+        self._picked: list[set[int]] = []
+        self._rows: Sequence[int] = ()
+        self._texts, self.search = QStringListModel(self), Search()
+        self.search.textChanged.connect(self._list_sentences)
         self.context = Picker(
             "Context", ["every context", *(f"only the context {name}" for name in contexts)], 24
         )
@@ -35,15 +40,16 @@ class ObserveDialog(QDialog):
         for each, name in zip(self.lists, ("Sentences counted", "Sentences among which"), strict=True):
             each.setAccessibleName(name)
             each.setUniformItemSizes(True)
-            each.setModel(QStringListModel(list(space.texts), each))
+            each.setModel(self._texts)
             each.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
             each.setSelectionMode(QListView.SelectionMode.MultiSelection)
             each.selectionModel().selectionChanged.connect(self._note)
         for each_button in (self.by_sentences, self.by_speakers):
             each_button.toggled.connect(self._note)
         headings = label("Count these"), label("among themselves and these (none: among all)")
+        lists = row(*(column(heading, each) for heading, each in zip(headings, self.lists, strict=True)))
         self._sentences = holding(
-            row(*(column(heading, each) for heading, each in zip(headings, self.lists, strict=True)))
+            column(self.search, lists, label("Ctrl+A picks all that a list shows.", muted=True))
         )
         accept = button("OK", self.accept)
         accept.setDefault(True)
@@ -56,17 +62,21 @@ class ObserveDialog(QDialog):
 
     def _show(self) -> None:
         shown = self.chosen.get(self._contexts[self.context.currentIndex()]) or self.chosen[""]
-        self._filling = True
-        (self.by_speakers if shown.speakers else self.by_sentences).setChecked(True)
+        self._picked = [set(map(self._space.sentence, texts)) for texts in (shown.sentences, shown.among)]
         self._speakers = shown.speakers or self._speakers
         self.speakers.show_choice(self._space, self._speakers)
-        for each, texts in zip(self.lists, (shown.sentences, shown.among), strict=True):
-            each.clearSelection()
-            for text in texts:
-                each.selectionModel().select(
-                    each.model().index(self._space.sentence(text), 0),
-                    QItemSelectionModel.SelectionFlag.Select,
-                )
+        self._filling = True
+        (self.by_speakers if shown.speakers else self.by_sentences).setChecked(True)
+        self._list_sentences()
+
+    def _list_sentences(self) -> None:
+        self._filling, self._rows = True, self.search.rows(self._space)
+        self._texts.setStringList([self._space.texts[s] for s in self._rows])
+        for each, picked in zip(self.lists, self._picked, strict=True):
+            selection = QItemSelection()
+            for index in (self._texts.index(k) for k, s in enumerate(self._rows) if s in picked):
+                selection.select(index, index)
+            each.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.Select)
         self._filling = False
 
     def _choose_speakers(self, speakers: str) -> None:
@@ -76,15 +86,20 @@ class ObserveDialog(QDialog):
 
     def _note(self) -> None:
         self._sentences.setEnabled(self.by_sentences.isChecked())
-        if not self._filling:
-            counted, others = (
-                [self._space.texts[s] for s in sorted(i.row() for i in each.selectedIndexes())]
-                for each in self.lists
-            )
-            among = tuple(dict.fromkeys([*counted, *others])) if others else ()
-            observable = (
-                Observable(speakers=self._speakers)
-                if self.by_speakers.isChecked()
-                else Observable(sentences=tuple(counted), among=among)
-            )
-            self.chosen[self._contexts[self.context.currentIndex()]] = observable
+        if self._filling:
+            return
+        for each, picked in zip(
+            self.lists, self._picked, strict=True
+        ):  # sentences that the search hides stay as they were
+            picked.difference_update(self._rows)
+            picked.update(self._rows[index.row()] for index in each.selectionModel().selectedIndexes())
+        counted, others = self._picked
+        sentences, among = (
+            tuple(self._space.texts[s] for s in sorted(own)) for own in (counted, others and counted | others)
+        )
+        observable = (
+            Observable(speakers=self._speakers)
+            if self.by_speakers.isChecked()
+            else Observable(sentences=sentences, among=among)
+        )
+        self.chosen[self._contexts[self.context.currentIndex()]] = observable

@@ -78,9 +78,9 @@ class HistoryTab(View):
         if self.records.isVisible():
             self.cells.refresh()
             self.records.fit_rows(6)
-        if self.job.current and isinstance(rows := self.job.result.source, Observations):
-            for number in self._timing.findChildren(Number, "history.first_year"):
-                number.assume(float(rows.years.min()))
+        rows = self.job.result and self.job.result.source
+        for number in self._timing.findChildren(Number, "history.first_year"):
+            number.assume(float(rows.years.min()) if isinstance(rows, Observations) else None)
         self._timing.setVisible(show == "data" and records is not None)
         self.fit.refresh(show in _FITTED)
         self.goal.setVisible(show == "goal")
@@ -124,7 +124,8 @@ class HistoryTab(View):
             self.import_table,
         )
 
-    def import_table(self, path: Path | None = None) -> None:
+    def import_table(self, path: Path | str | None = None) -> None:
+        """From a file or pasted text, or else from a file that the user chooses."""
         before = self.workspace.study.history.rows
         self.data.import_table(path) if path else self.data.import_file()
         if self.workspace.study.history.rows is not before:
