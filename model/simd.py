@@ -86,6 +86,29 @@ def add_where(context: Any, builder: Any, total: Any, row: Any, bits: Any) -> An
     return builder.select(chosen, builder.fadd(total, row), total)
 
 
+@_operation(types.uint32, _row, types.uint64)
+def tossed(context: Any, builder: Any, chances: Any, random: Any) -> Any:
+    """Bit j is set with the chance in position j. A 32-bit hash spreads 64 random bits over the positions."""
+    words = ir.VectorType(_INDEX, WIDTH)
+
+    def spread(word: Any) -> Any:
+        first = builder.insert_element(words(None), builder.trunc(word, _INDEX), _INDEX(0))
+        return builder.shuffle_vector(first, first, words(None))
+
+    def stirred(hashed: Any, shift: int, factor: int) -> Any:
+        return builder.mul(
+            builder.xor(hashed, builder.lshr(hashed, words([shift] * WIDTH))), words([factor] * WIDTH)
+        )
+
+    hashed = builder.add(spread(random), words([j * 0x9E3779B9 % 2**32 for j in range(WIDTH)]))
+    hashed = builder.xor(stirred(hashed, 16, 0x85EBCA6B), spread(builder.lshr(random, random.type(32))))
+    hashed = stirred(stirred(hashed, 13, 0xC2B2AE35), 16, 0x85EBCA6B)
+    uniform = builder.fadd(builder.sitofp(hashed, _VECTOR), _VECTOR([2.0**31 + 0.5] * WIDTH))
+    return builder.bitcast(
+        builder.fcmp_ordered("<", uniform, builder.fmul(chances, _VECTOR([2.0**32] * WIDTH))), _INDEX
+    )
+
+
 @_operation(_row, _row)
 def reciprocal(context: Any, builder: Any, row: Any) -> Any:
     return builder.fdiv(_VECTOR([1.0] * WIDTH), row)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QTabBar, QTabWidget
 
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import View
+from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, holding
 from model import Study
 
@@ -42,12 +44,24 @@ class _SnugBar(QTabBar):
 
     def tabSizeHint(self, index: int) -> QSize:
         return QSize(
-            self.fontMetrics().horizontalAdvance(self.tabText(index)) + 14,
+            self.fontMetrics().horizontalAdvance(self.tabText(index)) + 15,
             super().tabSizeHint(index).height(),
         )
 
     def minimumTabSizeHint(self, index: int) -> QSize:
         return self.tabSizeHint(index)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            for index in filter(self.isTabVisible, range(self.count())):
+                area = self.tabRect(index)
+                if index == self.currentIndex():
+                    painter.fillRect(
+                        area, theme.colour("accent", 0.2) if self.hasFocus() else theme.colour("paper")
+                    )
+                    painter.fillRect(area.adjusted(0, area.height() - 3, 0, 0), theme.colour("accent"))
+                painter.setPen(theme.colour("ink"))
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, self.tabText(index))
 
 
 class Tabs(QTabWidget):

@@ -47,6 +47,7 @@ def basins(study: Study) -> Work[Basins]:
     inside, total = todo.copy(), max(int(todo.sum()), 1)
     leaders, fates = np.full(rows.shape, OUTSIDE), np.full(rows.shape, OUTSIDE)
     search: Search | None = None
+    searching = equilibria(study) if view.colour == "attractor" else None  # refuses now, if it is going to
 
     def picture(stride: int) -> Basins:
         nearest = rows - rows % stride, columns - columns % stride
@@ -58,15 +59,15 @@ def basins(study: Study) -> Work[Basins]:
     for stride in (16, 8, 4, 2, 1):
         due = np.argwhere(todo & (rows % stride == 0) & (columns % stride == 0))
         for first in range(
-            0, len(due), size := max(16, 2**17 // study.space.size // (1 + study.space.size // 64))
+            0, len(due), size := max(2, 2**17 // study.space.size // (1 + study.space.size // 64))
         ):
             some, done = tuple(due[first : first + size].T), 1 - todo.sum() / total
             work = last_generation(laws, plane.populations(points[some]), view.generations)
             ends = (yield from staged(work, done, done + len(some[0]) / total))[:, 0]
             leaders[some], todo[some] = ends.sum(axis=1).argmax(axis=1), False
-            if search is None and view.colour == "attractor":
+            if search is None and searching:
                 yield Progress(done, picture(stride))
-                search = yield from staged(equilibria(study), done, done, lambda _: picture(16))
+                search = yield from staged(searching, done, done, lambda _: picture(16))
             if search is not None:
                 fates[some] = _fates(ends, search, laws)
             yield Progress(

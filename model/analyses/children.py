@@ -9,7 +9,6 @@ from model import limits, observables
 from model.analyses.learnability import memoryless
 from model.arrays import Bools, Floats, Ints
 from model.learners import KINDS, Learner
-from model.learners.cohort import Nursery
 from model.study import Study
 from model.study.schema import carried_over
 from model.work import Progress, Work
@@ -44,6 +43,8 @@ def lives(
     study: Study, learner: Learner, heard: Floats, goal: Bools, times: Ints, stop: bool = False
 ) -> Work[Lives]:
     """As many children as the view asks for. With `stop`, a child that has converged hears no more."""
+    from model.learners.cohort import Nursery
+
     view, space = study.view.learner, study.space
     limits.require(view.children * space.size, limits.RESULT // 8, "weights", "follow fewer children")
     limits.require(
@@ -68,6 +69,8 @@ class Moment(NamedTuple):
 
 def life(study: Study, heard: Floats, child: int, length: int) -> list[Moment]:
     """One memoryless child, sentence by sentence. It is the same child as in `lives`."""
+    from model.learners.cohort import Nursery
+
     nursery = Nursery(memoryless(study), study.space, heard)
     cohort, moments = nursery.born((study.seed,), range(child, child + 1)), []
     for age in range(1, length + 1):

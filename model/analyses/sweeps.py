@@ -19,6 +19,7 @@ from model.population import evolve
 from model.settings import shares_of
 from model.study import Study
 from model.study.paths import mix_entries, numeric_range, with_values
+from model.study.references import keys_of
 from model.study.sweeps import Varied
 from model.work import Progress, Work, finish, staged
 
@@ -64,6 +65,26 @@ class Grid:
             raise StudyError("a sweep cannot change which grammars there are")
         return varied
 
+    def studies(self) -> Iterator[Study | None]:
+        """For each point, or None where it is impossible.
+
+        Where each setting has a section to itself, each value is checked once and the sections are put
+        together.
+        """
+        keys = list(map(keys_of, self.paths))
+        sections = [own[0] for own in keys]
+        if len(set(sections)) < len(keys) or any(
+            own[0] == "communities" or (own[0] == "space" and own[-1] != "weight") for own in keys
+        ):
+            yield from (self.study_at(point) if self.is_possible(point) else None for point in self.points())
+            return
+        parts = [
+            [getattr(with_values(self.study, [path], [value]), section) for value in values]
+            for path, section, values in zip(self.paths, sections, self.values, strict=True)
+        ]
+        for own in product(*parts):
+            yield self.study.model_copy(update=dict(zip(sections, own, strict=True)))
+
 
 @dataclass(frozen=True, eq=False)
 class Swept:
@@ -79,9 +100,9 @@ def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None
     """
     grid = Grid.of(study, vary)
     studies, numbers = {}, 0
-    for k, point in enumerate(grid.points()):
-        if grid.is_possible(point):
-            studies[k] = grid.study_at(point)
+    for k, varied in enumerate(grid.studies()):
+        if varied is not None:
+            studies[k] = varied
             numbers += (studies[k].population.generations + 1) * study.space.size
             limits.require(numbers, limits.RESULT, "or more shares in one result")
         yield Progress(0.2 * k / prod(grid.shape))

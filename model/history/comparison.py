@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from model import limits
 from model.arrays import Floats
@@ -96,7 +96,7 @@ def compare(study: Study) -> Work[Comparison]:
     first = [fitted(name, len(fit.unknowns), fit.predicted) for name, fit in fits.items()]
     dispersion, freedom = _dispersion(study, data, first + logistics)
     rise = dispersion and dispersion * float(
-        stats.f.ppf(0.95, 1, freedom) if freedom else stats.chi2.ppf(0.95, 1)
+        scipy.special.fdtri(1, freedom, 0.95) if freedom else scipy.special.chdtri(1, 0.05)
     )
 
     models = []
@@ -121,7 +121,11 @@ def compare(study: Study) -> Work[Comparison]:
         test = ConstantRate(
             gain,
             extra,
-            float(stats.f.sf(gain / extra, extra, freedom) if freedom else stats.chi2.sf(gain, extra)),
+            float(
+                scipy.special.fdtrc(extra, freedom, gain / extra)
+                if freedom
+                else scipy.special.chdtrc(extra, gain)
+            ),
         )
     if dispersion:
         models = [

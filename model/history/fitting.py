@@ -4,7 +4,6 @@ import math
 from itertools import product
 
 import numpy as np
-from scipy.stats import qmc
 
 from model import limits
 from model.arrays import Floats
@@ -19,7 +18,8 @@ from model.study.paths import with_values
 from model.work import Progress, Work, finish
 
 _STARTS = 4  # the best of a wide scatter, each followed downhill
-MOST_FREE = 12
+_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+MOST_FREE = len(_PRIMES)
 
 
 class StudyFit:
@@ -109,7 +109,7 @@ class StudyFit:
 
     def search(self) -> Work[None]:
         count = len(self.unknowns)
-        scatter = qmc.Halton(count, seed=0).random(24 * count) if count else []
+        scatter = np.outer(np.arange(1, 24 * count + 1), np.sqrt(_PRIMES[:count])) % 1  # Weyl's even scatter
         tried = []
         for k, point in enumerate([self.best.point, *scatter]):
             tried.append(self.problem.at(point))

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq, least_squares
-from scipy.special import gammaln, kl_div, xlog1py, xlogy
+import scipy  # which loads each of its parts on first use
 
 from model.arrays import Floats
 from model.history.observations import Observations
@@ -29,7 +28,10 @@ def residuals(data: Observations, predicted: Floats) -> Floats:
     if data.totals is None:
         return y - p
     return np.asarray(
-        np.sign(y - p) * np.sqrt(2 * data.totals * np.maximum(kl_div(y, p) + kl_div(1 - y, 1 - p), 0))
+        np.sign(y - p)
+        * np.sqrt(
+            2 * data.totals * np.maximum(scipy.special.kl_div(y, p) + scipy.special.kl_div(1 - y, 1 - p), 0)
+        )
     )
 
 
@@ -37,7 +39,13 @@ def log_likelihood(data: Observations, predicted: Floats) -> float:
     assert data.totals is not None
     p, n, k = _possible(predicted), data.totals, data.shares * data.totals
     return float(
-        (gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1) + xlogy(k, p) + xlog1py(n - k, -p)).sum()
+        (
+            scipy.special.gammaln(n + 1)
+            - scipy.special.gammaln(k + 1)
+            - scipy.special.gammaln(n - k + 1)
+            + scipy.special.xlogy(k, p)
+            + scipy.special.xlog1py(n - k, -p)
+        ).sum()
     )
 
 
@@ -81,7 +89,7 @@ class Problem:
             point[free] = shifted - 1  # the solver's steps are relative, so it works between 1 and 2
             return point
 
-        found = least_squares(
+        found = scipy.optimize.least_squares(
             lambda shifted: self._misses(point_of(shifted)),
             1 + start[free].clip(1e-9, 1 - 1e-9), bounds=(1, 2), diff_step=self.nudge,
             ftol=tolerance, xtol=tolerance, gtol=1e-12, max_nfev=60,
@@ -108,7 +116,7 @@ class Problem:
         while inner != side and found is None:
             outer = min(max(centre + (2 * side - 1) * stride, 0.0), 1.0)
             if (over := excess(outer)) > 0:
-                found = float(brentq(excess, inner, outer, xtol=abs(outer - inner) * 1e-3))
+                found = float(scipy.optimize.brentq(excess, inner, outer, xtol=abs(outer - inner) * 1e-3))
             # The root of a deviance is nearly straight, so aim just past where it should cross.
             inner, stride = (
                 outer,

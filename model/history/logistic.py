@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
-from model.arrays import Floats
+from model.arrays import Floats, Ints
 from model.history.likelihood import Estimate, Problem, Solution, remark
 from model.history.observations import Observations
 
@@ -53,7 +53,7 @@ class Logistic:
 
         problem = Problem(
             self.data,
-            lambda p: np.asarray(expit(_logits(p[0]) * (self.data.years - year(p[1])) / span)),
+            lambda p: np.asarray(scipy.special.expit(_logits(p[0]) * (self.data.years - year(p[1])) / span)),
             1e-8,
         )
         best = problem.at(np.array([self.best.point[0], 0.5 - level / slope / 40]))
@@ -70,6 +70,8 @@ def _span(data: Observations) -> tuple[float, float]:
     return float(data.years.min() + data.years.max()) / 2, float(np.ptp(data.years)) or 1.0
 
 
-def _curve(data: Observations, point: Floats, years: Floats, contexts: object) -> Floats:
+def _curve(data: Observations, point: Floats, years: Floats, contexts: Ints | int) -> Floats:
     middle, span = _span(data)
-    return np.asarray(expit(_logits(point[0]) * (years - middle) / span + _logits(point[1:])[contexts]))  # type: ignore[call-overload]
+    return np.asarray(
+        scipy.special.expit(_logits(point[0]) * (years - middle) / span + _logits(point[1:])[contexts])
+    )

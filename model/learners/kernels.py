@@ -7,6 +7,7 @@ import numpy as np
 
 from model.arrays import Bools, Floats, Ints, compiled, inlined
 from model.learners.cohort import Cohort, below, draw, parses, sentence, uniform
+from model.simd import add_product, add_where, load, repeat, store, tossed
 
 EDGE = 1e-15  # how near a parameter's weight may come to 0 or 1, so that some grammar can always be drawn
 
@@ -126,14 +127,14 @@ def reward_and_penalise(cohort: Cohort, steps: int, rate: float) -> None:
 
 
 @compiled
-def grammar_chances(weights: Floats, settings: Ints) -> Floats:
+def grammar_chances(weights: Floats, width: int, settings: Ints) -> Floats:
     """Each grammar's chance of being drawn bit by bit, given that the draw is in the space.
 
     Weight k is bit k's.
     """
     chances = np.ones((len(weights), len(settings)))
     for child in range(len(weights)):
-        for k in range(weights.shape[1]):
+        for k in range(width):
             on = weights[child, k]
             for g in range(len(settings)):
                 chances[child, g] *= on if settings[g] >> k & 1 else 1 - on
@@ -143,21 +144,25 @@ def grammar_chances(weights: Floats, settings: Ints) -> Floats:
 
 @compiled
 def set_parameters(
-    cohort: Cohort, steps: int, rate: float, penalises: bool, settings: Ints, positions: Ints
+    cohort: Cohort, steps: int, rate: float, penalises: bool, width: int, settings: Ints, positions: Ints
 ) -> None:
-    """`positions` gives each setting's grammar or -1.
+    """A child's weights are one row of `simd`.
 
-    It is empty where so few settings exist that redrawing is hopeless.
+    `positions` gives each setting's grammar or -1. It is empty where so few settings exist that redrawing
+    is hopeless.
     """
     cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged = cohort
-    width, targets = weights.shape[1], settings[goal]
-    agreed = -1  # the parameters on which all the goal's grammars agree
-    for setting in targets:
-        agreed &= ~(setting ^ targets[0])
+    targets, every, agreed = settings[goal], np.uint32(2**width - 1), 2**width - 1
+    for target in targets:  # the parameters on which all the goal's grammars agree
+        agreed &= ~(target ^ targets[0])
+    tosses = 1 if len(settings) == len(positions) else 2  # a spare toss costs less than a mispredicted branch
+    twin = np.uint32(16 if width <= 16 else 0)  # where a copy of the weights lies, to be tossed with them
+    kept, least, gain = repeat(1 - rate), repeat(rate * EDGE), repeat(rate * (1 - 2 * EDGE))
     for child in range(len(weights)):
-        stream, watching, own = streams[child], threshold >= 0 and converged[child] < 0, weights[child]
+        stream, watching, own = streams[child], threshold >= 0 and converged[child] < 0, load(weights, child)
         for t in range(-1 if stop and converged[child] >= 0 else steps, -1, -1):
-            if watching and _are_set(own, targets, agreed, threshold):
+            store(weights, child, own)
+            if watching and _are_set(weights, child, width, targets, agreed, threshold):
                 converged[child], watching = age + steps - t, False
                 if stop:
                     break
@@ -165,39 +170,37 @@ def set_parameters(
                 break
             g = -1
             for _ in range(len(settings) if len(positions) else 0):
-                setting = 0
-                for k in range(0, width, 2):
+                for _ in range(tosses):
                     stream, bits = draw(stream)
-                    setting |= (float(np.int64(bits >> np.uint64(32))) + 0.5 < own[k] * 2.0**32) << k
-                    if k + 1 < width:
-                        setting |= (
-                            float(np.int64(bits & np.uint64(2**32 - 1))) + 0.5 < own[k + 1] * 2.0**32
-                        ) << k + 1
-                g = int(positions[np.uint64(setting)])
+                    toss = tossed(own, bits)
+                    first, second = int(positions[toss & every]), int(positions[toss >> twin & every])
+                    g = g if g >= 0 else first if first >= 0 else second
                 if g >= 0:
                     break
             if g < 0:  # drawing from the conditional chances after any number of failures is still exact
                 stream, bits = draw(stream)
-                chances = grammar_chances(weights[child : child + 1], settings)[0]
-                g = min(
-                    int(np.searchsorted(np.cumsum(chances), uniform(bits), side="right")), len(settings) - 1
-                )
+                g = _drawn(weights, child, width, settings, uniform(bits))
             stream, bits = draw(stream)
             parsed = parses(parsers, sentence(bits, cuts, aliases), g)
             if parsed or penalises:
-                toward = settings[np.uint64(g)] ^ (parsed - 1)
-                for k in range(width):
-                    own[k] += rate * ((1 - EDGE if toward >> k & 1 else EDGE) - own[k])
+                toward = np.uint32(settings[np.uint64(g)] ^ (parsed - 1)) & every
+                own = add_where(add_product(least, kept, own), gain, np.uint32(toward | toward << twin))
         streams[child] = stream
 
 
+@compiled
+def _drawn(weights: Floats, child: int, width: int, settings: Ints, chance: float) -> int:
+    chances = grammar_chances(weights[child : child + 1], width, settings)[0]
+    return min(int(np.searchsorted(np.cumsum(chances), chance, side="right")), len(settings) - 1)
+
+
 @inlined
-def _are_set(weights: Floats, targets: Ints, agreed: int, threshold: float) -> bool:
+def _are_set(weights: Floats, child: int, width: int, targets: Ints, agreed: int, threshold: float) -> bool:
     leaning = 0
-    for k in range(len(weights)):
-        if agreed >> k & 1 and abs(weights[k] - (targets[0] >> k & 1)) > threshold:
+    for k in range(width):
+        if agreed >> k & 1 and abs(weights[child, k] - (targets[0] >> k & 1)) > threshold:
             return False
-        leaning |= (weights[k] > 0.5) << k
+        leaning |= (weights[child, k] > 0.5) << k
     return bool((targets == leaning).any())
 
 

@@ -148,7 +148,9 @@ class PerParameter(Learner):
     examples: Examples = 128
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
-        return np.full((len(chance), space.width), 0.5)
+        from model.simd import WIDTH
+
+        return np.full((len(chance), WIDTH), 0.5)
 
     def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
         from model.learners.kernels import set_parameters
@@ -157,10 +159,10 @@ class PerParameter(Learner):
         every = np.arange(2**space.width if 2**space.width <= 64 * space.size else 0)
         found = positions(settings, every)
         return lambda cohort, steps: set_parameters(
-            cohort, steps, self.rate, not self.reward_only, settings, found
+            cohort, steps, self.rate, not self.reward_only, space.width, settings, found
         )
 
     def weights(self, space: Space, states: Floats) -> Floats:
         from model.learners.kernels import grammar_chances
 
-        return grammar_chances(states, space.settings.astype(np.int64))
+        return grammar_chances(states, space.width, space.settings.astype(np.int64))

@@ -5,6 +5,7 @@ eliminated without subtraction (Grassmann, Taksar and Heyman 1985), which gives 
 entering each class from u and each class's stationary law.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +40,23 @@ def structure(origins: Ints, possible: Bools) -> Structure:
     return Structure(classes.astype(np.intp), np.argsort(-distance, kind="stable"))
 
 
+def _recalled(origins: Ints, possible: Bools) -> Structure:
+    """A small chain's structure seldom changes between generations, and finding it costs more than the
+    solving.
+    """
+    if len(origins) > _PANEL:
+        return structure(origins, possible)
+    return _small_structure(len(origins), origins.astype(np.uint8).tobytes(), possible.tobytes())
+
+
+@lru_cache(maxsize=1024)
+def _small_structure(states: int, origins: bytes, possible: bytes) -> Structure:
+    return structure(
+        np.frombuffer(origins, np.uint8).reshape(states, -1),
+        np.frombuffer(possible, bool).reshape(states, -1),
+    )
+
+
 def long_run(chains: Chains, start: Floats) -> Floats:
     """(chains, states)"""
     limits.require(chains.states, limits.DENSE_GRAMMARS, "grammars", "give a number of examples instead")
@@ -54,7 +72,7 @@ def long_run(chains: Chains, start: Floats) -> Floats:
             for b, pattern in enumerate(possible):
                 alike.setdefault(pattern.tobytes(), []).append(b)
         for members in alike.values():
-            shape = structure(chains.origins, possible[members[0]])
+            shape = _recalled(chains.origins, possible[members[0]])
             result[some][members] = _solve(chains.origins, rates[members], start, shape)
 
     in_slices(solve_some, len(chains), max(1, 2**18 // chains.states**2), threads=chains.states <= _PANEL)

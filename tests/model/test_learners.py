@@ -2,13 +2,14 @@ import itertools
 import math
 from fractions import Fraction
 
+import numba
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import model
-from model import work
+from model import simd, work
 from model.analyses.children import lives
 from model.analyses.learnability import target_speech
 from model.learners import cohort, triggering
@@ -214,3 +215,15 @@ def test_changing_the_kind_keeps_only_what_applies():
     )
     with pytest.raises(model.StudyError, match="two grammars"):
         model.run(gibson_wexler(kind="cue"))
+
+
+def test_parameters_are_tossed_independently():
+    @numba.njit
+    def toss(chances, words):
+        return [simd.tossed(simd.load(chances, 0), word) for word in words]
+
+    chances = np.linspace(0.05, 0.95, simd.WIDTH)
+    words = np.random.default_rng(0).integers(0, 2**64, 200_000, dtype=np.uint64)
+    bits = np.array(toss(chances[None], words))[:, None] >> np.arange(simd.WIDTH) & 1
+    assert bits.mean(axis=0) == pytest.approx(chances, abs=0.005)
+    assert np.abs(np.corrcoef(bits.T) - np.eye(simd.WIDTH)).max() < 4.5 / len(words) ** 0.5
