@@ -28,7 +28,8 @@ def rows_in_words(data: Observations) -> str:
 
 
 def data_cautions(study: Study, data: Observations) -> list[Caution]:
-    found = study.cautions() if prediction.observes(study, data.contexts.names) else []
+    predicts = prediction.observes(study, data.contexts.names)
+    found = study.cautions() if predicts else list(map(Caution, study.changed_tables()))
     found += map(Caution, data.notes)
     if outside := data.left_out.get("outside the run"):
         every = observations(study.history)

@@ -27,6 +27,13 @@ class Exports(QObject):
         self._runner = workspace.runner
 
     def _report(self) -> Report | None:
+        if any(job.state == "running" for job in self._tabs.view.jobs()):
+            complain(
+                self._window,
+                "This view is still being computed.",
+                "Wait, or press Cancel to export what is done.",
+            )
+            return None
         report = self._tabs.view.report()
         if report is None:
             complain(

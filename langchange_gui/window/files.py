@@ -1,8 +1,8 @@
 """New, Open and Save, with the questions that keep work from being lost."""
 
 import hashlib
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings
@@ -76,32 +76,32 @@ class Files(QObject):
         if found := self.read(path):
             self.adopt(found[0], path, unsaved=found[1])
 
-    def read(self, path: Path, table: Path | None = None) -> tuple[Study, bool] | None:
-        """A study, and whether its table has moved or changed since it was saved."""
+    def read(self, path: Path, moved: Mapping[str, Path] | None = None) -> tuple[Study, bool] | None:
+        """A study, and whether a table of it has moved or changed since it was saved."""
         try:
             study: Study = wait_for(
-                self._window, self._workspace.runner, f"Opening {path.name}", lambda: reading(path, table)
+                self._window, self._workspace.runner, f"Opening {path.name}", lambda: reading(path, moved)
             )
         except MissingTable as error:
-            if (
-                ask(self._window, sentence(error.cause), Button.Open | Button.Cancel, "Open finds it again.")
-                == Button.Open
-            ):
-                table = choose_to_open(self._window, "Find the study's table", "All files (*)")
-                return self.read(path, table) if table else None
-            return None
+            answer = ask(
+                self._window, sentence(error.cause), Button.Open | Button.Cancel, "Open finds it again."
+            )
+            table = answer == Button.Open and choose_to_open(
+                self._window, "Find the study's table", "All files (*)"
+            )
+            return self.read(path, {**(moved or {}), str(error.place[0]): table}) if table else None
         except StudyError as error:
             complain(self._window, "The study could not be opened.", error)
             return None
         except CancelledError:
             return None
-        if study.link and study.link.changed:
-            text = f"The table {study.link.path.name} has changed since this study was saved."
+        if changes := study.changed_tables():
             complain(
-                self._window, text, "Results may differ. Saving the study accepts the table as it now is."
+                self._window,
+                " ".join(changes),
+                "Results may differ. Saving the study accepts the table as it now is.",
             )
-            return study.model_copy(update={"link": replace(study.link, changed=False)}), True
-        return study, table is not None
+        return study.with_tables_accepted(), bool(changes or moved)
 
     def save(self) -> bool:
         path = self._document.path

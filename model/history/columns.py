@@ -32,7 +32,9 @@ def values_of(records: Records, heading: str) -> list[str]:
 
 def _is_numeric(records: Records, heading: str) -> bool:
     values = [value for value in values_of(records, heading) if value.casefold() not in MISSING]
-    return 2 * sum(re.fullmatch(r"\d[\d\s.,]*([eE][-+]?\d+|%)?", value) is not None for value in values) > len(values)
+    return 2 * sum(
+        re.fullmatch(r"\d[\d\s.,]*([eE][-+]?\d+|%)?", value) is not None for value in values
+    ) > len(values)
 
 
 def guessed(records: Records) -> tuple[Columns, bool]:

@@ -170,12 +170,14 @@ def set_parameters(
                 break
             g = -1
             for _ in range(len(settings) if len(positions) else 0):
-                for _ in range(tosses):
+                for turn in range(tosses):
                     stream, bits = draw(stream)
                     toss = tossed(own, bits)
+                    # Any that exists is a fair draw, so the latest is taken: its turn outranks its position.
                     first, second = int(positions[toss & every]), int(positions[toss >> twin & every])
-                    g = g if g >= 0 else first if first >= 0 else second
+                    g = max(g, first | turn << 21, second | turn << 21 | 1 << 20)
                 if g >= 0:
+                    g &= 2**20 - 1
                     break
             if g < 0:  # drawing from the conditional chances after any number of failures is still exact
                 stream, bits = draw(stream)

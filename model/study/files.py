@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+from collections.abc import Mapping
 from importlib.resources import files
 from pathlib import Path
 from typing import get_args
@@ -41,8 +42,8 @@ def load(source: str | os.PathLike[str]) -> Study:
     return finish(reading(source))
 
 
-def reading(source: str | os.PathLike[str], table: Path | None = None) -> Work[Study]:
-    """`load`, with progress. `table` says where the study's linked table has moved to."""
+def reading(source: str | os.PathLike[str], moved: Mapping[str, Path] | None = None) -> Work[Study]:
+    """`load`, with progress. `moved` says, by section, where linked tables are now."""
     path = Path(source)
     with at(file=path):
         if not path.is_file() and str(source) in examples():
@@ -57,19 +58,21 @@ def reading(source: str | os.PathLike[str], table: Path | None = None) -> Work[S
             raise StudyError(
                 f"line {line} is not UTF-8 text; save the study with the UTF-8 encoding"
             ) from None
-        return (yield from _parsed(text, path.resolve().parent, table))
+        return (yield from _parsed(text, path.resolve().parent, moved))
 
 
 def loads(text: str) -> Study:
     return finish(_parsed(text, Path()))
 
 
-def _parsed(text: str, folder: Path, table: Path | None = None) -> Work[Study]:
+def _parsed(text: str, folder: Path, moved: Mapping[str, Path] | None = None) -> Work[Study]:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise StudyError(f"is not valid TOML: {error}") from None
     _check_format(document.pop("format", None))
+    for name, table in (moved or {}).items():
+        document[name]["file"] = str(table)
     if "history" in document:
         with at("history"):
             document["history"] = yield from read_history(document["history"], folder)
@@ -78,11 +81,9 @@ def _parsed(text: str, folder: Path, table: Path | None = None) -> Work[Study]:
         )  # enough for logistic curves
     if "space" not in document:
         Study.checked(document)  # names a misspelt [space], or else the missing one
-    section = document.pop("space")
+
     with at("space"):
-        space, link, weights = yield from read_section(
-            section | {"file": str(table)} if table else section, folder
-        )
+        space, link, weights = yield from read_section(document.pop("space"), folder)
     return Study.of(space, under_weights(document, weights, space), link)
 
 

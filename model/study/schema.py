@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -99,22 +101,34 @@ class Study(Section):
         if path.resolve() in (self.link and self.link.path, origin and origin[0]):
             raise StudyError("is a table that this study reads; choose another name", file=path)
 
-    def cautions(self) -> list[Caution]:
-        found = self.learner.cautions(self.space) + self.input.cautions(self.space)
+    def changed_tables(self) -> list[str]:
+        """A sentence for each linked table that differs from the one that the study was saved with."""
+        found = []
         if self.link and self.link.changed:
             kept = " The weights are the study's own copy." * bool(self.input.weights)
-            found.append(
-                Caution(f"The table {self.link.path.name} has changed since this study was saved.{kept}")
-            )
+            found.append(f"The table {self.link.path.name} has changed since this study was saved.{kept}")
+        if self.history.rows is not None and self.history.rows.changed:
+            found.append("The table of observations has changed since this study was saved.")
+        return found
+
+    def with_tables_accepted(self) -> "Study":
+        rows = copy(self.history.rows)
+        if rows is not None:
+            rows.changed = False
+        history = self.history.model_copy(update={"rows": rows})
+        return self.model_copy(
+            update={"link": self.link and replace(self.link, changed=False), "history": history}
+        )
+
+    def cautions(self) -> list[Caution]:
+        found = self.learner.cautions(self.space) + self.input.cautions(self.space)
         if self.link and self.link.unused:
             found.append(
                 Caution(
                     f"These columns of {self.link.path.name} are not used: {', '.join(self.link.unused)}."
                 )
             )
-        if self.history.rows is not None and self.history.rows.changed:
-            found.append(Caution("The table of observations has changed since this study was saved."))
-        return found
+        return found + list(map(Caution, self.changed_tables()))
 
 
 def carried_over(settings: Mapping[str, Any], kind: type[Learner]) -> dict[str, Any]:

@@ -70,6 +70,17 @@ def test_a_moved_table_is_located(app, tmp_path, monkeypatch):
     assert (app.study.link.path.name, app.document.modified) == ("moved.csv", True)
 
 
+def test_moved_and_changed_observations_are_located_and_announced(app, tmp_path, monkeypatch):
+    monkeypatch.setattr("model.study.history.EMBEDDED_ROWS", 1)
+    model.save(model.with_setting(model.load("english-do"), "history.free", []), tmp_path / "s.toml")
+    app.file = next(tmp_path.glob("*.csv")).rename(tmp_path / "moved.csv")
+    app.file.write_bytes(app.file.read_bytes().replace(b"903", b"904"))
+    app.answers = [QMessageBox.StandardButton.Open]
+    app.window.files.open(tmp_path / "s.toml")
+    assert (len(app.study.history.rows), app.study.space.size, app.study.cautions()) == (21, 2, [])
+    assert "observations has changed" in app.messages[-1]
+
+
 def test_comparing_grammars(app):
     assert "L1 50%, L2 66.7%" in app.open("figure-3", "compare").summary
     report = app.set("view.compare", {"show": "triggers", "value": "**0"})

@@ -1,4 +1,6 @@
 import os
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -84,6 +86,20 @@ def test_bad_files_name_the_file_the_place_and_the_cause(text, message, tmp_path
     (tmp_path / "bad.toml").write_text(text)
     with pytest.raises(model.StudyError, match=rf"bad\.toml: .*{message}"):
         model.load(tmp_path / "bad.toml")
+
+
+def test_a_study_saved_in_format_1_opens_whole():
+    """This file stands for what users have saved: it must never be edited."""
+    path = Path(__file__).with_name("format-1.toml")
+
+    def within(saved, now):
+        return (
+            all(within(value, now[key]) for key, value in saved.items())
+            if isinstance(saved, dict)
+            else saved == now
+        )
+
+    assert within(tomllib.loads(path.read_text("utf-8")), tomllib.loads(files.dumps(model.load(path))))
 
 
 def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
