@@ -64,10 +64,11 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
         ("Absorbing", absorbing),
         ("Local maxima, from which the target is never reached", wrong),
     ):
-        labels = [space.label(g) for g in np.flatnonzero(some)[:6]]
+        labels = [space.label(g) for g in np.flatnonzero(some)[: 6 if space.width <= 6 else 2]]
         if labels:
             summary += (
-                f" {words}: {', '.join(labels)}{f' and {some.sum() - 6:,} more' if some.sum() > 6 else ''}."
+                f" {words}: "
+                f"{', '.join(labels)}{f' and {some.sum() - len(labels):,} more' if some.sum() > len(labels) else ''}."
             )
     if (rates > 0).sum() <= limits.WEIGHTS:
         ends, slots = np.nonzero(rates > 0)
@@ -119,7 +120,7 @@ def _places(space: Space, grammars: Ints, matrix: Floats) -> Floats:
 
 
 def graph(study: Study, move: Move | None = None) -> Work[Report]:
-    shown, space = (yield from _shown(study, 32)), study.space
+    shown, space = (yield from _shown(study, 32 if study.space.width <= 6 else 14)), study.space
     places, crowded = _places(space, shown.grammars, shown.matrix), len(shown.grammars) > 8
     origins, ends = np.nonzero(shown.matrix * (1 - np.eye(len(places))))
     chances, along = shown.matrix[origins, ends], places[ends] - places[origins]
@@ -176,7 +177,7 @@ def graph(study: Study, move: Move | None = None) -> Work[Report]:
             )
         else:
             marks.append(Text(x, y + (0.1 if y >= 0 else -0.1), space.label(g), (0.5, 0 if y >= 0 else 1)))
-    reach = np.abs(places).max(axis=0) + ((0.55, 0.25) if crowded else (0.3, 0.28))
+    reach = np.abs(places).max(axis=0) + ((max(0.55, 0.075 * space.width), 0.25) if crowded else (0.3, 0.28))
     chart = Chart(
         Axis("", -reach[0], reach[0]), Axis("", -reach[1], reach[1]), marks, study.title, "nearest", True
     )

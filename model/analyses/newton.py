@@ -22,11 +22,11 @@ class Dynamics:
     def __init__(self, study: Study) -> None:
         self.study = settled_laws(study)
         self.shape = (max(len(study.communities), 1), study.space.size)
-        advice = "follow trajectories instead, or keep fewer grammars"
+        advice = "to search for equilibria keep fewer, or else follow trajectories"
         limits.require(
             self.shape[0] * self.shape[1],
             limits.EQUILIBRIUM_SHARES,
-            "shares (grammars in all communities)",
+            "grammars" + ", counted in each community," * bool(study.communities),
             advice,
         )
         self.step = Step(self.study)
