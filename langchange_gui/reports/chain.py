@@ -66,10 +66,8 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     ):
         labels = [space.label(g) for g in np.flatnonzero(some)[: 6 if space.width <= 6 else 2]]
         if labels:
-            summary += (
-                f" {words}: "
-                f"{', '.join(labels)}{f' and {some.sum() - len(labels):,} more' if some.sum() > len(labels) else ''}."
-            )
+            more = f" and {some.sum() - len(labels):,} more" if some.sum() > len(labels) else ""
+            summary += f" {words}: {', '.join(labels)}{more}."
     if (rates > 0).sum() <= limits.WEIGHTS:
         ends, slots = np.nonzero(rates > 0)
     order = np.lexsort((ends, chain.origins[ends, slots]))

@@ -28,7 +28,7 @@ def test_it_opens_on_figure_3(app):
 
 def test_a_drag_moves_the_plot_as_it_goes_and_is_one_undo_step(app):
     before, slider = app.study, app.control("learner.examples").slider
-    for report in app.drag(slider, *(QPoint(x, 8) for x in (20, 60, 190))):
+    for report in app.drag(slider, *(QPoint(x, 8) for x in (20, 60, slider.width() - 10))):
         assert curves(report)["L2"].y.tolist() == model.run(app.study).shares[:, 1].tolist()
     assert app.study.learner.examples > 500
     app.document.undo()
