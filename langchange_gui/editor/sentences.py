@@ -54,6 +54,7 @@ class SentenceModel(EntryModel):
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
         space, count = study.space, len(study.space.sentences)
         changed: dict[int, Sentence] = {}
+        anyones = edits.new_sentence(space, count).masks
         last = max((position for (position, _), text in cells.items() if text.strip()), default=-1)
         for position in range(count, last + 1):
             changed[position] = edits.new_sentence(space, position)
@@ -64,7 +65,8 @@ class SentenceModel(EntryModel):
                     changed[position] = _entered(old, column, text.strip(), space.width, position >= count)
                 except StudyError as error:
                     faults[position, column] = error.cause
-                    if column == MASKS and position >= count:  # until it is mended, no grammar has it
+                    if column == MASKS and (position >= count or old.masks == anyones):
+                        # A new sentence stays out of every language until its mask is mended.
                         changed[position] = old.with_masks(b"")
         _refuse_repeats(space, changed, faults)
         # Empty rows in a pasted block add nothing.

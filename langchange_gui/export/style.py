@@ -44,7 +44,8 @@ def greyscale(chart: Chart) -> Chart:
     used = [colour for mark in chart.shown for colour in (*getattr(mark, "colours", ()), mark.colour)]
     colours = list(dict.fromkeys(colour for colour in used if colour.startswith("#") or colour == "accent"))
     has_areas = any(
-        isinstance(mark, Image) or (isinstance(mark, Band) and mark.stacked) for mark in chart.shown
+        isinstance(mark, Image) or (isinstance(mark, Band) and (mark.stacked or mark.opacity == 1))
+        for mark in chart.shown
     )
     has_data = any(isinstance(mark, Points) and mark.label and mark.colour in colours for mark in chart.shown)
     dashed = {mark.colour for mark in chart.shown if isinstance(mark, Line) and mark.dash != "solid"}

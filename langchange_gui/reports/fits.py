@@ -1,5 +1,6 @@
 """Fits to historical data: estimates, residuals and the ranking of theories."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Rep
     data, own = found.data, found.model(STUDY)
     summary, cautions = _summary(found), history.data_cautions(study, data) + _cautions(found)
     if show == "comparison":
+        summary += " To rank this study too, say what the data are observations of." * (own is None)
         return Report(_ranking(found), None, summary, cautions, found, True)
     if show == "residuals":
         model = own or found.model(LOGISTIC)
@@ -64,6 +66,12 @@ def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Rep
         lines += history.prediction_lines(
             drawn, *prediction.curves(own.study, run, data), "fitted study" if own.unknowns else "study"
         )
+    rivals = [(each.name, each.study) for each in found.models if each.study and each is not own]
+    for k, (name, rival) in enumerate(rivals):
+        run = yield from prediction.covering_run(rival, data)
+        for line in history.prediction_lines(drawn, *prediction.curves(rival, run, data), name):
+            assert isinstance(line, Line)
+            lines.append(replace(line, dash="dashdot" if k % 2 else "dotted", symbol=None))
     chart = history.observed_chart(study, drawn, lines)
     return Report(_estimates(found, False), chart, summary, cautions, found, True, _estimates(found, True))
 
@@ -142,6 +150,8 @@ def _cautions(found: Comparison) -> list[Caution]:
         if not model.follows_trend:
             messages.append(
                 f"No setting tried moves the prediction{whose} in the direction that the data move."
+                if model.estimates
+                else f"The prediction{whose} does not move in the direction that the data move."
             )
         for each in model.estimates:
             name = (

@@ -37,6 +37,7 @@ class Clicks:
     places: Floats  # (k, 2)
     runs: Sequence[int]
     rows: Sequence[int]
+    starts: Floats | None = None  # the equilibrium at each place, in a bifurcation diagram
 
 
 def sweep_name(study: Study) -> str | None:
@@ -276,8 +277,9 @@ def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report
     )
     summary = (
         f"Equilibria at {len(found.searches)} of {counted(len(across), 'value')}; the search is not "
-        f"exhaustive. Click one to open its run."
+        f"exhaustive. Click one to {'take its setting' if study.communities else 'run from it'}."
     )
     runs = [k for k, *_ in every]
-    clicks = Clicks(grid, np.column_stack([across[runs], heights]), runs, runs)
+    starts = None if study.communities else spread
+    clicks = Clicks(grid, np.column_stack([across[runs], heights]), runs, runs, starts)
     return Report(table, chart, summary, search_cautions(study, found.searches), (clicks, speakers))

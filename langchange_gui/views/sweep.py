@@ -17,6 +17,7 @@ from langchange_gui.widgets.basics import Picker, column, holding, label, row
 from langchange_gui.widgets.settings import MenuButton, add_command
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Study, StudyError, with_settings
+from model.settings import mix_of
 from model.study import edits
 from model.study.paths import with_values
 from model.study.society import GENERATIONS
@@ -151,9 +152,12 @@ class SweepTab(View):
         if report := self.report():
             clicks: Clicks = report.source[0]
             point = next(islice(clicks.grid.points(), getattr(clicks, among)[k], None))
+            mixes = [] if clicks.starts is None else [mix_of(clicks.starts[k], self.workspace.study.space)]
             self._edit(
                 "Open a run of the sweep",
-                lambda study, _: with_values(study, clicks.grid.paths, point),
+                lambda study, _: with_settings(
+                    with_values(study, clicks.grid.paths, point), [("population.start", mix) for mix in mixes]
+                ),
             )
             self.workspace.show_tab.emit("trajectory")
 

@@ -135,7 +135,14 @@ class MainWindow(QMainWindow):
     def new_study(self) -> None:
         if self.files.new():
             self.show_editor()
-            self.editor.tabs.setCurrentWidget(self.editor.parameters)
+            page = self.editor.parameters
+            self.editor.tabs.setCurrentWidget(page)
+            page.sheet.setCurrentIndex(page.cells.index(0, 0))
+            page.sheet.setFocus()
+
+    def go_to_tab(self, name: str) -> None:
+        self.tabs.show_tab(name)
+        self.tabs.setFocus()
 
     def open_file(self, path: Path) -> None:
         if path.suffix.lower() == ".toml":

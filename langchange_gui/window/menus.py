@@ -87,7 +87,7 @@ class Menus(QObject):
         menu = bar.addMenu("&View")
         for number, (name, tab) in enumerate(TABS.items(), 1):
             keys = f"Ctrl+{number}" if number <= 8 else f"Ctrl+Alt+{number - 8}"
-            self._tabs[name] = _add(menu, tab.title, partial(window.tabs.show_tab, name), keys)
+            self._tabs[name] = _add(menu, tab.title, partial(window.go_to_tab, name), keys)
         document.changed.connect(self._offer_tabs)
         self._offer_tabs()
         menu.addSeparator()

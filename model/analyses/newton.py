@@ -32,8 +32,8 @@ class Dynamics:
         self.step = Step(self.study)
         if self.step.exact is None:
             cause = (
-                "this learner has no exact form here, and sampling noise would drown equilibria and "
-                "their stability"
+                f"the learner “{self.study.learner.variant}” has no exact form here, and sampling noise "
+                "would drown equilibria and their stability"
             )
             raise StudyError(cause, ("learner", "kind"))
 

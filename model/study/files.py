@@ -38,7 +38,7 @@ def example(name: str) -> Study:
 
 
 def load(source: str | os.PathLike[str]) -> Study:
-    """A study from its file, or a bundled example by its name."""
+    """A study from its file, or a bundled example by its name or title."""
     return finish(reading(source))
 
 
@@ -49,6 +49,9 @@ def reading(source: str | os.PathLike[str], moved: Mapping[str, Path] | None = N
         if not path.is_file() and str(source) in examples():
             return example(str(source))
         if not path.exists() and not path.suffix:
+            for study in map(example, examples()):
+                if study.title.casefold() == str(source).casefold():
+                    return study
             raise StudyError(unknown("file or example", str(source), examples()))
         try:
             with disk.opened(path) as file:

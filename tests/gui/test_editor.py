@@ -32,6 +32,16 @@ def test_masks_and_grid_follow_each_other_and_move_the_curves(app):
     assert [app.page("grid").cells.text(8, g) for g in range(3)] == ["x", "x", ""]
 
 
+def test_a_new_sentence_with_a_mistyped_mask_is_in_no_language(app):
+    app.open("figure-11")
+    page = app.page("sentences")
+    type_cell(app, page.sheet, 9, 0, "V O")
+    type_cell(app, page.sheet, 9, 1, "10")
+    assert not app.study.space.masks_of(9)
+    type_cell(app, page.sheet, 9, 1, "10***")
+    assert list(app.study.space.masks_of(9)) == ["10***"]
+
+
 def test_a_mask_is_clicked_through_any_1_and_0(app):
     app.open("figure-11")
     pad = app.page("sentences").pad

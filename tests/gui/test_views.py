@@ -81,6 +81,13 @@ def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
     )
 
 
+def test_a_clicked_equilibrium_is_where_its_run_stays(app):
+    report = app.open(model.with_settings(model.load("bifurcation"), [("population.start", "0")]), "sweep")
+    app.click_plot(*next(place for place in report.source[0].places if place[1] > 0.99))
+    assert app.window.tabs.name == "trajectory"
+    assert model.run(app.study).shares[:, 0].min() > 0.99
+
+
 def test_a_cancelled_sweep_keeps_what_is_done(app, qtbot):
     vary = [{"path": "learner.examples", "low": 1, "high": 5000, "steps": 5000}]
     app.window.files.adopt(model.with_settings(app.study, [("sweeps.s.vary", vary), ("view.tab", "sweep")]))

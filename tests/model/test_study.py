@@ -158,3 +158,7 @@ def test_one_overlap_for_both_replaces_one_for_each():
 
 def test_huge_amounts_are_still_relative():
     assert np.allclose(model.run(gibson_wexler({"L1": 1e300, "L2": 1e300})).shares[0, :2], 0.5)
+
+
+def test_an_example_opens_by_its_title():
+    assert model.load("a Tipping Point") == model.load("bifurcation")
