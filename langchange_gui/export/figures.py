@@ -55,7 +55,7 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
         _draw(figure, greyscale(chart) if style.greyscale else chart, style)
         if report.cautions and style.warnings:
             words = _wrapped(" ".join(caution.message for caution in report.cautions), style, 0.85)
-            figure.supxlabel(words, fontsize="small", color=LIGHT.danger)
+            figure.supxlabel(words, fontsize="small", color="black" if style.greyscale else LIGHT.danger)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
         figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)
     return content.getvalue()

@@ -49,20 +49,20 @@ def points_of(data: Observations, values: Floats, intervals: bool) -> list[Mark]
     colours = data.colours if len(data.colours.names) <= 100 else Labels([""], np.zeros(len(data), int))
     for k, name in enumerate(colours.names):
         own = np.flatnonzero(colours.codes == k)
-        years = data.years[own]
+        years, rank = data.years[own], colours.rank(k)
         if intervals and data.totals is not None and len(data) <= 5000:
             bars = np.stack([np.column_stack([years, end[own]]) for end in (low, high)], axis=1)
-            marks.append(Line(*broken(bars), 1.0, colour=colour_of(k), opacity=0.6))
+            marks.append(Line(*broken(bars), 1.0, colour=colour_of(rank), opacity=0.6))
         tips = [_tip(data, row) for row in own[:5000].tolist()] if len(own) <= 5000 else ()
         size = 7 if len(data) < 500 else 3
         marks.append(
             Points(
                 years,
                 values[own],
-                symbol_of(k),
+                symbol_of(rank),
                 size,
                 tips=tips,
-                colour=colour_of(k),
+                colour=colour_of(rank),
                 label=name or "observed",
                 listed=k < _LISTED,
             )
@@ -83,7 +83,11 @@ def _tip(data: Observations, row: int) -> str:
 def context_colour(data: Observations, context: str) -> str:
     """That of its points, where they are coloured by context."""
     names = list(data.colours.names)
-    return colour_of(names.index(context)) if context and names == list(data.contexts.names) else "ink"
+    return (
+        colour_of(data.colours.rank(names.index(context)))
+        if context and names == list(data.contexts.names)
+        else "ink"
+    )
 
 
 def prediction_lines(data: Observations, years: Floats, values: Floats, name: str) -> list[Mark]:

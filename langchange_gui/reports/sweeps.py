@@ -111,6 +111,16 @@ def _scale(label: str, shares: Floats) -> Axis:
     return Axis(label, low, max(float(np.ceil(20 * known.max(initial=0) - 1e-9) / 20), low + 0.05), "percent")
 
 
+def _axis_of_shares(study: Study, label: str, curves: Sequence[Floats]) -> Axis:
+    """Among many grammars every share can be tiny, and would lie flat on a full axis."""
+    top = max((float(np.nan_to_num(curve).max(initial=0)) for curve in curves), default=0)
+    return (
+        Axis(label, -0.02 * top, 1.1 * top, "percent")
+        if study.space.size > 64 and 0 < top < 0.5
+        else shares_axis(label)
+    )
+
+
 def _colour(k: int, count: int) -> str:
     if count <= 9:
         return colour_of(k)
@@ -181,7 +191,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
         last = max(map(len, runs.values()), default=2) - 1
         chart = Chart(
             padded_axis("Generation", 0, last, "whole"),
-            shares_axis(label),
+            _axis_of_shares(study, label, [line.y for line in lines]),
             lines,
             study.title,
             legend_title=", ".join(titles),
@@ -212,7 +222,13 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
                     across, own, colour=colour, label=name(n * stride, 1), tips=[percent(v) for v in own]
                 )
             )
-        chart = Chart(x, shares_axis(label + at), marks, study.title, legend_title=", ".join(titles[1:]))
+        chart = Chart(
+            x,
+            _axis_of_shares(study, label + at, [values]),
+            marks,
+            study.title,
+            legend_title=", ".join(titles[1:]),
+        )
         places, clicked = np.column_stack([across.repeat(len(by_second)), values]), list(range(len(points)))
     elif sweep.show == "map":
         (x, across), (y, up) = (

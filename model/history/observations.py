@@ -21,11 +21,16 @@ from model.work import remembered
 class Labels:
     names: Sequence[str]
     codes: Ints
+    ranks: Sequence[int] | None = None  # of the names in the whole table
+
+    def rank(self, code: int) -> int:
+        """Unchanged by filters, so that a name keeps its colour."""
+        return code if self.ranks is None else self.ranks[code]
 
     def __getitem__(self, rows: Bools | Ints) -> "Labels":
         """Of some rows, with only the names that they use."""
         used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return Labels([self.names[k] for k in used.tolist()], codes)
+        return Labels([self.names[k] for k in used.tolist()], codes, [self.rank(k) for k in used.tolist()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -261,9 +266,9 @@ class _Table:
             return Labels([""], np.zeros(len(self.kept), int))
         values, codes = self._spellings(self.position(role, heading))
         first: dict[str, int] = {}
-        return Labels(
-            values, np.array([first.setdefault(label_key(value), k) for k, value in enumerate(values)])[codes]
-        )
+        same = np.array([first.setdefault(label_key(value), k) for k, value in enumerate(values)])
+        used, codes = np.unique(same[codes], return_inverse=True)
+        return Labels([values[k] for k in used.tolist()], codes)
 
     def read(self, role: str, heading: str, parse: Callable[[str], float]) -> Floats:
         column = self.position(role, heading)
