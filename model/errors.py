@@ -3,7 +3,7 @@
 import difflib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -58,6 +58,11 @@ def at(*place: str | int, file: Path | str | None = None) -> Iterator[None]:
             error.place = (*place, *error.place)
             error.file = file
         raise
+
+
+def first_few(names: Sequence[str], count: int) -> str:
+    """Some names out of so many."""
+    return ", ".join(names) + (f" and {count - len(names):,} more" if count > len(names) else "")
 
 
 def unknown(what: str, given: str, known: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from model import limits
 from model.arrays import Floats
+from model.errors import first_few
 from model.input import sources
 from model.population import Run, phases
 from model.population.events import in_force
@@ -94,8 +95,6 @@ def described(space: Space, observable: Observable) -> str:
         return f"speakers with {label(space, observable.speakers)}"
 
     def listed(texts: tuple[str, ...]) -> str:
-        return ", ".join(f"“{text}”" for text in texts[:3]) + (
-            f" and {len(texts) - 3} more" if len(texts) > 3 else ""
-        )
+        return first_few([f"“{text}”" for text in texts[:3]], len(texts))
 
     return f"{listed(observable.sentences)} among {listed(observable.among) or 'all sentences'}"

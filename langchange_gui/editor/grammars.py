@@ -10,7 +10,7 @@ from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study, StudyError, limits
 from model.arrays import Ints
-from model.errors import quoted
+from model.errors import first_few, quoted
 from model.space import masks
 from model.space.relations import Relations
 from model.space.space import check_name
@@ -54,8 +54,7 @@ class GrammarModel(EntryModel):
         return "; ".join(f"{words} {self._some(grammars)}" for words, grammars in notes if len(grammars))
 
     def _some(self, grammars: Ints) -> str:
-        more = f" and {len(grammars) - 4:,} more" if len(grammars) > 4 else ""
-        return ", ".join(self.space.label(g) for g in grammars[:4]) + more
+        return first_few([self.space.label(g) for g in grammars[:4]], len(grammars))
 
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
         space = study.space

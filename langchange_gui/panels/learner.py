@@ -20,7 +20,6 @@ class LearnerPanel(Panel):
         self._advanced: list[Control] = []
         self._fold = Fold("")
         self.arrange("Learner", self.kinds, self._problem, self._place)
-        self.kinds.setVisible(len(KINDS) > 1)
 
     def _choose(self, position: int) -> None:
         try:

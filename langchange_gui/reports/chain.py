@@ -12,6 +12,7 @@ from langchange_gui.reports.report import Report, Table
 from model import Study, limits
 from model.analyses.learnability import closed_classes, goal_of, memoryless
 from model.arrays import Floats, Ints
+from model.errors import first_few
 from model.markov import after_steps
 from model.space import Space
 from model.work import Work
@@ -66,8 +67,7 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     ):
         labels = [space.label(g) for g in np.flatnonzero(some)[: 6 if space.width <= 6 else 2]]
         if labels:
-            more = f" and {some.sum() - len(labels):,} more" if some.sum() > len(labels) else ""
-            summary += f" {words}: {', '.join(labels)}{more}."
+            summary += f" {words}: {first_few(labels, int(some.sum()))}."
     if (rates > 0).sum() <= limits.WEIGHTS:
         ends, slots = np.nonzero(rates > 0)
     order = np.lexsort((ends, chain.origins[ends, slots]))

@@ -30,17 +30,13 @@ SYMBOLS: dict[str, tuple[Symbol, bool]] = {
 _SETTLED = 0.001
 
 
-def stability_marks(
-    found: Sequence[tuple[str, float, float, str]], size: float = 12, colour: str = "ink"
-) -> list[Mark]:
+def stability_marks(found: Sequence[tuple[str, float, float, str]], size: float = 12) -> list[Mark]:
     """From each point's stability, x, y and tip: filled if stable, and otherwise hollow."""
     marks: list[Mark] = []
     for stability, (symbol, hollow) in SYMBOLS.items():
         if own := [point[1:] for point in found if point[0] == stability]:
             x, y, tips = zip(*own, strict=True)
-            marks.append(
-                Points(np.array(x), np.array(y), symbol, size, hollow, tips, colour=colour, label=stability)
-            )
+            marks.append(Points(np.array(x), np.array(y), symbol, size, hollow, tips, label=stability))
     return marks
 
 

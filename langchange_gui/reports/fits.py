@@ -1,12 +1,12 @@
 """Fits to historical data: estimates, residuals and the ranking of theories."""
 
-from dataclasses import replace
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from langchange_gui.charts import Chart, Line, Mark
-from langchange_gui.charts.marks import padded_axis
+from langchange_gui.charts.marks import Dash, padded_axis
 from langchange_gui.reports import history
 from langchange_gui.reports.report import Report, Table
 from model import Study
@@ -19,6 +19,8 @@ from model.study.paths import numeric_range
 from model.study.references import renamed_path
 from model.study.schema import naming
 from model.work import Work
+
+_RIVAL_DASHES: tuple[Dash, ...] = ("dotted", "dashdot")
 
 
 def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Report]:
@@ -61,17 +63,13 @@ def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Rep
         lines.append(
             Line(years, curve.curve(0, years), 1.5, "dashed", colour=history.context_colour(drawn, context))
         )
-    if own and own.study:
-        run = yield from prediction.covering_run(own.study, data)
-        lines += history.prediction_lines(
-            drawn, *prediction.curves(own.study, run, data), "fitted study" if own.unknowns else "study"
-        )
-    rivals = [(each.name, each.study) for each in found.models if each.study and each is not own]
-    for k, (name, rival) in enumerate(rivals):
-        run = yield from prediction.covering_run(rival, data)
-        for line in history.prediction_lines(drawn, *prediction.curves(rival, run, data), name):
-            assert isinstance(line, Line)
-            lines.append(replace(line, dash="dashdot" if k % 2 else "dotted", symbol=None))
+    dashes = cycle(_RIVAL_DASHES)
+    for theory in found.models:
+        if theory.study:
+            run = yield from prediction.covering_run(theory.study, data)
+            name = "fitted study" if theory is own and theory.unknowns else theory.name
+            dash = "solid" if theory is own else next(dashes)
+            lines += history.prediction_lines(drawn, *prediction.curves(theory.study, run, data), name, dash)
     chart = history.observed_chart(study, drawn, lines)
     return Report(_estimates(found, False), chart, summary, cautions, found, True, _estimates(found, True))
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Points
-from langchange_gui.charts.marks import broken, padded_axis, percent, shares_axis
+from langchange_gui.charts.marks import Dash, broken, padded_axis, percent, shares_axis
 from langchange_gui.charts.palette import colour_of, symbol_of
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted
@@ -53,7 +53,7 @@ def points_of(data: Observations, values: Floats, intervals: bool) -> list[Mark]
         if intervals and data.totals is not None and len(data) <= 5000:
             bars = np.stack([np.column_stack([years, end[own]]) for end in (low, high)], axis=1)
             marks.append(Line(*broken(bars), 1.0, colour=colour_of(rank), opacity=0.6))
-        tips = [_tip(data, row) for row in own[:5000].tolist()] if len(own) <= 5000 else ()
+        tips = [_tip(data, row) for row in own.tolist()] if len(own) <= 5000 else ()
         size = 7 if len(data) < 500 else 3
         marks.append(
             Points(
@@ -90,15 +90,25 @@ def context_colour(data: Observations, context: str) -> str:
     )
 
 
-def prediction_lines(data: Observations, years: Floats, values: Floats, name: str) -> list[Mark]:
+def prediction_lines(
+    data: Observations, years: Floats, values: Floats, name: str, dash: Dash = "solid"
+) -> list[Mark]:
     if (values == values[0]).all():
-        return [Line(years, values[0], symbol="circle" if len(years) <= 60 else None, label=name)]
+        marked = dash == "solid" and len(years) <= 60
+        return [Line(years, values[0], dash=dash, symbol="circle" if marked else None, label=name)]
     lines = zip(data.contexts.names, values, strict=True)
     own = [
-        Line(years, line, colour=context_colour(data, context), label=f"{name}, {context}", listed=False)
+        Line(
+            years,
+            line,
+            dash=dash,
+            colour=context_colour(data, context),
+            label=f"{name}, {context}",
+            listed=False,
+        )
         for context, line in lines
     ]
-    return [Line(years[:0], years[:0], label=name), *own]
+    return [Line(years[:0], years[:0], dash=dash, label=name), *own]
 
 
 def year_axis(data: Observations) -> Axis:

@@ -23,7 +23,7 @@ from model import disk
 from model.arrays import Ints
 from model.errors import StudyError, quoted, unknown
 from model.settings import Range, Section
-from model.tables.cells import number, unguarded
+from model.tables.cells import number, spelled, unguarded
 from model.work import Progress, Work
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -248,7 +248,7 @@ def _cell_text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, int | float):
         # A spreadsheet keeps 15 digits, so a longer setting must not pass for the one that was typed.
-        return f"{value:.15E}" if abs(value) >= 1e15 else repr(value).removesuffix(".0")
+        return f"{value:.15E}" if abs(value) >= 1e15 else spelled(value)
     if isinstance(value, datetime.date):
         return value.isoformat()[:10]
     return str(value)
