@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPalette
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from langchange_gui.charts import Axis, Chart, Image, hover
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import column, small_button
+from langchange_gui.widgets.basics import column, small_button, tip
 from langchange_gui.widgets.legend import Legend
 from langchange_gui.widgets.painter import Painter
 from model.arrays import Floats
@@ -44,9 +44,22 @@ class _Ruler(pg.AxisItem):
             self.setPen(theme.colour("muted"))
             self.setTickPen(theme.colour("muted", 0.5))
             self.setTextPen(theme.colour("ink"))
-            self.setLabel(html.escape(axis.label), color=theme.palette().ink)
+            self._name()
             if self.orientation == "left":
                 self.setWidth(32 + 7 * min(max(map(len, axis.names), default=5), 24))
+
+    def _name(self) -> None:
+        """A label longer than its axis is shortened, and is whole under the pointer."""
+        length = self.size().height() if self.orientation == "left" else self.size().width()
+        metrics = QFontMetrics(self.label.font())
+        fitting = metrics.elidedText(self.axis.label, Qt.TextElideMode.ElideRight, int(length) + 20)
+        self.label.setToolTip(tip(self.axis.label))
+        self.setLabel(html.escape(fitting), color=theme.palette().ink)
+
+    def resizeEvent(self, event: Any = None) -> None:
+        if event is not None and self.axis.label:  # pyqtgraph also calls this, with none, to place the label
+            self._name()
+        super().resizeEvent(event)
 
 
 class Plot(QWidget):
@@ -180,7 +193,11 @@ class Plot(QWidget):
             for colour, label, value in reading.rows
         )
         self.readout.setText(f"<b>{html.escape(reading.heading)}</b>" + (rows and f"<table>{rows}</table>"))
+        self.readout.setWordWrap(False)
         self.readout.adjustSize()
+        if self.readout.width() > (width := self.canvas.width()):
+            self.readout.setWordWrap(True)
+            self.readout.resize(width, self.readout.heightForWidth(width))
         size, room = self.readout.size(), self.canvas.size()
         x = at.x() + 16 if at.x() + 16 + size.width() < room.width() else max(0, at.x() - 16 - size.width())
         self.readout.move(x, max(0, min(at.y() + 12, room.height() - size.height())))

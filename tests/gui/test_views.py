@@ -3,9 +3,12 @@ import sys
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import model
+from langchange_gui.charts import Axis, Chart
+from langchange_gui.charts.hover import Reading
 from langchange_gui.reports.sweeps import sweep_name
 from langchange_gui.views.history.columns_dialog import ColumnsDialog
 from langchange_gui.views.history.observe_dialog import ObserveDialog
@@ -209,3 +212,12 @@ def test_help(app):
     app.window.menus.show_replication()
     app.settle()
     assert app.window.findChild(Replication).table.rowCount() > 60
+
+
+def test_long_labels_and_readings_stay_inside_the_plot(app):
+    plot, words = app.view.plot, "a long run of words " * 30
+    plot.show_chart(Chart(Axis("x"), Axis(words), []))
+    ruler = plot.canvas.getAxis("left")
+    assert 0 < ruler.label.boundingRect().width() < plot.canvas.height()
+    plot._show_reading(Reading(words, []), QPoint(50, 50))
+    assert plot.canvas.rect().contains(plot.readout.geometry())
