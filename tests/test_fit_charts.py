@@ -4,7 +4,8 @@ import model
 from langchange_gui.charts import Points
 from langchange_gui.reports.fits import fitted
 from model.history.columns import chosen
-from model.study.files import dumps, examples
+from model.study.files import examples
+from model.study.saving import dumps
 from model.work import finish
 
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from model.errors import StudyError
-from model.study.history import Columns
+from model.study.columns import Columns
 from model.tables.layout import heading_key
 from model.tables.records import TIMES, Records
 

@@ -9,7 +9,8 @@ import numpy as np
 from model.arrays import Bools, Floats, Ints
 from model.errors import StudyError, at, quoted, unknown
 from model.history.columns import MISSING, chosen, values_of
-from model.study.history import Columns, History
+from model.study.columns import Columns
+from model.study.history import History
 from model.tables import cells, dates
 from model.tables.layout import heading_key
 from model.tables.reader import Column

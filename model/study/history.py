@@ -1,7 +1,5 @@
 """The `[history]` section: observations, what they are observations of, and what to fit to them."""
 
-import csv
-import io
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,35 +8,15 @@ from pydantic import BeforeValidator, Field, InstanceOf, StrictStr
 from model.errors import StudyError, at
 from model.settings import EACH, SHARE, Range, Refers, Renaming, Section
 from model.study import links
+from model.study.columns import Columns, Text
 from model.study.references import SettingPath, renamed_path
 from model.study.society import GENERATIONS
 from model.study.view import Observable
-from model.tables.cells import guarded
 from model.tables.reader import Reading, Source
 from model.tables.records import Records, read_records
 from model.work import Work
 
-EMBEDDED_ROWS = 3000
 Number = Annotated[float, Range(-1e300, 1e300)]
-Text = Annotated[
-    StrictStr, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)
-]
-
-
-class Columns(Section):
-    """Which heading holds what. A count may be a sum or difference, as in "SV + VS"."""
-
-    year: StrictStr | None = Field(None, title="Year, period or start")
-    end: StrictStr | None = Field(None, title="End of the period")
-    count: StrictStr | None = Field(None, title="Count")
-    total: StrictStr | None = Field(None, title="Total")
-    other: StrictStr | None = Field(None, title="Count of the other variants")
-    percent: StrictStr | None = Field(None, title="Percentage")
-    proportion: StrictStr | None = Field(None, title="Proportion (0 to 1)")
-    token: StrictStr | None = Field(None, title="Variant, one row a token")
-    counted: tuple[Text, ...] = ()  # the token column's values that count
-    unit: StrictStr | None = Field(None, title="Text that tokens come from")
-    context: StrictStr | None = Field(None, title="Context")
 
 
 def _rename_paths(paths: tuple[str, ...], renaming: Renaming) -> tuple[str, ...]:
@@ -124,25 +102,3 @@ def read_history(section: Any, folder: Path) -> Work[Any]:
         own["rows"] = records = yield from read_observations(path, reading)
         records.changed = records.origin is not None and linked.checksum not in (None, records.origin[1])
     return own
-
-
-def written_history(section: dict[str, Any], study_file: Path | None) -> dict[str, Any]:
-    """The inverse: a small table is embedded, and a large one linked."""
-    records: Records | None = section.pop("rows", None)
-    if study_file:
-        section["rivals"] = [links.relative(Path(name), study_file) for name in section["rivals"]]
-    section = {key: value for key, value in section.items() if value not in ({}, (), [])}
-    if records is None:
-        return section
-    if len(records) <= EMBEDDED_ROWS or study_file is None:
-        return section | {"rows": records.tables()}
-    if records.origin and links.can_link(*records.origin[:2], study_file):
-        path, checksum, reading = records.origin
-        return section | {
-            "file": links.relative(path, study_file),
-            "checksum": checksum,
-            **reading.model_dump(exclude_none=True),
-        }
-    text = io.StringIO()
-    csv.writer(text).writerows(map(guarded, row) for row in [list(records.headings), *records.rows()])
-    return section | links.written_beside(text.getvalue().encode("utf-8-sig"), study_file) | {"header_row": 1}

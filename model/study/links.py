@@ -1,5 +1,6 @@
 """Tables too large to embed, which stay in files of their own."""
 
+import csv
 import hashlib
 import io
 import os
@@ -12,12 +13,15 @@ from typing import Any
 from model import disk
 from model.errors import StudyError
 from model.space import Space, masks
+from model.tables.cells import guarded
 from model.tables.layout import Choices
+from model.tables.records import Records
 from model.tables.writing import write_space
 from model.work import remembered
 
 EMBEDDED_SENTENCES = 5000
 EMBEDDED_MASKS = 30_000
+EMBEDDED_ROWS = 3000
 
 
 class MissingTable(StudyError):
@@ -116,3 +120,25 @@ def tidy(study_file: Path) -> None:
             digest = table.stem[-10:]
             if not any(digest.encode() in text for text in texts) and checksum(table).startswith(digest):
                 table.unlink()
+
+
+def written_history(section: dict[str, Any], study_file: Path | None) -> dict[str, Any]:
+    """The `[history]` of a file: a small table is embedded, and a large one linked."""
+    records: Records | None = section.pop("rows", None)
+    if study_file:
+        section["rivals"] = [relative(Path(name), study_file) for name in section["rivals"]]
+    section = {key: value for key, value in section.items() if value not in ({}, (), [])}
+    if records is None:
+        return section
+    if len(records) <= EMBEDDED_ROWS or study_file is None:
+        return section | {"rows": records.tables()}
+    if records.origin and can_link(*records.origin[:2], study_file):
+        path, checksum, reading = records.origin
+        return section | {
+            "file": relative(path, study_file),
+            "checksum": checksum,
+            **reading.model_dump(exclude_none=True),
+        }
+    text = io.StringIO()
+    csv.writer(text).writerows(map(guarded, row) for row in [list(records.headings), *records.rows()])
+    return section | written_beside(text.getvalue().encode("utf-8-sig"), study_file) | {"header_row": 1}

@@ -71,7 +71,7 @@ def test_a_moved_table_is_located(app, tmp_path, monkeypatch):
 
 
 def test_moved_and_changed_observations_are_located_and_announced(app, tmp_path, monkeypatch):
-    monkeypatch.setattr("model.study.history.EMBEDDED_ROWS", 1)
+    monkeypatch.setattr("model.study.links.EMBEDDED_ROWS", 1)
     model.save(model.with_setting(model.load("english-do"), "history.free", []), tmp_path / "s.toml")
     app.file = next(tmp_path.glob("*.csv")).rename(tmp_path / "moved.csv")
     app.file.write_bytes(app.file.read_bytes().replace(b"903", b"904"))

@@ -23,7 +23,8 @@ from langchange_gui.widgets.bars import BarList
 from langchange_gui.widgets.numbers import NumberBox, Slider
 from langchange_gui.widgets.sheet import Sheet
 from langchange_gui.window.main_window import MainWindow
-from model.study.files import dumps, examples, loads
+from model.study.files import examples, loads
+from model.study.saving import dumps
 from model.work import finish
 
 COUNT, SEED = map(int, os.environ.get("LANGCHANGE_MONKEY", "250,0").split(","))

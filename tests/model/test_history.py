@@ -6,7 +6,6 @@ from model.history.comparison import compare
 from model.history.goals import work_backward
 from model.history.observations import observations
 from model.history.prediction import rows_in_use
-from model.study import history as history_section
 from model.tables.dates import span
 from model.work import finish
 from tests.studies import french, study_of, two_grammars
@@ -97,7 +96,7 @@ def test_rows_left_out_are_counted(tmp_path):
 
 @pytest.mark.parametrize("embedded", [10, 1])
 def test_observations_are_saved_with_the_study(embedded, tmp_path, monkeypatch):
-    monkeypatch.setattr(history_section, "EMBEDDED_ROWS", embedded)
+    monkeypatch.setattr("model.study.links.EMBEDDED_ROWS", embedded)
     study = from_text(tmp_path, "year,count,total,text\n1400,1,4,007\n1500,2,4,'=A1\n", colour="text")
     for gone in (False, True):
         if gone:

@@ -5,6 +5,7 @@ import model
 from model.analyses.ensembles import fixation
 from model.observables import run_sentences
 from model.study import edits, files
+from model.study.saving import dumps
 from tests.studies import gibson_wexler, two_grammars
 
 BASE = gibson_wexler("L1", examples=30, generations=8)
@@ -62,7 +63,7 @@ def test_a_change_travels_down_a_line():
     study = edits.lay_out(two_grammars(0.8, 0.4, 1, generations=40, examples="limit"), 5)
     arrivals = (model.run(study).detail[:, 0, :, 1] > 0.5).argmax(axis=0)
     assert (np.diff(arrivals) > 0).all()
-    assert files.loads(files.dumps(study)) == study
+    assert files.loads(dumps(study)) == study
     renamed = edits.rename_communities(study, {"place 2": "York"})
     assert model.run(renamed).detail.tolist() == model.run(study).detail.tolist()
 
@@ -87,7 +88,7 @@ def test_an_event_changes_the_run_from_its_generation():
     later = model.with_setting(BASE, event["path"], event["value"])
     assert shares[3:] == pytest.approx(model.run_many(later, before[3:4]).shares[0, :6])
     assert model.run(edits.reorder_parameters(study, [2, 0, 1])).shares == pytest.approx(shares)
-    assert files.loads(files.dumps(study)) == study
+    assert files.loads(dumps(study)) == study
 
 
 @pytest.mark.parametrize(

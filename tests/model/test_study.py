@@ -9,6 +9,7 @@ from hypothesis import given
 import model
 from model.study import files
 from model.study.paths import parse_assignment
+from model.study.saving import dumps
 from tests.studies import documents, french, gibson_wexler, study_of
 
 SPACE = '[space]\nparameters = ["a", "b"]\nsentences = [{text = "S V", masks = ["1*"], tags = ["t"]}]\n'
@@ -17,7 +18,7 @@ SPACE = '[space]\nparameters = ["a", "b"]\nsentences = [{text = "S V", masks = [
 @given(documents())
 def test_a_saved_study_is_the_same_study(document):
     study = study_of(document)
-    assert files.loads(files.dumps(study)) == study
+    assert files.loads(dumps(study)) == study
 
 
 @pytest.mark.parametrize("text", ["<V2> $x$ =A1 ʃə", 'a"""b\\\n', "one\r\ntwo", "\nfirst", "1984"])
@@ -31,7 +32,7 @@ def test_text_survives_saving(text, tmp_path):
 
 @pytest.mark.parametrize("name", files.examples())
 def test_examples_load_and_save(name):
-    assert files.loads(files.dumps(model.load(name))) == model.load(name)
+    assert files.loads(dumps(model.load(name))) == model.load(name)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_a_study_saved_in_format_1_opens_whole():
             else saved == now
         )
 
-    assert within(tomllib.loads(path.read_text("utf-8")), tomllib.loads(files.dumps(model.load(path))))
+    assert within(tomllib.loads(path.read_text("utf-8")), tomllib.loads(dumps(model.load(path))))
 
 
 def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):

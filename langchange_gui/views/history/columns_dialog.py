@@ -15,7 +15,8 @@ from langchange_gui.widgets.table_dialog import TableDialog
 from model import StudyError
 from model.history.columns import guessed
 from model.history.observations import Observations, observations
-from model.study.history import Columns, History, read_observations
+from model.study.columns import Columns
+from model.study.history import History, read_observations
 from model.tables import cells
 from model.tables.reader import Reading, Source
 from model.tables.records import Records, header_row, read_records
