@@ -2,7 +2,6 @@
 
 numba vectorises only simple loops, and keeps their running sums in memory. These few operations
 hand LLVM whole vectors, which it keeps in the registers of whatever processor it finds.
-numba's cache does not see changes to this file: delete the `__pycache__` folders after making one.
 """
 
 from collections.abc import Callable
