@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
+from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from langchange_gui.window.main_window import MainWindow
 
 Keys = QKeySequence.StandardKey
+# No shortcut uses Ctrl+Alt: Windows reports AltGr so, and the letter being typed would be lost.
+_TAB_KEYS = [*(f"Ctrl+{number}" for number in range(1, 10)), "Ctrl+Shift+P", "Ctrl+Shift+X"]
 _ABOUT = """A workbench for the dynamics of language change.
 
 Niyogi & Berwick (1997). A dynamical systems model for language change. Complex Systems 11."""
@@ -79,14 +82,13 @@ class Menus(QObject):
         self._name_steps()
         menu.addSeparator()
         _add(menu, "Copy &Figure", exports.copy_figure, "Ctrl+Shift+C")
-        _add(menu, "Copy &Numbers", exports.copy_numbers, "Ctrl+Alt+C")
+        _add(menu, "Copy &Numbers", exports.copy_numbers, "Ctrl+Shift+M")
         _add(menu, "Copy as &Python", exports.copy_script)
         menu.addSeparator()
         _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
 
         menu = bar.addMenu("&View")
-        for number, (name, tab) in enumerate(TABS.items(), 1):
-            keys = f"Ctrl+{number}" if number <= 8 else f"Ctrl+Alt+{number - 8}"
+        for (name, tab), keys in zip(TABS.items(), chain(_TAB_KEYS, repeat(None)), strict=False):
             self._tabs[name] = _add(menu, tab.title, partial(window.go_to_tab, name), keys)
         document.changed.connect(self._offer_tabs)
         self._offer_tabs()
