@@ -2,13 +2,13 @@
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 import model
+from langchange_gui.console import exit_status
 from langchange_gui.export.files import check_kind, save_report
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.export.tables import write_table
@@ -24,29 +24,30 @@ _STUDY = "a study file, or the name of a bundled example"
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, or else open the window, and return the exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    try:
-        if arguments and arguments[0] in COMMANDS:
-            _command(_command_parser(arguments[0]).parse_args(arguments[1:]), arguments[0])
-            return 0
-        options = _window_parser().parse_args(arguments)
-        file = Path(options.study) if options.study and Path(options.study).is_file() else None
-        try:
-            is_table = file is not None and file.suffix.lower() != ".toml"
-            study = _study(options) if (options.study or options.set) and not is_table else None
-        except MissingTable:
-            study = None  # the window offers to find it
-        from langchange_gui.window.application import open_window
+    return exit_status(lambda: _dispatch(arguments))
 
-        return open_window(study, file, changed=bool(options.set))
-    except StudyError as error:
-        print(f"langchange: {error}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:  # the reader, such as `head`, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+def _dispatch(arguments: Sequence[str]) -> int:
+    if arguments and arguments[0] in COMMANDS:
+        _command(_command_parser(arguments[0]).parse_args(arguments[1:]), arguments[0])
         return 0
-    except KeyboardInterrupt:
-        return 130
+    return run_window(arguments)
+
+
+def run_window(arguments: Sequence[str]) -> int:
+    """Show the study that the arguments name until the window is closed. A bad one raises StudyError."""
+    options = _window_parser().parse_args(arguments)
+    file = Path(options.study) if options.study and Path(options.study).is_file() else None
+    try:
+        is_table = file is not None and file.suffix.lower() != ".toml"
+        study = _study(options) if (options.study or options.set) and not is_table else None
+    except MissingTable:
+        study = None  # the window offers to find it
+    from langchange_gui.window.application import open_window
+
+    return open_window(study, file, changed=bool(options.set))
 
 
 def _add_overrides(parser: argparse.ArgumentParser) -> None:

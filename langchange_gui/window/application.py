@@ -1,7 +1,9 @@
 """Starting the application."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 import threading
@@ -12,20 +14,31 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication
 
+from langchange_gui.widgets.basics import complain
+from langchange_gui.window.file_requests import Application
 from langchange_gui.window.main_window import MainWindow
 from model import Study, StudyError
 from model.study.files import OPENING, example
 
 # Workers make many small numpy calls; at Python's usual interval each would cost the window 5 ms.
-SWITCH_INTERVAL = 0.0002
+# Windows waits in whole milliseconds, and would turn anything shorter into a busy loop.
+SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0002
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
-def prepare_application() -> QApplication:
-    if sys.platform == "linux" and not any(
-        map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))
-    ):
+def has_display() -> bool:
+    """Whether a window can open. Where none can, Qt would abort the process."""
+    variables = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    return sys.platform != "linux" or any(os.environ.get(name) for name in variables)
+
+
+def prepare_application() -> Application:
+    """Make the process's one QApplication, and set up its threads and memory for a window."""
+    if not has_display():
         raise StudyError("there is no display to open a window on; see --help for commands that need none")
-    application = QApplication(["langchange"])
+    _share_one_heap()
+    # macOS repeats a process's arguments as requests to open them. Qt drops those that it has been given.
+    application = Application(sys.orig_argv if sys.platform == "darwin" else ["langchange"])
     application.setOrganizationName("Langchange")
     application.setApplicationName("Langchange")
     application.setDesktopFileName("langchange")
@@ -40,6 +53,12 @@ def prepare_application() -> QApplication:
     collector.timeout.connect(_collect)
     collector.start()
     return application
+
+
+def _share_one_heap() -> None:
+    """glibc would give each worker thread an arena of its own, and each would keep what it had freed."""
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _collect() -> None:
@@ -59,8 +78,16 @@ def open_window(study: Study | None, file: Path | None, changed: bool) -> int:
     if study:
         window.files.adopt(study, file, unsaved=changed)
     window.show()
+    application.open_file = window.open_file
     if file and not study:
         QTimer.singleShot(0, lambda: window.open_file(file))
     else:
         QTimer.singleShot(300, window.files.offer_recovery)
     return application.exec()
+
+
+def show_refusal(error: StudyError) -> None:
+    """Say in a box of its own why the window did not open, and wait until it is dismissed."""
+    if QApplication.instance() is None:
+        prepare_application()
+    complain(None, "The study could not be opened.", error)
