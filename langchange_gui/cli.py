@@ -4,6 +4,7 @@ import argparse
 import io
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from langchange_gui.export.tables import write_table
 from langchange_gui.reports import Report
 from langchange_gui.reports.catalogue import COMMANDS
 from model.errors import StudyError, at, unknown
-from model.study import edits
+from model.study import edits, inputs
 from model.study.links import MissingTable
 from model.study.paths import parse_assignment, parse_varied, split_assignment
 from model.work import finish
@@ -119,12 +120,18 @@ def _command(options: argparse.Namespace, name: str) -> None:
     if "study" not in options:
         vars(options).update(study=None, set=[])
     study = _study(options)
-    if options.output:
-        study.protect(options.output)
     with at(file=options.study):
-        work = COMMANDS[name].tables[options.table](_asked(study, options))
+        study = _asked(study, options)
+    if options.output:
+        own = Path(options.study) if options.study else None
+        reads = inputs.files_read(study, own)
+        inputs.check_export(options.output, reads)  # before the work, which may be long
+    else:
+        reads = ()
+    with at(file=options.study):
+        work = COMMANDS[name].tables[options.table](study)
         report = work if isinstance(work, Report) else finish(work)
-    _deliver(report, options.output, style)
+    _deliver(replace(report, inputs=reads), options.output, style)
 
 
 def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:

@@ -1,6 +1,7 @@
 """The window's tables and figures, for scripts. This needs no Qt and no display."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from langchange_gui.export.files import save_report
@@ -8,6 +9,7 @@ from langchange_gui.export.style import FigureStyle
 from langchange_gui.reports import Report
 from langchange_gui.reports.catalogue import view_report
 from model import Study
+from model.study.inputs import files_read
 from model.work import finish
 
 __all__ = ["FigureStyle", "report", "save"]
@@ -15,9 +17,9 @@ __all__ = ["FigureStyle", "report", "save"]
 
 def report(study: Study, view: str | None = None) -> Report:
     """What a tab shows, by its name in `view.tab`."""
-    return finish(view_report(study, view))
+    return replace(finish(view_report(study, view)), inputs=files_read(study))
 
 
 def save(result: Report, path: str | os.PathLike[str], style: FigureStyle | None = None) -> None:
-    """As .csv, .png, .svg or .pdf."""
+    """Write a report as .csv, .png, .svg or .pdf. A file that its study reads is refused."""
     save_report(result, Path(path), style)

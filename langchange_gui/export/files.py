@@ -3,9 +3,10 @@
 from pathlib import Path
 
 from langchange_gui.export.style import FIGURES, FigureStyle
-from langchange_gui.export.tables import save_table
+from langchange_gui.export.tables import table_bytes
 from langchange_gui.reports import Report
 from model.errors import StudyError
+from model.study import inputs
 
 
 def check_kind(path: Path) -> None:
@@ -14,10 +15,13 @@ def check_kind(path: Path) -> None:
 
 
 def save_report(report: Report, path: Path, style: FigureStyle | None = None) -> None:
+    """Write a report's table or figure, unless that would replace a study or one of `report.inputs`."""
     check_kind(path)
-    if path.suffix.lower() == ".csv":
-        save_table(report.table, path)
+    kind = path.suffix.lower().lstrip(".")
+    if kind == "csv":
+        content = table_bytes(report.table)
     else:
-        from langchange_gui.export.figures import save_figure  # matplotlib is slow to load
+        from langchange_gui.export.figures import figure_bytes  # matplotlib is slow to load
 
-        save_figure(report, path, style or FigureStyle())
+        content = figure_bytes(report, kind, style or FigureStyle())
+    inputs.export(path, content, report.inputs)

@@ -2,7 +2,6 @@
 
 import csv
 import io
-from pathlib import Path
 from typing import TextIO
 
 from langchange_gui.reports import Table
@@ -26,6 +25,8 @@ def table_text(table: Table) -> str:
     return stream.getvalue()
 
 
-def save_table(table: Table, path: Path) -> None:
-    with disk.replacing_text(path) as stream:
-        write_table(table, stream)
+def table_bytes(table: Table) -> bytes:
+    """As a CSV file."""
+    stream = io.StringIO()
+    write_table(table, stream)
+    return disk.csv_bytes(stream.getvalue())

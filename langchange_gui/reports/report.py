@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -72,3 +73,4 @@ class Report:
     source: Any = None  # what a view needs in order to answer a click
     announced: bool = False  # whether a command should print the summary too, on standard error
     aside: Table | None = None  # shown under the chart
+    inputs: tuple[Path, ...] = ()  # the files that its study reads, which saving it must not replace

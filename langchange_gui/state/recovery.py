@@ -50,8 +50,7 @@ class Copy:
 
     def write(self, study: Study, name: str, path: Path | None) -> None:
         self.folder.mkdir(mode=0o700, exist_ok=True)
-        with disk.replacing(self.folder / "origin.json") as file:
-            file.write(json.dumps([name, path and str(path)]).encode())
+        disk.write(self.folder / "origin.json", json.dumps([name, path and str(path)]).encode(), sparing=())
         model.save(study, self.study_file)
 
     def discard(self) -> None:

@@ -108,6 +108,17 @@ class View(QWidget):
     def up_to_date(self) -> bool:
         return all(job.current for job in self.jobs())
 
+    def running(self) -> list[Job]:
+        """The jobs at work on the report, or on an addition to it."""
+        own = self.findChildren(Job, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        return [job for job in dict.fromkeys([*self.jobs(), *own]) if job.state == "running"]
+
+    @property
+    def busy(self) -> bool:
+        """Whether more is to come: from a running job, or from one that waits for a pause."""
+        timers = self.findChildren(QTimer, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        return bool(self.running()) or any(timer.isActive() for timer in timers if timer is not self._waiting)
+
     def report(self) -> Report | None:
         """What is on show, for export; None while it is out of date."""
         if self._shown is None or not self.up_to_date:

@@ -37,6 +37,7 @@ class Control(QWidget):
             self.addAction(reset)
             self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         workspace.run.changed.connect(self._show_problem)
+        workspace.document.opened.connect(self._forget)
 
     @property
     def value(self) -> Any:
@@ -55,6 +56,9 @@ class Control(QWidget):
         except StudyError as error:
             self._refused = (self.value, error.cause)
         self.refresh()
+
+    def _forget(self) -> None:
+        self._refused = None
 
     def _reset(self) -> None:
         self.change(None)
@@ -138,8 +142,6 @@ class Number(Control):
     def _enter(self, text: str) -> None:
         blank = self.field.default is None and not text.strip()
         self.change(lambda: None if blank else numbers.parse(text, self.limits))
-        if not self._refused:
-            self.box.show_text(self._text(), force=True)
 
     def _choose_word(self, chosen: bool) -> None:
         self.change(self.limits.word if chosen else self._number)
@@ -153,7 +155,7 @@ class Number(Control):
         value = self.value
 
         self.word.setChecked(isinstance(value, str))
-        self.box.show_text(self._text())
+        self.box.show_text(self._text(), force=not self._refused and not self.box.isModified())
         if isinstance(value, int | float):
             self._number = value
         self.slider.show_number(self._number)

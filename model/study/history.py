@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, InstanceOf, StrictStr
 
+from model import disk
 from model.errors import StudyError, at
 from model.settings import EACH, SHARE, Range, Refers, Renaming, Section
 from model.study import links
@@ -79,7 +80,7 @@ class _Linked(Reading):
 def read_observations(path: Path, reading: Reading) -> Work[Records]:
     with at(file=path):
         records = yield from read_records(Source(path, reading))
-    records.origin = (path.resolve(), links.checksum(path), reading)
+    records.origin = (disk.located(path), links.checksum(path), reading)
     return records
 
 
@@ -91,7 +92,7 @@ def read_history(section: Any, folder: Path) -> Work[Any]:
     if isinstance(rivals := own.get("rivals"), list | tuple) and all(
         isinstance(name, str) for name in rivals
     ):
-        own["rivals"] = [str((folder / name).resolve()) for name in rivals]
+        own["rivals"] = [str(disk.located(folder / name)) for name in rivals]
     if len(own) < len(section):
         linked = _Linked.checked({key: section[key] for key in section if key not in own})
         if "rows" in own:

@@ -4,7 +4,6 @@ import csv
 import hashlib
 import io
 import os
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,13 +48,9 @@ def is_large(space: Space) -> bool:
     return len(space.sentences) > EMBEDDED_SENTENCES or count > EMBEDDED_MASKS
 
 
-def _is_ours(table: Path) -> bool:
-    return re.search(r"\.table-[0-9a-f]{10}\.csv$", table.name) is not None
-
-
 def linked_section(space: Space, link: Link | None, study_file: Path) -> dict[str, Any]:
     """The `[space]` of a study with a large table, once that table is safely on disk."""
-    if link is not None and _still_serves(link, space, study_file):
+    if link is not None and _still_serves(link, space):
         section = link.choices.model_dump(exclude_defaults=True)
         if link.weighted:  # these weights are now the study's, where they can be changed
             section["columns"] = section.get("columns", {}) | {"weight": 0}
@@ -67,26 +62,30 @@ def linked_section(space: Space, link: Link | None, study_file: Path) -> dict[st
 
 
 def written_beside(content: bytes, study_file: Path) -> dict[str, Any]:
-    """The name comes from the content, so that no file is ever overwritten and the old study stays whole."""
+    """Write a table under a name that comes from its content, and return the keys that link it.
+
+    No file is ever overwritten, so earlier copies of the study stay whole.
+    """
     digest = hashlib.sha256(content).hexdigest()
-    table = study_file.with_name(f"{study_file.stem}.table-{digest[:10]}.csv")
-    if not table.exists() or checksum(table) != digest:
-        with disk.replacing(table) as file:
-            file.write(content)
+    stem = f"{study_file.stem}.table-{digest[:10]}"
+    table, tries = study_file.with_name(f"{stem}.csv"), 1
+    while os.path.lexists(table) and not _holds(table, digest):  # somebody has edited it
+        tries += 1
+        table = study_file.with_name(f"{stem}-{tries}.csv")
+    if not table.exists():
+        disk.write(table, content, sparing=())
     return {"file": table.name, "checksum": digest, "encoding": "utf_8", "separator": ","}
 
 
-def _still_serves(link: Link, space: Space, study_file: Path) -> bool:
+def _still_serves(link: Link, space: Space) -> bool:
     read = link.space
     same = (space.sentences, space.listed, space.width) == (read.sentences, read.listed, read.width)
     if not same or not read.names.items() <= space.names.items():
         return False
-    return can_link(link.path, link.checksum, study_file)
+    return _holds(link.path, link.checksum)
 
 
-def can_link(table: Path, digest: str, study_file: Path) -> bool:
-    if _is_ours(table) and table.parent != study_file.parent:
-        return False  # another study's, and may be tidied away with it
+def _holds(table: Path, digest: str) -> bool:
     return table.is_file() and checksum(table) == digest
 
 
@@ -99,27 +98,15 @@ def _table_bytes(space: Space) -> bytes:
     return content.getvalue()
 
 
-def relative(table: Path, study_file: Path) -> str:
-    try:
-        return Path(os.path.relpath(table.resolve(), study_file.parent)).as_posix()
-    except ValueError:  # on another drive
-        return table.resolve().as_posix()
-
-
-def tidy(study_file: Path) -> None:
-    """Delete the tables written for earlier saves of this study, if no study in its folder names them."""
-    with suppress(OSError):
-        files = list(study_file.parent.iterdir())
-        old = [file for file in files if file.name.startswith(f"{study_file.stem}.table-") and _is_ours(file)]
-        texts = [
-            file.read_bytes()
-            for file in files
-            if old and (file.name.startswith(study_file.name) or ".toml" in file.suffixes)
-        ]
-        for table in old:
-            digest = table.stem[-10:]
-            if not any(digest.encode() in text for text in texts) and checksum(table).startswith(digest):
-                table.unlink()
+def relative(file: Path, study_file: Path) -> str:
+    """How a study names a file: by the route that climbs least, keeping symbolic links' own names."""
+    file = disk.located(file)
+    routes = [folder.resolve() / file.relative_to(folder) for folder in reversed(file.parents)]
+    names = []
+    for route in routes:
+        with suppress(ValueError):  # on another drive
+            names.append(Path(os.path.relpath(route, study_file.parent.resolve())))
+    return min(names, key=lambda name: name.parts.count(".."), default=file).as_posix()
 
 
 def written_history(section: dict[str, Any], study_file: Path | None) -> dict[str, Any]:
@@ -132,7 +119,7 @@ def written_history(section: dict[str, Any], study_file: Path | None) -> dict[st
         return section
     if len(records) <= EMBEDDED_ROWS or study_file is None:
         return section | {"rows": records.tables()}
-    if records.origin and can_link(*records.origin[:2], study_file):
+    if records.origin and _holds(*records.origin[:2]):
         path, checksum, reading = records.origin
         return section | {
             "file": relative(path, study_file),

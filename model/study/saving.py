@@ -1,5 +1,6 @@
 """Writing a study, or its space, to a file."""
 
+import io
 import os
 from pathlib import Path
 from typing import get_args
@@ -8,7 +9,7 @@ import tomli_w
 
 from model import disk
 from model.errors import StudyError, literal, spell, unknown
-from model.study import links
+from model.study import inputs, links
 from model.study.files import written_settings
 from model.study.history import History
 from model.study.schema import Study
@@ -52,18 +53,17 @@ def _compact(value: object) -> str:
 def save(study: Study, path: str | os.PathLike[str]) -> None:
     """A small table is embedded. A large one stays linked or, once edited, is written beside the study."""
     target = Path(path).resolve()
-    study.protect(Path(path))
-    with disk.replacing(Path(path)) as file:
-        file.write(dumps(study, target).encode())
-    links.tidy(target)
+    sparing = inputs.files_read(study)
+    disk.spare(Path(path), sparing)  # before any table is written beside it
+    disk.write(Path(path), dumps(study, target).encode(), sparing=sparing)
 
 
 def export_space(study: Study, path: str | os.PathLike[str], shape: Shape = "masks") -> None:
-    """Write the study's space as CSV: `masks`, `pairs` or `grid`."""
-    study.protect(Path(path))
+    """Write the study's space as CSV: `masks`, `pairs` or `grid`. Never replaces a file that it reads."""
     if shape not in get_args(Shape):
         raise StudyError(unknown("shape", shape, get_args(Shape)))
     if Path(path).suffix.lower() in WORKBOOKS:
         raise StudyError("tables are written as CSV, so the name should end in .csv", file=Path(path))
-    with disk.replacing_text(Path(path)) as stream:
-        write_space(study.space, shape, stream, study.input.weights)
+    stream = io.StringIO()
+    write_space(study.space, shape, stream, study.input.weights)
+    inputs.export(Path(path), disk.csv_bytes(stream.getvalue()), inputs.files_read(study))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
@@ -94,12 +93,6 @@ class Study(Section):
         """The same, less where the population starts and how long it is followed."""
         population = self.population.model_copy(update={"start": None, "generations": 0})
         return self.model_copy(update={"population": population}).dynamics
-
-    def protect(self, path: Path) -> None:
-        """Refuse to let this be written if it is a table that the study was read from."""
-        origin = self.history.rows.origin if self.history.rows is not None else None
-        if path.resolve() in (self.link and self.link.path, origin and origin[0]):
-            raise StudyError("is a table that this study reads; choose another name", file=path)
 
     def changed_tables(self) -> list[str]:
         """A sentence for each linked table that differs from the one that the study was saved with."""

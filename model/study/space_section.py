@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pydantic import StrictStr
 
+from model import disk
 from model.errors import StudyError, at, quoted, unknown
 from model.settings import Amount, Section
 from model.space import Sentence, Space, masks
@@ -91,7 +92,8 @@ def read_table(path: Path, choices: Choices) -> Work[tuple[Imported, Link]]:
     with at(file=path), ThreadPoolExecutor(1) as other_core:
         digest = other_core.submit(checksum, path)
         imported = yield from read_space(Source(path, choices), choices)
-    return imported, Link(path.resolve(), digest.result(), choices, imported.space, bool(imported.weights))
+    link = Link(disk.located(path), digest.result(), choices, imported.space, bool(imported.weights))
+    return imported, link
 
 
 def sentence_of(entry: SentenceEntry, position: int, width: int) -> Sentence:

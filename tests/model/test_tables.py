@@ -244,7 +244,7 @@ def test_edits_go_beside_the_study_and_never_over_the_import(large, tmp_path):
         model.save(edited, tmp_path / "s.toml")
         assert model.load(tmp_path / "s.toml").space == edited.space
     assert (tmp_path / "t.csv").read_bytes() == original
-    assert len(list(tmp_path.glob("s.table-*.csv"))) == 1
+    assert len(list(tmp_path.glob("s.table-*.csv"))) == 2
 
 
 def test_a_table_that_changed_while_open_is_not_what_gets_saved(large, tmp_path):
