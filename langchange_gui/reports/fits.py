@@ -9,10 +9,12 @@ from langchange_gui.charts import Chart, Line, Mark
 from langchange_gui.charts.marks import Dash, padded_axis
 from langchange_gui.reports import history
 from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.words import counted
 from model import Study
 from model.history import prediction
-from model.history.comparison import CONSTANT_RATE, LOGISTIC, STUDY, Comparison, Fitted, compare
+from model.history.comparison import CONSTANT_RATE, LOGISTIC, STUDY, Comparison, ConstantRate, Fitted, compare
 from model.history.likelihood import pearson
+from model.history.slopes import Course
 from model.settings import Caution
 from model.study.numeric import title_of
 from model.study.paths import numeric_range
@@ -57,8 +59,10 @@ def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Rep
         )
 
     drawn = prediction.rows_in_use(study, by_colour=True)
-    lines: list[Mark] = [Line(np.zeros(0), np.zeros(0), 1.5, "dashed", label=LOGISTIC)]
-    for context, curve in zip(data.contexts.names, found.curves, strict=True):
+    lines: list[Mark] = []
+    if found.curves:
+        lines.append(Line(np.zeros(0), np.zeros(0), 1.5, "dashed", label=LOGISTIC))
+    for context, curve in found.curves.items():
         years = np.linspace(curve.data.years.min(), curve.data.years.max(), 200)
         lines.append(
             Line(years, curve.curve(0, years), 1.5, "dashed", colour=history.context_colour(drawn, context))
@@ -135,14 +139,42 @@ def _summary(found: Comparison) -> str:
     if found.dispersion is None:
         return f"{summary} With no counts, fits are by least squares, and have no intervals or AIC."
     summary += f" Intervals (95%) and AIC allow for a dispersion of {found.dispersion:.3g}."
-    if test := found.constant_rate:
-        verdict = "the slopes differ" if test.p < 0.05 else "one slope will do"
-        summary += f" Constant-rate test: p = {test.p:.2g}, so {verdict}."
+    if found.constant_rate:
+        summary += " " + _test_in_words(found.constant_rate)
     return summary
 
 
-def _cautions(found: Comparison) -> list[Caution]:
+def _test_in_words(test: ConstantRate) -> str:
+    if test.dispersion_freedom:
+        freedom = f"{test.freedom} and {test.dispersion_freedom} degrees"
+        statistic = f"F = {test.statistic / test.freedom:.3f}"
+    else:
+        freedom = counted(test.freedom, "degree")
+        statistic = f"chi-square = {test.statistic:.3f}"
+    if test.p < 0.05:
+        verdict = "The slopes differ."
+    else:
+        verdict = "No difference between the slopes was detected, which does not show that they are equal."
+    return f"Constant-rate test: {statistic} on {freedom} of freedom, p = {test.p:.2g}. {verdict}"
+
+
+def _missing_slopes(found: Comparison) -> list[str]:
+    """One message for each reason that contexts have no slope."""
     messages = []
+    for course in Course:
+        names = [f"“{name}”" for name, own in found.courses.items() if own is course]
+        if course is Course.GRADUAL or not names:
+            continue
+        whose = "this series" if list(found.courses) == [""] else " or ".join(names)
+        message = f"There is no logistic slope for {whose}: {course.value}."
+        if found.constant_rate and not course.depends_on_slope:
+            message += " It takes no part in the constant-rate test."
+        messages.append(message)
+    return messages
+
+
+def _cautions(found: Comparison) -> list[Caution]:
+    messages = _missing_slopes(found)
     for model in found.models:
         whose = "" if model.name == STUDY else f" of {model.name}"
         if not model.follows_trend:
