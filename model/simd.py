@@ -11,26 +11,37 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, register_model
 
 from model.arrays import Floats, compiled
 
-WIDTH = 32
+WIDTH = 32  # on every processor, because seeded simulations draw a row of random bits at a time
+
+# A block is as much of a row as lets four running sums stay in registers: AVX-512 has room for
+# 256 numbers, and AVX2 and NEON for 64. numba keeps a separate cache for each set of features.
+_, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
+BLOCK = WIDTH if "+avx512f" in _FEATURES.split(",") else 8
+
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_BLOCK_VECTOR = ir.VectorType(ir.DoubleType(), BLOCK)
 _INDEX = ir.IntType(32)
 
 
-class _RowType(types.Type):
-    pass
+class _VectorType(types.Type):
+    def __init__(self, lanes: int) -> None:
+        super().__init__(f"vector{lanes}")
+        self.lanes = lanes
 
 
-@register_model(_RowType)
-class _RowModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, row: Any) -> None:
-        super().__init__(manager, row, _VECTOR)
+@register_model(_VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: _VectorType) -> None:
+        super().__init__(manager, vector, ir.VectorType(ir.DoubleType(), vector.lanes))
 
 
-_row = _RowType("row")
+_row = _VectorType(WIDTH)
+_block = _VectorType(BLOCK)
 
 
 def _operation(result: Any, *arguments: Any) -> Callable[[Any], Callable[..., Any]]:
@@ -67,15 +78,44 @@ def store(context: Any, builder: Any, rows: Any, index: Any, row: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _repeated(builder: Any, number: Any, vector: Any) -> Any:
+    first = builder.insert_element(vector(None), number, _INDEX(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, vector.count)(None))
+
+
 @_operation(_row, types.float64)
 def repeat(context: Any, builder: Any, number: Any) -> Any:
-    first = builder.insert_element(_VECTOR(None), number, _INDEX(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INDEX, WIDTH)(None))
+    return _repeated(builder, number, _VECTOR)
 
 
-@_operation(_row, _row, _row, _row)
-def add_product(context: Any, builder: Any, total: Any, left: Any, right: Any) -> Any:
+def _add_product(context: Any, builder: Any, total: Any, left: Any, right: Any) -> Any:
     return builder.fadd(total, builder.fmul(left, right, flags=["contract"]), flags=["contract"])
+
+
+add_product = _operation(_row, _row, _row, _row)(_add_product)
+add_block_product = _operation(_block, _block, _block, _block)(_add_product)
+
+
+def _block_address(context: Any, builder: Any, rows: Any, index: Any, column: Any) -> Any:
+    row = builder.bitcast(_address(context, builder, rows, index), ir.DoubleType().as_pointer())
+    return builder.bitcast(builder.gep(row, [column]), _BLOCK_VECTOR.as_pointer())
+
+
+@_operation(_block, _ROWS, types.intp, types.intp)
+def load_block(context: Any, builder: Any, rows: Any, index: Any, column: Any) -> Any:
+    """rows[index, column : column + BLOCK]"""
+    return builder.load(_block_address(context, builder, rows, index, column), align=8)
+
+
+@_operation(types.void, _ROWS, types.intp, types.intp, _block)
+def store_block(context: Any, builder: Any, rows: Any, index: Any, column: Any, block: Any) -> Any:
+    builder.store(block, _block_address(context, builder, rows, index, column), align=8)
+    return context.get_dummy_value()
+
+
+@_operation(_block, types.float64)
+def repeat_block(context: Any, builder: Any, number: Any) -> Any:
+    return _repeated(builder, number, _BLOCK_VECTOR)
 
 
 @_operation(_row, _row, _row, types.uint32)
@@ -91,8 +131,7 @@ def tossed(context: Any, builder: Any, chances: Any, random: Any) -> Any:
     words = ir.VectorType(_INDEX, WIDTH)
 
     def spread(word: Any) -> Any:
-        first = builder.insert_element(words(None), builder.trunc(word, _INDEX), _INDEX(0))
-        return builder.shuffle_vector(first, first, words(None))
+        return _repeated(builder, builder.trunc(word, _INDEX), words)
 
     def stirred(hashed: Any, shift: int, factor: int) -> Any:
         return builder.mul(

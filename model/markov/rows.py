@@ -7,7 +7,19 @@ import numpy as np
 
 from model.arrays import Floats, compiled, inlined
 from model.markov.chains import Chains, matrices_of
-from model.simd import WIDTH, add_product, load, repeat, store, zero_rows
+from model.simd import (
+    BLOCK,
+    WIDTH,
+    add_block_product,
+    add_product,
+    load,
+    load_block,
+    repeat,
+    repeat_block,
+    store,
+    store_block,
+    zero_rows,
+)
 from model.work import in_slices
 
 
@@ -64,17 +76,18 @@ def _four_rows(
     weights: Floats, top: int, rows: Floats, first: int, count: int, out: Floats, into: int, stride: int
 ) -> None:
     """weights[top : top + 4] @ rows[first : first + count]. Four at once, so that each row is loaded once."""
-    a = b = c = d = repeat(0.0)
-    for k in range(count):
-        row = load(rows, first + k)
-        a = add_product(a, repeat(weights[top, k]), row)
-        b = add_product(b, repeat(weights[top + 1, k]), row)
-        c = add_product(c, repeat(weights[top + 2, k]), row)
-        d = add_product(d, repeat(weights[top + 3, k]), row)
-    store(out, into, a)
-    store(out, into + stride, b)
-    store(out, into + 2 * stride, c)
-    store(out, into + 3 * stride, d)
+    for column in range(0, WIDTH, BLOCK):
+        a = b = c = d = repeat_block(0.0)
+        for k in range(count):
+            block = load_block(rows, first + k, column)
+            a = add_block_product(a, repeat_block(weights[top, k]), block)
+            b = add_block_product(b, repeat_block(weights[top + 1, k]), block)
+            c = add_block_product(c, repeat_block(weights[top + 2, k]), block)
+            d = add_block_product(d, repeat_block(weights[top + 3, k]), block)
+        store_block(out, into, column, a)
+        store_block(out, into + stride, column, b)
+        store_block(out, into + 2 * stride, column, c)
+        store_block(out, into + 3 * stride, column, d)
 
 
 @inlined
