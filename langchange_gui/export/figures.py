@@ -2,13 +2,14 @@
 
 import io
 import textwrap
+import warnings
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
 import matplotlib.style
+import matplotlib.text
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
@@ -18,13 +19,13 @@ from matplotlib.transforms import Affine2D
 
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
 from langchange_gui.charts.palette import LIGHT, SCALE, pixels
-from langchange_gui.export.style import FigureStyle, greyscale
+from langchange_gui.export import fonts
+from langchange_gui.export.style import FigureStyle, MissingGlyphs, greyscale
 from langchange_gui.reports import Report
 from model import disk
 from model.errors import StudyError
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
-_FALLBACK_FONTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Segoe UI", "Noto Sans")
 _POINTS = 0.6  # to a screen pixel of line or symbol
 _lock = Lock()  # matplotlib's settings are global
 
@@ -36,11 +37,41 @@ def save_figure(report: Report, path: Path, style: FigureStyle) -> None:
 
 
 def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
+    """The report's chart as a "png", "svg" or "pdf" file.
+
+    Raises MissingGlyphs rather than draw a box for a character that no installed font has.
+    """
     if report.chart is None:
         raise StudyError("this result is a table with no figure; write it as .csv")
-    installed = font_manager.get_font_names()
-    settings: Any = {
-        "font.family": ["DejaVu Sans", *(font for font in _FALLBACK_FONTS if font in installed)],
+    chart = style.relabelled(report.chart)
+    if style.greyscale:
+        chart = greyscale(chart)
+    caution = " ".join(caution.message for caution in report.cautions) if style.warnings else ""
+    content = io.BytesIO()
+    with _lock, matplotlib.style.context(["default", _settings(style)]), warnings.catch_warnings():
+        figure = _figure(chart, caution, style)
+        text = "".join(label.get_text() for label in figure.findobj(matplotlib.text.Text))
+        families, missing = fonts.extra_fonts(text)
+        if missing and kind != "svg":
+            raise MissingGlyphs(
+                f"no installed font has {fonts.describe(missing)}; "
+                "install one that does, or export as SVG, which keeps text as text"
+            )
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        if families:
+            matplotlib.rcParams["font.family"] = [fonts.MAIN_FONT, *families, "sans-serif"]
+            figure = _figure(chart, caution, style)
+        _add_arrows(figure, chart)
+        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+        figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)
+    return content.getvalue()
+
+
+def _settings(style: FigureStyle) -> Any:
+    return {
+        # An SVG names these in turn, for a reader who lacks the first. Verdana is as wide.
+        "font.family": [fonts.MAIN_FONT, "sans-serif"],
+        "font.sans-serif": [fonts.MAIN_FONT, "Verdana"],
         "font.size": style.font_size,
         "pdf.fonttype": 42,
         "svg.fonttype": "none",
@@ -48,17 +79,15 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
         "text.parse_math": False,
         "agg.path.chunksize": 10_000,
     }
-    content = io.BytesIO()
-    with _lock, matplotlib.style.context(["default", settings]):
-        figure = Figure((style.width / 2.54, style.height / 2.54), dpi=style.dpi, layout="constrained")
-        chart = style.relabelled(report.chart)
-        _draw(figure, greyscale(chart) if style.greyscale else chart, style)
-        if report.cautions and style.warnings:
-            words = _wrapped(" ".join(caution.message for caution in report.cautions), style, 0.85)
-            figure.supxlabel(words, fontsize="small", color="black" if style.greyscale else LIGHT.danger)
-        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-        figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)
-    return content.getvalue()
+
+
+def _figure(chart: Chart, caution: str, style: FigureStyle) -> Figure:
+    figure = Figure((style.width / 2.54, style.height / 2.54), dpi=style.dpi, layout="constrained")
+    _draw(figure, chart, style)
+    if caution:
+        colour = "black" if style.greyscale else LIGHT.danger
+        figure.supxlabel(_wrapped(caution, style, 0.85), fontsize="small", color=colour)
+    return figure
 
 
 def _characters(centimetres: float, style: FigureStyle) -> int:
@@ -100,10 +129,13 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
             frameon=False,
             title=textwrap.fill(chart.legend_title, 14 if beside else 60),
         )
+
+
+def _add_arrows(figure: Figure, chart: Chart) -> None:
     if arrows := [mark for mark in chart.shown if isinstance(mark, Arrows)]:
         figure.draw_without_rendering()  # their angles depend on the axes' final shape
         for mark in arrows:
-            _arrows(axes, mark, len(chart.marks))
+            _arrows(figure.axes[0], mark, len(chart.marks))
 
 
 def paint_marks(axes: Axes, chart: Chart, style: FigureStyle) -> list[tuple[Any, str]]:

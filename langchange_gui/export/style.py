@@ -8,6 +8,7 @@ from pydantic import Field
 from langchange_gui.charts import Band, Chart, Image, Line, Mark, Points
 from langchange_gui.charts.marks import Dash, Symbol
 from langchange_gui.charts.palette import blend
+from model.errors import StudyError
 from model.settings import Range, Section
 
 FIGURES = (".png", ".svg", ".pdf")
@@ -16,6 +17,10 @@ PRESETS: dict[str, tuple[float, float, float]] = {
     "Page width (16 cm)": (16, 10, 9),
     "Slide (25 cm)": (25, 14, 14),
 }
+
+
+class MissingGlyphs(StudyError):
+    """A figure's text has characters that no installed font can draw."""
 
 
 class FigureStyle(Section):
