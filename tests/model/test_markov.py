@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -75,3 +79,25 @@ def test_a_long_walk_stops_at_the_limit_only_if_it_has_got_there():
     assert walk(quick, start, 10**9, 1000) == pytest.approx([0.25, 0.5, 0.25])
     assert walk(slow, start, 10**9, 1000) is None
     assert after_steps(slow, start, 10**9)[0, 2] == pytest.approx(0.5e-6, rel=1e-5)
+
+
+@pytest.mark.parametrize("size", [7, 13, 32])
+def test_rows_mixes_and_squares_every_column(size):
+    matrices = np.array([random_chain(size, seed, 0.9) for seed in range(3)])
+    mix = np.random.default_rng(0).dirichlet(np.ones(3), 6)
+    start = np.random.default_rng(1).dirichlet(np.ones(size))
+    expected = start @ np.linalg.matrix_power(np.tensordot(mix, matrices, 1), 11)
+    chains = replace(chains_of(*matrices), mix=mix)
+    assert rows.advance(chains, start, 11, 2) == pytest.approx(expected, rel=1e-12, abs=0)
+
+
+def test_rows_is_right_on_a_processor_with_narrow_registers():
+    script = """
+from model import simd
+from tests.model.test_markov import test_rows_mixes_and_squares_every_column as check
+assert simd.BLOCK < simd.WIDTH
+check(13)
+check(32)
+"""
+    environment = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
