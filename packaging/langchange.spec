@@ -1,11 +1,14 @@
 # PyInstaller's recipe; see README.md beside it.
 import shutil
 import sys
+import tomllib
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 root = Path(SPECPATH).parent
+sys.path.insert(0, str(root))  # for collect_submodules
+version = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]["version"]
 icon = str(root / "resources" / "icons" / "langchange.png")
 analysis = Analysis(
     [str(root / "langchange_gui" / "__main__.py")],
@@ -28,7 +31,8 @@ analysis = Analysis(
     module_collection_mode={"model": "py"},  # numba's cache needs the source files
 )
 archive = PYZ(analysis.pure)
-names = {"langchange": sys.platform != "darwin"} | ({"langchange-window": False} if sys.platform == "win32" else {})
+# Each program, and whether it has a console. macOS hands files to the open window, so it needs only one.
+names = {"langchange": False} if sys.platform == "darwin" else {"langchange": True, "langchange-window": False}
 programs = [
     EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=icon)
     for name, console in names.items()
@@ -36,7 +40,20 @@ programs = [
 folder = COLLECT(*programs, analysis.binaries, analysis.datas, name="langchange")
 
 if sys.platform == "darwin":
-    BUNDLE(folder, name="Langchange.app", icon=icon, info_plist={"NSHighResolutionCapable": True})
+    study = {
+        "CFBundleTypeName": "Langchange study",
+        "CFBundleTypeExtensions": ["toml"],
+        "CFBundleTypeRole": "Editor",
+        "LSHandlerRank": "Alternate",  # most TOML files are not studies
+    }
+    BUNDLE(
+        folder,
+        name="Langchange.app",
+        icon=icon,
+        version=version,
+        bundle_identifier="org.langchange.Langchange",
+        info_plist={"CFBundleVersion": version, "CFBundleDocumentTypes": [study], "NSHighResolutionCapable": True},
+    )
 elif sys.platform == "linux":
     for file in (icon, root / "packaging" / "langchange.desktop"):
         shutil.copy(file, Path(DISTPATH) / "langchange")

@@ -72,8 +72,23 @@ def install(extras: list[str]) -> None:
     if not all(stamp.exists() and stamp.read_text() == recipe for stamp in stamps):
         print("Installing Langchange into .venv. This takes a minute or two, once.", file=sys.stderr)
         call(PYTHON, "-m", "pip", "install", "-q", "-e", f"{ROOT}[{','.join(extras)}]" if extras else ROOT)
+        respell_path_file()
         for stamp in stamps:
             stamp.write_text(recipe)
+
+
+def respell_path_file() -> None:
+    """pip points to this folder in UTF-8, which Python 3.11 on Windows misreads, or fails to start on."""
+    if not str(ROOT).isascii():
+        for file in VENV.glob("**/site-packages/*langchange_gui.pth"):
+            file.write_text(f"import sys; sys.path.append({str(ROOT)!a})\n", "ascii")
+
+
+def run_python(*arguments: str, folder: "Path | None" = None) -> int:
+    """Python skips a hidden .pth file, as iCloud makes all in .venv, so say where the code is."""
+    paths = filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+    return subprocess.call([PYTHON, *arguments], cwd=folder, env=environment)
 
 
 def missing_libraries(platform: str) -> list[str]:
@@ -119,11 +134,11 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install(["test"])
         check_libraries("offscreen")
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return run_python("-m", "pytest", *arguments[1:], folder=ROOT)
     install([])
     if os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         check_libraries("xcb")
-    return subprocess.call([PYTHON, "-P", "-m", "langchange_gui", *arguments])
+    return run_python("-P", "-m", "langchange_gui", *arguments)
 
 
 if __name__ == "__main__":
