@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pytest
 from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
@@ -24,27 +25,36 @@ def report_of(title="", name="a", label="b", text="c"):
     return Report(Table([]), Chart(Axis(names=[name]), Axis(), marks, title))
 
 
-@pytest.fixture
-def new_font(tmp_path, monkeypatch):
-    """A font with RARE in it, installed after matplotlib made its list."""
-    pen = TTGlyphPen(None)
+def triangle(pen):
     pen.moveTo((0, 0))
     pen.lineTo((300, 700))
     pen.lineTo((600, 0))
     pen.closePath()
-    builder = FontBuilder(1000)
-    builder.setupGlyphOrder([".notdef", "rare"])
+    return pen
+
+
+@pytest.fixture(params=["TrueType", "PostScript"])
+def new_font(request, tmp_path, monkeypatch):
+    """A font with RARE in it, installed after matplotlib made its list. Returns its kind of outline."""
+    family, glyphs = f"Rare{request.param}", [".notdef", "rare"]
+    builder = FontBuilder(1000, isTTF=request.param == "TrueType")
+    builder.setupGlyphOrder(glyphs)
     builder.setupCharacterMap({ord(RARE): "rare"})
-    builder.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "rare": pen.glyph()})
+    if builder.isTTF:
+        builder.setupGlyf({name: triangle(TTGlyphPen(None)).glyph() for name in glyphs})
+    else:
+        outlines = {name: triangle(T2CharStringPen(600, None)).getCharString() for name in glyphs}
+        builder.setupCFF(family, {}, outlines, {})
     builder.setupHorizontalMetrics({".notdef": (600, 0), "rare": (600, 0)})
     builder.setupHorizontalHeader(ascent=800, descent=-200)
-    builder.setupNameTable({"familyName": "Rarities", "styleName": "Regular", "psName": "Rarities"})
+    builder.setupNameTable({"familyName": family, "styleName": "Regular", "psName": family})
     builder.setupOS2()
     builder.setupPost()
     builder.save(tmp_path / "rarities.ttf")
     (tmp_path / "damaged.ttf").write_text("not a font")
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: list(map(str, tmp_path.glob("*.ttf"))))
     monkeypatch.setattr(font_manager.fontManager, "ttflist", copy.copy(font_manager.fontManager.ttflist))
+    return request.param
 
 
 def test_an_svg_ends_its_fonts_with_a_generic_family():
@@ -67,7 +77,8 @@ def test_an_svg_keeps_a_character_that_no_font_has():
 
 def test_a_newly_installed_font_is_embedded(new_font):
     drawing = figure_bytes(report_of(name=RARE), "pdf", FigureStyle())
-    assert b"Rarities" in drawing
+    assert f"Rare{new_font}".encode() in drawing
+    assert (b"/CIDFontType2" in drawing) == (new_font == "TrueType")  # that type holds no other outlines
     assert b"LastResort" not in drawing
 
 

@@ -61,6 +61,8 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
         if families:
             matplotlib.rcParams["font.family"] = [fonts.MAIN_FONT, *families, "sans-serif"]
             figure = _figure(chart, caution, style)
+        if not all(map(fonts.is_truetype, families)):
+            matplotlib.rcParams["pdf.fonttype"] = 3  # as Type 42, their characters come out blank
         _add_arrows(figure, chart)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
         figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)

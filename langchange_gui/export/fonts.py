@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
 
 from model.errors import first_few
 
@@ -29,6 +30,12 @@ def extra_fonts(text: str) -> tuple[list[str], set[str]]:
     return families, missing
 
 
+def is_truetype(family: str) -> bool:
+    """Whether its outlines are TrueType's, rather than PostScript's as in many fonts for East Asia."""
+    profile = _font(family).get_sfnt_table("maxp")
+    return profile is not None and profile["version"] == (1, 0)  # OpenType gives the others 0.5
+
+
 def describe(characters: set[str]) -> str:
     """A few characters with their code points, since whatever shows the message may lack them too."""
     names = [f"{character} (U+{ord(character):04X})" for character in sorted(characters)[:8]]
@@ -39,8 +46,12 @@ def _needs_glyph(character: str) -> bool:
     return character != "\n" and unicodedata.category(character) not in ("Cf", "Zs")  # joiners and spaces
 
 
+def _font(family: str) -> FT2Font:
+    return font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
+
+
 def _covered(family: str, characters: set[str]) -> set[str]:
-    font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
+    font = _font(family)
     return {character for character in characters if font.get_char_index(ord(character))}
 
 
