@@ -1,6 +1,7 @@
 """What every import shows: the file as it is read, choices that correct the reading, and the outcome."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,11 @@ from langchange_gui.state.jobs import Job, Runner
 from langchange_gui.widgets.basics import Banner, Picker, button, column, holding, label, row, sentence
 from langchange_gui.widgets.sheet import Sheet, TableModel
 from model import StudyError
+from model.tables.questions import Answer, Question
 from model.tables.reader import HEAD, SEPARATORS, Reading, Source
 
 TABLES = "Tables (*.csv *.tsv *.txt *.tab *.xlsx *.xlsm *.xlsb *.xls *.ods)"
-_ENCODINGS = {
+_USUAL_ENCODINGS = {
     "utf_8": "Unicode (UTF-8)",
     "utf_16": "Unicode (UTF-16)",
     "cp1252": "Windows, Western",
@@ -25,10 +27,22 @@ _ENCODINGS = {
     "cp1257": "Windows, Baltic",
     "mac_roman": "Mac, Western",
 }
+_QUOTES = {None: "Ask if in doubt", True: "Enclose cells", False: "Are part of the text"}
+_MOST_ANSWERS = 4
+
+
+def _encodings() -> dict[str, str]:
+    """Every encoding's title, by its name, with the usual ones first."""
+    from charset_normalizer.constant import IANA_SUPPORTED
+
+    others = [name for name in sorted(IANA_SUPPORTED) if name not in _USUAL_ENCODINGS]
+    return _USUAL_ENCODINGS | {name: name.replace("_", "-") for name in others}
 
 
 def _looked_at(source: Source) -> Source:
-    source.head  # noqa: B018 (read here, off the window's thread)
+    """Read the head here, off the window's thread."""
+    source.head  # noqa: B018
+    source.sheets  # noqa: B018
     return source
 
 
@@ -41,19 +55,25 @@ class TableDialog(QDialog):
         self.origin = origin
         self.given: dict[str, Any] = {}  # the choices that the user has made
         self.form = QFormLayout()
-        self.sheet, self.encoding = Picker("Sheet"), Picker("Encoding", list(_ENCODINGS.values()))
-        self.separator, self.header = Picker("Separator", list(SEPARATORS.values())), QSpinBox()
+        self._encodings = _encodings()
+        self.sheet = Picker("Sheet")
+        self.encoding = Picker("Encoding", list(self._encodings.values()))
+        self.separator = Picker("Separator", list(SEPARATORS.values()))
+        self.quotes = Picker("Quotation marks", list(_QUOTES.values()))
+        self.header = QSpinBox()
         self.header.setRange(0, HEAD)
         self.header.setSpecialValueText("none")
         self.header.setKeyboardTracking(False)
         self.sheet.picked.connect(lambda: self.choose("sheet", self.sheet.currentText()))
-        self.encoding.picked.connect(lambda k: self.choose("encoding", list(_ENCODINGS)[k]))
+        self.encoding.picked.connect(lambda k: self.choose("encoding", list(self._encodings)[k]))
+        self.quotes.picked.connect(lambda k: self.choose("quotes", list(_QUOTES)[k]))
         self.separator.picked.connect(lambda k: self.choose("separator", list(SEPARATORS)[k]))
         self.header.valueChanged.connect(lambda number: self.choose("header_row", number))
         for title, field in (
             ("Sheet", self.sheet),
             ("Encoding", self.encoding),
             ("Separator", self.separator),
+            ("Quotation marks", self.quotes),
         ):
             self.form.addRow(title, field)
         self.form.addRow("Header row", self.header)
@@ -61,11 +81,14 @@ class TableDialog(QDialog):
         self.form.setRowVisible(self.sheet, is_workbook)
         self.form.setRowVisible(self.encoding, not is_workbook and isinstance(origin, Path))
         self.form.setRowVisible(self.separator, not is_workbook)
+        self.form.setRowVisible(self.quotes, not is_workbook)
 
         self._raw, self.understood = TableModel(), TableModel()
         self.banner, self.summary, self.progress = Banner(), label(wrap=True), QProgressBar()
         self._sheets = Sheet("The file", self._raw), Sheet("What was understood", self.understood)
         self._accepting: list[QPushButton] = []
+        self._offered: Sequence[Answer] = ()
+        self.answers = [button("", partial(self._answer, k)) for k in range(_MOST_ANSWERS)]
         self.peek, self.job = Job(runner, self), Job(runner, self)
         self.peek.changed.connect(self._show_file)
         self.job.changed.connect(self._show_outcome)
@@ -85,6 +108,7 @@ class TableDialog(QDialog):
             raw,
             label("Understood as", bold=True),
             self.banner,
+            row(*self.answers, None),
             self.summary,
             understood,
         )
@@ -94,8 +118,29 @@ class TableDialog(QDialog):
         self._read()
 
     def choose(self, key: str, value: object) -> None:
-        self.given[key] = value
+        self.choose_all({key: value})
+
+    def choose_all(self, settings: Mapping[str, object]) -> None:
+        """Change some choices, given by their paths within the study's section, and read again."""
+        self.given |= settings
         self._read()
+
+    def ask(self, text: str, answers: Sequence[Answer]) -> None:
+        """Put a question. Nothing can be imported until it is answered, by a button or by the choices."""
+        self.banner.say(text)
+        self._offer(answers)
+        for each in self._accepting:
+            each.setEnabled(False)
+
+    def _offer(self, answers: Sequence[Answer]) -> None:
+        self._offered = [answer for answer in answers if answer.label][:_MOST_ANSWERS]
+        for k, each in enumerate(self.answers):
+            each.setVisible(k < len(self._offered))
+            if k < len(self._offered):
+                each.setText(self._offered[k].label.replace("&", "&&"))
+
+    def _answer(self, position: int) -> None:
+        self.choose_all(self._offered[position].settings)
 
     def work(self, given: dict[str, Any]) -> Callable[[], Any]:
         """What reads the whole table under these choices."""
@@ -118,6 +163,7 @@ class TableDialog(QDialog):
         source = Source(
             self.origin, Reading.checked({key: given[key] for key in Reading.model_fields if key in given})
         )
+        self.quotes.setCurrentIndex(list(_QUOTES).index(source.reading.quotes))
         self.peek.request(given, lambda: _looked_at(source))
         self.job.request(given, self.work(given))
 
@@ -130,12 +176,11 @@ class TableDialog(QDialog):
         self._raw.show_table(Table.of_rows([str(k + 1) for k in range(width)], rows))
         self._sheets[0].fit_columns()
         if source.is_workbook:
-            names = list(source.sheets)
-            self.sheet.offer(names, names.index(source.reading.sheet) if source.reading.sheet in names else 0)
+            names = source.sheets
+            self.sheet.offer(names, names.index(source.sheet) if source.sheet in names else 0)
         else:
-            self.encoding.setCurrentIndex(
-                list(_ENCODINGS).index(source.encoding) if source.encoding in _ENCODINGS else -1
-            )
+            names = list(self._encodings)
+            self.encoding.setCurrentIndex(names.index(source.encoding) if source.encoding in names else -1)
             self.separator.setCurrentText(SEPARATORS.get(source.separator, ""))
         self.show_choices(source)
 
@@ -147,6 +192,7 @@ class TableDialog(QDialog):
             each.setEnabled(done)
         self.summary.setText("Reading…" if job.state == "running" else "")
         self.banner.say("")
+        self._offer(())
         if job.error:
             self.show_failure(job.error)
         elif done:
@@ -157,6 +203,10 @@ class TableDialog(QDialog):
         cause, place = (error.cause, error.place) if isinstance(error, StudyError) else (str(error), ())
         if cause.startswith(("is ", "has ", "cannot ")):
             cause = f"{place[-1] if place else 'The table'} {cause}"
+        self.understood.show_table(Table.of_rows([], []))
+        if isinstance(error, Question):
+            self.ask(sentence(cause), error.answers)
+            return
         self.banner.say(sentence(cause), "danger")
         for each in (*self._accepting, self._sheets[1]):
             each.setEnabled(False)

@@ -18,7 +18,7 @@ from model.space.relations import islands
 from model.study.links import Link
 from model.study.space_section import read_table
 from model.tables import cells
-from model.tables.layout import Choices, Role, Shape, find_layout
+from model.tables.layout import Choices, ReadShape, Role, Shape, find_layout
 from model.tables.reader import Source
 from model.tables.spaces import Imported, read_space
 from model.work import Work
@@ -28,14 +28,21 @@ SHAPES: dict[Shape, str] = {
     "pairs": "A row for each grammar and sentence",
     "grid": "A grid of ticks",
 }
-_ROLES: dict[Role, tuple[str, tuple[Shape, ...]]] = {
-    "sentence": ("Sentence", ("masks", "pairs", "grid")),
+_READ_SHAPES: dict[ReadShape, str] = {
+    "masks": SHAPES["masks"],
+    "pairs": SHAPES["pairs"],
+    "grid": SHAPES["grid"],
+    "parameters": "A column for each parameter",
+}
+_EVERY = tuple(_READ_SHAPES)
+_ROLES: dict[Role, tuple[str, tuple[ReadShape, ...]]] = {
+    "sentence": ("Sentence", _EVERY),
     "masks": ("Masks", ("masks",)),
     "grammar": ("Grammar", ("pairs",)),
     "force": ("Force", ("pairs",)),
-    "weight": ("Weight", ("masks", "pairs", "grid")),
-    "example": ("Example", ("masks", "pairs", "grid")),
-    "tags": ("Tags", ("masks", "pairs", "grid")),
+    "weight": ("Weight", _EVERY),
+    "example": ("Example", _EVERY),
+    "tags": ("Tags", _EVERY),
     "costs": ("Costs", ("masks",)),
 }
 _HASH_ROWS = {None: "Ask if in doubt", "comments": "Comments", "sentences": "Sentences"}
@@ -54,8 +61,8 @@ class ImportDialog(TableDialog):
     def __init__(self, parent: QWidget, runner: Runner, origin: Path | str) -> None:
         super().__init__(parent, runner, origin)
         self.replacing = False
-        self.shape = Picker("Shape", list(SHAPES.values()))
-        self.shape.picked.connect(lambda k: self.choose("shape", list(SHAPES)[k]))
+        self.shape = Picker("Shape", list(_READ_SHAPES.values()))
+        self.shape.picked.connect(lambda k: self.choose("shape", _EVERY[k]))
         self.form.addRow("Shape", self.shape)
         self.roles = {role: Picker(title) for role, (title, _) in _ROLES.items()}
         for role, picker in self.roles.items():
@@ -66,9 +73,9 @@ class ImportDialog(TableDialog):
             lambda: self.choose("parameters", cells.tags(self.parameters.text()) or None)
         )
         self.form.addRow("Parameters", self.parameters)
-        hashes = Picker("Rows that begin with #", list(_HASH_ROWS.values()))
-        hashes.picked.connect(lambda k: self.choose("hash_rows", list(_HASH_ROWS)[k]))
-        self.form.addRow("Rows with #", hashes)
+        self.hashes = Picker("Rows that begin with #", list(_HASH_ROWS.values()))
+        self.hashes.picked.connect(lambda k: self.choose("hash_rows", list(_HASH_ROWS)[k]))
+        self.form.addRow("Rows with #", self.hashes)
         self.replace = button(
             "Use in the open study", self._replace, "Keep its settings, and replace its table."
         )
@@ -86,20 +93,21 @@ class ImportDialog(TableDialog):
 
     def show_choices(self, source: Source) -> None:
         choices = Choices.checked(self.given)
-        shape, headings = choices.shape or "masks", [""] * max(map(len, source.head), default=0)
+        shape, headings = choices.shape, [""] * max(map(len, source.head), default=0)
         columns = {role: int(number) - 1 for role, number in choices.columns.items()}
         with suppress(StudyError):  # the banner says why
             layout = find_layout(source, choices)
             shape, headings, columns = layout.shape, layout.headings, layout.columns
             self.show_header_row(layout.first - 1 if any(headings) else 0)
-        self.shape.setCurrentIndex(list(SHAPES).index(shape))
+        self.shape.setCurrentIndex(_EVERY.index(shape) if shape else -1)
+        self.hashes.setCurrentIndex(list(_HASH_ROWS).index(choices.hash_rows))
         options = [
             "none",
             *(f"column {k + 1}" + (heading and f": {heading}") for k, heading in enumerate(headings)),
         ]
         for role, picker in self.roles.items():
             picker.offer(options, columns.get(role, -1) + 1)
-            self.form.setRowVisible(picker, shape in _ROLES[role][1])
+            self.form.setRowVisible(picker, (shape or "masks") in _ROLES[role][1])
 
     def show_result(self, result: tuple[Imported, Link | None]) -> None:
         imported, space = result[0], result[0].space

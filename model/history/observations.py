@@ -1,37 +1,23 @@
 """From a table as it was written to counts by year."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from model.arrays import Bools, Floats, Ints
-from model.errors import StudyError, at, quoted, unknown
-from model.history.columns import MISSING, chosen, values_of
+from model.errors import StudyError, at
+from model.history.amounts import shares_of
+from model.history.columns import chosen
+from model.history.table import Labels as Labels
+from model.history.table import Table
+from model.history.table import label_key as label_key
+from model.history.years import years_of
 from model.study.columns import Columns
 from model.study.history import History
-from model.tables import cells, dates
-from model.tables.layout import heading_key
-from model.tables.reader import Column
+from model.tables.questions import Answer, Question
 from model.tables.records import Records
 from model.work import remembered
-
-
-@dataclass(frozen=True, eq=False)
-class Labels:
-    names: Sequence[str]
-    codes: Ints
-    ranks: Sequence[int] | None = None  # of the names in the whole table
-
-    def rank(self, code: int) -> int:
-        """Unchanged by filters, so that a name keeps its colour."""
-        return code if self.ranks is None else self.ranks[code]
-
-    def __getitem__(self, rows: Bools | Ints) -> "Labels":
-        """Of some rows, with only the names that they use."""
-        used, codes = np.unique(self.codes[rows], return_inverse=True)
-        return Labels([self.names[k] for k in used.tolist()], codes, [self.rank(k) for k in used.tolist()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,19 +54,6 @@ class Observations:
         return (self.shares + pull / 2 - reach) / (1 + pull), (self.shares + pull / 2 + reach) / (1 + pull)
 
 
-def label_key(text: str) -> str:
-    """ "Prose" is "prose", but "X V s" is not "X V S": only ordinary words, in ordinary cases, lose
-    their case.
-    """
-    is_word = re.search(r"[^\W\d_]{4}", text) and text in (
-        text.lower(),
-        text.upper(),
-        text.capitalize(),
-        text.title(),
-    )
-    return text.casefold() if is_word else text
-
-
 def observations(history: History, by_colour: bool = False) -> Observations:
     """Tokens are added up by year, context and text; `by_colour` keeps their colours apart too, for
     drawing.
@@ -94,107 +67,103 @@ def observations(history: History, by_colour: bool = False) -> Observations:
 def _observations(
     records: Records, given: Columns, filters: dict[str, tuple[str, ...]], colour: str | None, by_colour: bool
 ) -> Observations:
-    columns, table = chosen(records, given), _Table(records)
+    columns, table = chosen(records, given), Table(records)
+    _fill_down(table, columns)
     for heading, values in filters.items():
         with at("history", "filters"):
             table.leave_out(~table.among(heading, values), "filtered out")
-    if not columns.year:
-        raise StudyError("is required", ("history", "columns", "year"))
-    if columns.end:
-        first, last = table.read("year", columns.year, _begins), table.read("end", columns.end, _ends)
-        table.refuse(last < first, lambda row: "the period ends before it begins")
-        years: Floats = (first + last) / 2
-    else:
-        years = table.read("year", columns.year, lambda text: sum(dates.span(text)) / 2)
-    shares, totals = _shares(table, columns)
-    table.leave_out(
-        np.isnan(years) | np.isnan(shares if totals is None else totals + np.nan_to_num(shares, posinf=0)),
-        "incomplete",
-    )
+    years = years_of(table, columns)
+    table.leave_out(np.isnan(years), "incomplete")
+    if columns.context:
+        table.leave_out_errors(table.position("context", columns.context))
+    shares, totals = shares_of(table, columns)
     if totals is not None:
-        table.leave_out(totals == 0, "0 of 0")
+        table.leave_out(np.isnan(totals), "incomplete")
+        if not columns.token:
+            table.leave_out(totals == 0, "0 of 0")
     table.leave_out(np.isnan(shares), "incomplete")
 
     contexts = table.labels("context", columns.context)
     colours = table.labels("colour", colour) if colour else contexts
-    found = Observations(
-        years, shares, totals, contexts, colours, table.left_out, list(table.notes.values())
-    ).only(table.kept)
+    notes = list(table.notes.values())
+    found = Observations(years, shares, totals, contexts, colours, table.left_out, notes).only(table.kept)
     if columns.token:
-        groups = [
-            found.contexts,
-            table.labels("unit", columns.unit)[table.kept],
-            *([found.colours] if by_colour else []),
-        ]
+        groups = [found.contexts, table.labels("unit", columns.unit)[table.kept]]
+        if by_colour:
+            groups.append(found.colours)
         found = _added_up(found, [labels.codes for labels in groups])
-    return found
+    else:
+        _ask_if_variants(found, table, columns)
+    return replace(found, totals=None) if columns.amounts == "rates" else found
 
 
-def _begins(text: str) -> float:
-    return dates.span(text)[0]
-
-
-def _ends(text: str) -> float:
-    return dates.span(text)[1]
-
-
-def _count(text: str) -> float:
-    grouped = re.fullmatch(
-        r"[1-9]\d{0,2}([.,]\d{3})+", text
-    )  # a count is whole, so this mark groups thousands
-    count = cells.number(re.sub(r"[.,]", "", text) if grouped else text)
-    if not 0 <= count <= 1e15 or count != round(count):
-        raise StudyError(f"{quoted(text)} is not a count, which is a whole number of 0 or more")
-    return count
-
-
-def _part(whole: float) -> Callable[[str], float]:
-    def read(text: str) -> float:
-        share = cells.number(text.removesuffix("%").replace(",", ".")) / (
-            100 if text.endswith("%") else whole
-        )
-        if not 0 <= share <= 1:
-            raise StudyError(f"{quoted(text)} is not between 0 and {whole:g}")
-        return share
-
-    return read
-
-
-def _shares(table: "_Table", columns: Columns) -> tuple[Floats, Floats | None]:
+def _fill_down(table: Table, columns: Columns) -> None:
+    """Merged cells, once saved as text, leave a label on only the first row of its group."""
+    headings = [columns.year, columns.end, columns.context]
     if columns.token:
-        with at("history", "columns", "counted"):
-            if not columns.counted:
-                raise StudyError(f"say which values of {columns.token} are counted")
-            counted = table.among(columns.token, columns.counted)
-        return counted + table.read("token", columns.token, lambda text: 0.0), np.ones(len(counted))
-    totals = table.sum("total", columns.total) if columns.total else None
-    if not columns.count:
-        role, heading, whole = (
-            ("percent", columns.percent, 100) if columns.percent else ("proportion", columns.proportion, 1)
-        )
-        return table.read(role, heading or "", _part(whole)), totals
-    counts = table.sum("count", columns.count)
-    if totals is None:
-        if not columns.other:
-            raise StudyError(
-                "a count needs its total, or the count of the other variants", ("history", "columns")
+        headings.append(columns.unit)
+    if columns.weight:
+        headings.append(columns.token)
+    for column in (table.records.find(heading) for heading in headings if heading):
+        if column is None:
+            continue
+        if columns.fill_down:
+            table.fill_down(column)
+        elif columns.fill_down is None and _heads_groups(table, column):
+            question = Question(
+                "do the blank cells in this column repeat the cell above them?",
+                Answer("They repeat it", {"columns.fill_down": True}),
+                Answer("They are blank", {"columns.fill_down": False}),
             )
-        totals = counts + table.sum("other", columns.other)
-    limit = totals
-    table.refuse(
-        counts > totals, lambda row: f"the count, {counts[row]:.0f}, is above its total, {limit[row]:.0f}"
-    )
-    with np.errstate(invalid="ignore"):
-        return counts / totals, totals
+            raise table.at_value(question, column, "")
+
+
+def _heads_groups(table: Table, column: int) -> bool:
+    filled = table.where(column, bool)
+    labels = table.columns[column].codes[filled]
+    return bool(filled[0] and 1 < len(labels) <= len(filled) / 2 and np.diff(labels).all())
+
+
+def _ask_if_variants(found: Observations, table: Table, columns: Columns) -> None:
+    """Rows whose shares make a whole at every date are a date's variants, and pooled they never change."""
+    key = _group_numbers(found.years, [found.contexts.codes])
+    sizes = np.bincount(key)
+    if len(sizes) < 3 or sizes.min() < 2 or len(np.unique(found.shares)) <= sizes.max():
+        return
+    rounding = 1e-9 if columns.count else 0.005 * sizes
+    if (np.abs(np.bincount(key, found.shares) - 1) > rounding).any():
+        return
+    for column, heading in enumerate(table.records.headings):
+        values = table.values(column)
+        if len(values) == sizes.max() and heading not in columns.model_dump().values():
+            settings = {
+                "columns.token": heading,
+                "columns.weight": columns.count or columns.percent or columns.proportion,
+                "columns.amounts": columns.amounts or ("counts" if columns.count else "rates"),
+            }
+            question = Question(
+                f"the rows of each date add up to 100%, so {heading} names variants; which is counted?",
+                *(Answer(f"Count {value}", settings | {"columns.counted": value}) for value in values[:4]),
+            )
+            question.place = ("history", "columns")
+            raise question
+
+
+def _group_numbers(years: Floats, groups: Sequence[Ints]) -> Ints:
+    key = np.unique(years, return_inverse=True)[1]
+    for codes in groups:
+        key = np.unique(key * (codes.max(initial=0) + 1) + codes, return_inverse=True)[1]
+    return key
 
 
 def _added_up(tokens: Observations, groups: Sequence[Ints]) -> Observations:
-    key = np.unique(tokens.years, return_inverse=True)[1]
-    for codes in groups:
-        key = np.unique(key * (codes.max(initial=0) + 1) + codes, return_inverse=True)[1]
-    first, totals = np.unique(key, return_index=True)[1], np.bincount(key).astype(float)
-    shares = np.bincount(key, tokens.shares) / totals
-    return replace(
+    assert tokens.totals is not None
+    key = _group_numbers(tokens.years, groups)
+    first = np.unique(key, return_index=True)[1]
+    totals = np.bincount(key, tokens.totals).astype(float)
+    with np.errstate(invalid="ignore"):
+        shares = np.bincount(key, tokens.shares * tokens.totals) / totals
+    sums = replace(
         tokens,
         years=tokens.years[first],
         shares=shares,
@@ -202,102 +171,4 @@ def _added_up(tokens: Observations, groups: Sequence[Ints]) -> Observations:
         contexts=tokens.contexts[first],
         colours=tokens.colours[first],
     )
-
-
-class _Table:
-    def __init__(self, records: Records) -> None:
-        self.records = records
-        self.kept = np.ones(len(records), dtype=bool)
-        self.left_out: dict[str, int] = {}
-        self.notes: dict[int, str] = {}  # by column
-
-    def leave_out(self, rows: Bools, reason: str) -> None:
-        if count := int((rows & self.kept).sum()):
-            self.left_out[reason] = self.left_out.get(reason, 0) + count
-            self.kept &= ~rows
-
-    def refuse(self, rows: Bools, cause: Callable[[int], str]) -> None:
-        if (rows := rows & self.kept).any():
-            raise self.records.error(cause(int(rows.argmax())), int(rows.argmax()))
-
-    def find(self, heading: str) -> int | None:
-        headings = self.records.headings
-        keys = list(map(heading_key, headings))
-        if heading in headings:
-            return headings.index(heading)
-        return keys.index(heading_key(heading)) if heading_key(heading) in keys else None
-
-    def position(self, role: str, heading: str) -> int:
-        if (column := self.find(heading)) is None:
-            place = (
-                ("history", "colour") if role == "colour" else ("history", "columns", role) if role else ()
-            )
-            raise StudyError(unknown("column", heading, self.records.headings), place)
-        return column
-
-    def among(self, heading: str, wanted: Sequence[str]) -> Bools:
-        column = self.position("", heading)
-        values, codes = self._spellings(column)
-        keys, chosen = list(map(label_key, values)), list[str]()
-        for value in wanted:
-            alike = {key for key in keys if key == label_key(value)} or {
-                key for key in keys if key.casefold() == value.casefold()
-            }
-            if len(alike) != 1:
-                raise StudyError(
-                    unknown(
-                        f"{heading} called", value, values_of(self.records, self.records.headings[column])
-                    )
-                )
-            chosen += alike
-        return np.asarray(np.isin(keys, chosen)[codes])
-
-    def _spellings(self, column: int) -> Column:
-        """A column of labels, noting any that differ only in case and yet are kept apart."""
-        first: dict[str, str] = {}
-        for value in self.records.columns[column].values:
-            if label_key(other := first.setdefault(value.casefold(), value)) != label_key(value):
-                self.notes[column] = (
-                    f"In {self.records.headings[column]}, “{other}” and “{value}” are taken to be different."
-                )
-        return self.records.columns[column]
-
-    def labels(self, role: str, heading: str | None) -> Labels:
-        if not heading:
-            return Labels([""], np.zeros(len(self.kept), int))
-        values, codes = self._spellings(self.position(role, heading))
-        first: dict[str, int] = {}
-        same = np.array([first.setdefault(label_key(value), k) for k, value in enumerate(values)])
-        used, codes = np.unique(same[codes], return_inverse=True)
-        return Labels([values[k] for k in used.tolist()], codes)
-
-    def read(self, role: str, heading: str, parse: Callable[[str], float]) -> Floats:
-        column = self.position(role, heading)
-        values, codes = self.records.columns[column]
-        parsed = np.full(len(values), np.nan)
-        for k in np.unique(codes[self.kept]).tolist():
-            try:
-                parsed[k] = (
-                    np.nan
-                    if values[k].casefold() in MISSING[: 3 if role == "token" else None]
-                    else parse(values[k])
-                )
-            except StudyError as error:
-                raise self.records.error(
-                    error.cause, int(((codes == k) & self.kept).argmax()), column
-                ) from None
-        return parsed[codes]
-
-    def sum(self, role: str, expression: str) -> Floats:
-        """Columns joined by + and -.
-
-        A heading may itself hold either sign, so the longest that fits is taken.
-        """
-        parts, total, sign = re.split(r"([-+−])", expression), np.zeros(len(self.kept)), 1
-        while parts:
-            ends = range(len(parts), 0, -2)
-            end = next((end for end in ends if self.find("".join(parts[:end]).strip()) is not None), 1)
-            total += sign * self.read(role, "".join(parts[:end]).strip(), _count)
-            sign, parts = 1 if parts[end : end + 1] == ["+"] else -1, parts[end + 1 :]
-        self.refuse(total < 0, lambda row: f"{expression} is {total[row]:.0f}, below zero")
-        return total
+    return sums.only(totals > 0, "0 of 0")

@@ -1,18 +1,25 @@
 """What a study says about the columns of its observations."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, StrictStr
+from pydantic import BeforeValidator, Field, StrictBool, StrictStr
 
 from model.settings import Section
 
 Text = Annotated[
     StrictStr, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)
 ]
+# One value may stand for a list of one.
+Texts = Annotated[
+    tuple[Text, ...], BeforeValidator(lambda value: (value,) if type(value) in (str, int, float) else value)
+]
 
 
 class Columns(Section):
-    """Which heading holds what. A count may be a sum or difference, as in "SV + VS"."""
+    """Which heading holds what. A count or year may be a sum or difference, as in "SV + VS".
+
+    What is left out is worked out or asked about. A blank heading says that there is no such column.
+    """
 
     year: StrictStr | None = Field(None, title="Year, period or start")
     end: StrictStr | None = Field(None, title="End of the period")
@@ -21,7 +28,17 @@ class Columns(Section):
     other: StrictStr | None = Field(None, title="Count of the other variants")
     percent: StrictStr | None = Field(None, title="Percentage")
     proportion: StrictStr | None = Field(None, title="Proportion (0 to 1)")
-    token: StrictStr | None = Field(None, title="Variant, one row a token")
-    counted: tuple[Text, ...] = ()  # the token column's values that count
+    token: StrictStr | None = Field(None, title="Variant")
+    counted: Texts = Field((), title="Variants that count")
+    weight: StrictStr | None = Field(None, title="Its count")
     unit: StrictStr | None = Field(None, title="Text that tokens come from")
     context: StrictStr | None = Field(None, title="Context")
+    amounts: Literal["counts", "rates"] | None = Field(
+        None, title="Amounts are", json_schema_extra={"labels": ["Counts", "Rates"]}
+    )
+    dates: Literal["years", "centuries"] | None = Field(
+        None, title="Dates are", json_schema_extra={"labels": ["Years", "Centuries"]}
+    )
+    undated: Texts = Field((), title="Marks for no date")
+    periods: dict[str, Text] = Field(default_factory=dict, title="Years of named periods")
+    fill_down: StrictBool | None = Field(None, title="Blank labels")

@@ -1,20 +1,70 @@
 """Single cells, as people and spreadsheets write them."""
 
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 
 from model.errors import StudyError, quoted
 from model.settings import AMOUNT
 
+Row = list[str]
+
 _FORMULA = re.compile(r"'*[=+\-@#\t\r]")
 _TICKS = {"x", "×", "1", "true", "yes", "y", "✓", "✔", "+", "1.0", "vrai", "wahr", "verdadero"}
 _BLANKS = {"", "0", "false", "no", "n", "-", "–", "0.0", "faux", "falsch", "falso"}
+_ERROR = re.compile(r"#(?:N/A|DIV/0!|NAME\?|(?:NULL|NUM|REF|VALUE|SPILL|CALC|FIELD|BLOCKED|UNKNOWN)!)")
 
 
-HASH_ROW = (
-    "this row begins with #, like a comment, but reads as a sentence; delete it, put ' before the #, "
-    'or say which with hash_rows = "comments" or "sentences"'
-)
+def cell_place(row: int, column: int | None = None, headings: Sequence[str] = ()) -> str:
+    """Such as "row 2, column 3 (weight)". Rows are counted from 1, and columns given from 0."""
+    place = f"row {row}" + ("" if column is None else f", column {column + 1}")
+    if column is not None and column < len(headings) and headings[column] not in ("", f"column {column + 1}"):
+        place += f" ({headings[column]})"
+    return place
+
+
+def cell_error(cause: str, row: int, column: int | None = None, headings: Sequence[str] = ()) -> StudyError:
+    return StudyError(f"{cell_place(row, column, headings)}: {cause}")
+
+
+def cleaned(cell: str) -> str:
+    return unguarded(cell.replace("\xa0", " ").strip().strip("\ufeff\u200b"))
+
+
+def composed(text: str) -> str:
+    """The form in which texts are compared: é is é, whether it is one character or two."""
+    return unicodedata.normalize("NFC", text)
+
+
+class Spellings:
+    """Gives texts that differ only in how their accents are composed the spelling that came first.
+
+    A table that is consistent keeps its own spelling, which is what a saved study refers to.
+    """
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def __call__(self, text: str) -> str:
+        return text if text.isascii() else self._first.setdefault(composed(text), text)
+
+
+def is_error(text: str) -> bool:
+    """Whether it is what a spreadsheet shows for a formula that failed, such as #DIV/0!."""
+    return _ERROR.fullmatch(text.strip()) is not None
+
+
+def failed_formula(text: str) -> str:
+    """The cause to give for such a cell."""
+    return f"{text.strip()} is a spreadsheet's error; mend the formula, or clear the cell"
+
+
+def begins_comment(cell: str) -> bool:
+    return cell.lstrip().startswith("#") and not is_error(cell)
+
+
+def is_comment(row: Row) -> bool:
+    return begins_comment(next(filter(str.strip, row), ""))
 
 
 def guarded(text: str) -> str:
@@ -69,8 +119,8 @@ def spelled(amount: float) -> str:
     return repr(amount).removesuffix(".0")
 
 
-def tags(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(tag.strip() for tag in re.split(r"[,;]", text) if tag.strip()))
+def tags(text: str, spelling: Callable[[str], str] = str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(spelling(tag.strip()) for tag in re.split(r"[,;]", text) if tag.strip()))
 
 
 def costs(text: str) -> list[float]:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from model import limits
 from model.errors import StudyError, quoted, unknown
 from model.space import colag, masks
+from model.tables.cells import composed
+from model.tables.questions import Answer, Question
 
 # Makes the error for a cause at the first cell that holds some text.
 Blame = Callable[[str, str], StudyError]
@@ -36,10 +38,10 @@ class Spelling:
         """The setting of each grammar, which may be given by bits, name, both, or CoLAG id."""
         if self.is_colag or self._are_colag_ids(texts):
             return self._colag_settings(texts, blame)
-        known = {name: bits for bits, name in self.names.items()}
+        known = {composed(name): bits for bits, name in self.names.items()}
         parts = {text: named_setting(text) for text in texts}
         spelled = {
-            text: f"[{bits}]" if text.endswith("]") and bits else bits or known.get(name, "")
+            text: f"[{bits}]" if text.endswith("]") and bits else bits or known.get(composed(name), "")
             for text, (name, bits) in parts.items()
         }
         for text in (text for text, bits in spelled.items() if not bits):
@@ -94,7 +96,7 @@ class Spelling:
                 f"zeros, and how "
                 "many is not certain; give the parameters' names, or write settings in brackets, as in [0110]"
             )
-            raise blame(cause, shortest)
+            raise Question(blame(cause, shortest).cause, Answer("", {"parameters": ["NAME", "NAME", "..."]}))
         return len(longest)
 
     def _are_colag_ids(self, texts: Sequence[str]) -> bool:

@@ -8,12 +8,15 @@ from typing import Literal
 
 from pydantic import Field, StrictInt, StrictStr
 
-from model.errors import StudyError, unknown
+from model.errors import StudyError, first_few, unknown
 from model.space import masks
-from model.tables.cells import is_tick
-from model.tables.reader import Reading, Row, Source, cell_error, cleaned, is_comment
+from model.tables.cells import Row, cell_error, cell_place, cleaned, composed, is_comment, is_tick
+from model.tables.grammars import named_setting
+from model.tables.questions import Answer, Question
+from model.tables.reader import Reading, Source
 
-Shape = Literal["masks", "pairs", "grid"]
+Shape = Literal["masks", "pairs", "grid"]  # those that can also be written
+ReadShape = Literal[Shape, "parameters"]
 Role = Literal[
     "sentence", "masks", "grammar", "force", "weight", "sentence_weight", "example", "tags", "costs"
 ]
@@ -32,7 +35,10 @@ _REMARKS = (
     *("note", "notes", "comment", "comments", "remark", "remarks", "source", "gloss", "translation"),
     *("id", "no", "no.", "number", "total", "sum"),
 )
-NEEDS: dict[Shape, tuple[Role, ...]] = {
+# What a cell under a parameter's name puts in a mask.
+PARAMETER_VALUES = {"+": "1", "1": "1", "-": "0", "–": "0", "−": "0", "0": "0", "": "*", "*": "*", "±": "*"}
+NEEDS: dict[ReadShape, tuple[Role, ...]] = {
+    "parameters": ("sentence",),
     "masks": ("sentence", "masks"),
     "pairs": ("sentence", "grammar"),
     "grid": ("sentence",),
@@ -42,7 +48,7 @@ NEEDS: dict[Shape, tuple[Role, ...]] = {
 class Choices(Reading):
     """What may stand beside `file`, to correct what was worked out."""
 
-    shape: Shape | None = None
+    shape: ReadShape | None = None
     columns: dict[Role, StrictInt | StrictStr] = Field(
         default_factory=dict
     )  # a heading or number; 0 for none
@@ -53,11 +59,11 @@ class Choices(Reading):
 
 @dataclass(frozen=True)
 class Layout:
-    shape: Shape
+    shape: ReadShape
     first: int  # the number of the first row of data
     headings: Row  # blank where there is no header
     columns: dict[Role, int]
-    grammars: tuple[int, ...] = ()  # a grid's columns
+    grammars: tuple[int, ...] = ()  # a grid's columns, or those of the parameters
     colag: Literal["", "patterns", "ids"] = ""
     declared: Mapping[str, Row] = field(
         default_factory=dict
@@ -66,7 +72,7 @@ class Layout:
 
 
 def heading_key(text: str) -> str:
-    return " ".join(re.sub(r"[_\-]", " ", cleaned(text).lstrip("#")).casefold().split())
+    return " ".join(re.sub(r"[_\-]", " ", composed(cleaned(text)).lstrip("#")).casefold().split())
 
 
 def column_named(choice: int | str, headings: Sequence[str]) -> int | None:
@@ -167,9 +173,9 @@ def find_layout(source: Source, choices: Choices) -> Layout:
         first, (columns, colag) = next(((n, guess) for n, guess in guesses if guess), (0, ({}, "")))
         _refuse_skipped(head[: max(first - 1, 0)], len(head[first - 1]))
         if not first and not choices.columns:
-            raise StudyError(
+            raise source.not_found(
                 "no header row was found; name the columns sentence and masks, or grammar and sentence, "
-                "or sentence and then one for each grammar" + source.other_sheets
+                "or sentence and then one for each grammar"
             )
         first = first or 1
         headings = [""] * max(map(len, head[first - 1 :]))
@@ -186,9 +192,43 @@ def find_layout(source: Source, choices: Choices) -> Layout:
     declared: dict[str, Row] = {}
     for row in above:
         declared.setdefault(heading_key(row[0]), []).extend(cleaned(cell) for cell in row[1:] if cell)
-    grammars = _grammar_columns(headings, columns, head[first - 1 :], header or 0) if shape == "grid" else ()
+    grammars: tuple[int, ...] = ()
+    if shape == "parameters":
+        grammars = tuple(k for k in _other_columns(headings, columns) if headings[k])
+        if not grammars:
+            raise cell_error("no column is headed by the name of a parameter", header or first)
+    elif shape == "grid":
+        grammars = _grammar_columns(headings, columns, head[first - 1 :], header or 0)
     unused = _unused(headings, [*columns.values(), *grammars], header or 0, choices)
-    return Layout(shape, first, headings, columns, grammars, colag, declared, unused)
+    layout = Layout(shape, first, headings, columns, grammars, colag, declared, unused)
+    if shape == "grid" and choices.shape is None:
+        _ask_if_parameters(layout, head[first - 1 :], choices)
+    return layout
+
+
+def _ask_if_parameters(layout: Layout, rows: Sequence[Row], choices: Choices) -> None:
+    """Plus and minus under bare names may be ticks for grammars, or the values of parameters."""
+    names = [layout.headings[k] for k in layout.grammars]
+    if any(named_setting(name)[1] or name in choices.names.values() for name in names):
+        return
+    body = [row for row in rows if not is_comment(row)]
+    signs = {cleaned(row[k]) for row in body for k in layout.grammars if k < len(row)}
+    if signs <= PARAMETER_VALUES.keys() and signs - {"", "0", "1"}:
+        raise Question(
+            f"{cell_place(layout.first - 1)}: are the columns {first_few(names[:4], len(names))} "
+            "parameters, whose values each sentence needs, or grammars that have it?",
+            Answer("They are parameters", {"shape": "parameters"}),
+            Answer("They are grammars", {"shape": "grid"}),
+        )
+
+
+def _other_columns(headings: Row, columns: Mapping[Role, int]) -> list[int]:
+    """Those that have no role and are not remarks."""
+    return [
+        column
+        for column, heading in enumerate(headings)
+        if column not in columns.values() and heading_key(heading) not in _REMARKS
+    ]
 
 
 def _is_grid(header: Row, rows: Sequence[Row]) -> bool:
@@ -224,9 +264,8 @@ def _grammar_columns(
     """Every other column, but for remarks. Beside grammars that have settings, any column of words is one."""
     has_settings = [re.search(r"^'?[01]+$|\[[01]+\]$", heading) is not None for heading in headings]
     found = []
-    for column, heading in enumerate(headings):
-        if column in columns.values() or heading_key(heading) in _REMARKS:
-            continue
+    for column in _other_columns(headings, columns):
+        heading = headings[column]
         cells = [row[column] for row in rows if column < len(row) and row[column] and not is_comment(row)]
         if heading and (has_settings[column] or not any(has_settings) or any(map(is_tick, cells))):
             found.append(column)

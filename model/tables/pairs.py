@@ -11,9 +11,11 @@ from model.errors import StudyError
 from model.settings import AMOUNT
 from model.space import Sentence, masks
 from model.tables import cells
+from model.tables.cells import cell_error, cell_place, cleaned
 from model.tables.grammars import Spelling, named_setting
 from model.tables.layout import Choices, Layout, Role
-from model.tables.reader import Column, Source, cell_error, cleaned
+from model.tables.questions import hash_question
+from model.tables.reader import Column, Source
 from model.work import Progress, Work, staged
 
 Weights = dict[str, dict[str, float]]
@@ -64,7 +66,12 @@ def read_pairs(source: Source, layout: Layout, spelling: Spelling, choices: Choi
     table = _Table(layout, dict(zip(layout.columns, (yield from staged(reading, 0, 0.9)), strict=True)))
     _drop_comments(table, choices)
 
-    spelled = {value: cleaned(value).strip("\x1a") for value in table.used("grammar")}
+    _refuse_errors(table)
+    filled = table.where("grammar", str.strip) | table.where("sentence", str.strip)
+    limits.require(int(filled.sum()), limits.PAIRS, "rows")
+
+    alike = cells.Spellings()
+    spelled = {value: alike(cleaned(value).strip("\x1a")) for value in table.used("grammar")}
 
     def blame(cause: str, text: str) -> StudyError:
         return table.error(cause, table.where("grammar", lambda value: spelled.get(value) == text), "grammar")
@@ -112,15 +119,23 @@ def _drop_comments(table: _Table, choices: Choices) -> None:
     layout = table.layout
     leftmost = min(layout.columns, key=layout.columns.__getitem__)
     if choices.hash_rows != "sentences":
-        hashed = table.where(leftmost, lambda value: value.lstrip().startswith("#"))
+        hashed = table.where(leftmost, cells.begins_comment)
         if leftmost == "sentence" and choices.hash_rows is None:
             doubtful = hashed & table.where("grammar", lambda value: named_setting(cleaned(value))[1])
             if doubtful.any():
-                raise table.error(cells.HASH_ROW, doubtful, "sentence")
+                row = layout.first + int(doubtful.argmax())
+                raise hash_question(cell_place(row, layout.columns["sentence"], layout.headings))
         table.kept &= ~hashed
     table.kept &= ~table.where(leftmost, cells.is_total)
     if heading := layout.headings[layout.columns["grammar"]]:  # the header again
         table.kept &= ~table.where("grammar", lambda value: cleaned(value) == heading)
+
+
+def _refuse_errors(table: _Table) -> None:
+    for role, column in table.columns.items():
+        for value in filter(cells.is_error, column.values):
+            if (rows := table.where(role, value.__eq__)).any():
+                raise table.error(cells.failed_formula(value), rows, role)
 
 
 def _sentences(table: _Table, source: Source) -> tuple[Ints, list[Sentence]]:
@@ -139,6 +154,7 @@ def _sentences(table: _Table, source: Source) -> tuple[Ints, list[Sentence]]:
         return cleaned(column.values[column.codes[row]]) if column else ""
 
     numbers: dict[str, int] = {}
+    alike, alike_tags = cells.Spellings(), cells.Spellings()
     sentences, number_of = [], np.full(len(first), -1, np.int32)
     present = np.flatnonzero(first >= 0)
     for key in present[np.argsort(first[present])].tolist():
@@ -158,15 +174,13 @@ def _sentences(table: _Table, source: Source) -> tuple[Ints, list[Sentence]]:
             text = f"sentence {text}"
         elif force:
             text = " ".join([force, *text.split()])
+        text = alike(text)
         if text not in numbers:
             numbers[text] = len(numbers)
-            tags = (
-                cells.tags(f"{force},{cell('tags', row)}")
-                if "tags" in table.columns
-                else (force,)
-                if force
-                else ()
-            )
+            if "tags" in table.columns:
+                tags = cells.tags(f"{force},{cell('tags', row)}", alike_tags)
+            else:
+                tags = (force,) if force else ()
             weight = 1.0 if own_weights is None else float(own_weights[row])
             sentences.append(Sentence(text, b"", cell("example", row), tags, weight))
         number_of[key] = numbers[text]

@@ -3,11 +3,9 @@
 Rows are numbered from 1 as a spreadsheet numbers them, empty ones included.
 """
 
-import csv
-import datetime
 import io
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,24 +15,26 @@ from pathlib import Path
 from typing import Annotated, BinaryIO, NamedTuple, cast
 
 import numpy as np
-from pydantic import StrictStr
+from pydantic import StrictBool, StrictStr
 
 from model import disk
 from model.arrays import Ints
 from model.errors import StudyError, quoted, unknown
 from model.settings import Range, Section
-from model.tables.cells import number, spelled, unguarded
+from model.tables import workbooks
+from model.tables.cells import Row as Row
+from model.tables.cells import cell_error, cell_place, is_comment, number
+from model.tables.delimited import Dialect, usual_width
+from model.tables.questions import Answer, Question
 from model.work import Progress, Work
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar"}
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", ":": "colon", " ": "space"}
+_FOUND_UNASKED = "\t;,|"  # colons and spaces are too common inside cells
 # Only one Latin code page: on a short table they cannot be told apart, so the others must be asked for.
 ENCODINGS = ("utf_8", "utf_16", "cp1252", "cp1251", "cp1253")
 HEAD = 300  # rows looked at to understand a table
 _SAMPLE = 8_000_000  # bytes looked at for the encoding
-Row = list[str]
-
-csv.field_size_limit(2**30)
 
 
 class Reading(Section):
@@ -43,6 +43,7 @@ class Reading(Section):
     sheet: StrictStr | None = None
     encoding: StrictStr | None = None
     separator: StrictStr | None = None
+    quotes: StrictBool | None = None  # whether quotation marks enclose cells, or are part of the text
     header_row: Annotated[int, Range(0, HEAD, whole=True)] | None = None  # 0: there is none
 
 
@@ -59,21 +60,6 @@ class Column(NamedTuple):
     codes: Ints
 
 
-def cell_error(cause: str, row: int, column: int | None = None, headings: Sequence[str] = ()) -> StudyError:
-    place = f"row {row}" + ("" if column is None else f", column {column + 1}")
-    if column is not None and column < len(headings) and headings[column]:
-        place += f" ({headings[column]})"
-    return StudyError(f"{place}: {cause}")
-
-
-def cleaned(cell: str) -> str:
-    return unguarded(cell.replace("\xa0", " ").strip().strip("\ufeff\u200b"))
-
-
-def is_comment(row: Row) -> bool:
-    return "".join(row).lstrip().startswith("#")
-
-
 @dataclass(frozen=True)
 class Source:
     origin: Path | str  # a file, or pasted text
@@ -84,74 +70,66 @@ class Source:
         return isinstance(self.origin, Path) and self.origin.suffix.lower() in WORKBOOKS
 
     @cached_property
-    def sheets(self) -> dict[str, list[Row]]:
-        """A workbook's sheets that have anything in them."""
-        from python_calamine import CalamineError, CalamineWorkbook
-
-        try:
-            with self._open() as file:
-                book = CalamineWorkbook.from_filelike(file)
-            found = {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-                for name in book.sheet_names
-            }
-        except CalamineError as error:
-            raise StudyError(f"is not a workbook that can be read ({error})") from None
-        return {name: [list(map(_cell_text, row)) for row in rows] for name, rows in found.items() if rows}
+    def sheets(self) -> list[str]:
+        """The names of a workbook's sheets; none for text."""
+        return workbooks.sheet_names(Path(self.origin)) if self.is_workbook else []
 
     @property
-    def other_sheets(self) -> str:
-        """To end a message about not finding the table."""
-        several = self.is_workbook and len(self.sheets) > 1
-        return f"; or choose the sheet, among {', '.join(self.sheets)}" if several else ""
+    def sheet(self) -> str:
+        """The name of the sheet that is read."""
+        return self._sheet[0]
+
+    @cached_property
+    def _sheet(self) -> tuple[str, list[Row]]:
+        return workbooks.read_sheet(Path(self.origin), self.reading.sheet)
+
+    def not_found(self, cause: str) -> StudyError:
+        """The error for finding no table, which offers a workbook's other sheets."""
+        others = [name for name in self.sheets if name != self.sheet]
+        if not others:
+            return StudyError(cause)
+        answers = [Answer(f"Read the sheet {name}", {"sheet": name}) for name in others]
+        return Question(f"{cause}; or is the table on another sheet?", *answers)
 
     @cached_property
     def encoding(self) -> str:
-        if isinstance(self.origin, str) or self.reading.encoding:
-            return "utf_8" if isinstance(self.origin, str) else str(self.reading.encoding)
+        if isinstance(self.origin, str):
+            return "utf_8"
+        if self.reading.encoding:
+            return self.reading.encoding
         from charset_normalizer import from_bytes
 
         with self._open() as file:
             sample = file.read(_SAMPLE) + file.readline(_SAMPLE)
             sample += file.read(1).strip(bytes(range(1, 256)))  # the rest of a UTF-16 line end
-        # Tables and IPA look like noise to the library, so nothing that decodes is ruled out, and UTF-8
-        # comes first.
-        matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1e9, language_threshold=1.0)
-        best = min(
-            matches,
-            key=lambda m: (m.encoding != "utf_8", m.chaos - 0.1 * (m.encoding == "cp1252")),
-            default=None,
-        )
+        # Ticks, formulas and IPA look like noise to the library: no text is too noisy to be a table,
+        # and what is valid UTF-8 needs no ranking.
+        matches = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1e9)
+        best = next((match for match in matches if match.encoding == "utf_8"), matches.best())
         if best is None:
-            raise StudyError("is not text in a known encoding; save it as UTF-8 CSV or as a workbook")
+            raise Question("is not text in a known encoding", Answer("", {"encoding": "NAME"}))
         return best.encoding
 
     @cached_property
     def separator(self) -> str:
         if given := self.reading.separator:
             named = {name: sign for sign, name in SEPARATORS.items()}
-            if len(given := named.get(given, given)) != 1:
-                raise StudyError(f"the separator must be one character, not {quoted(given)}")
+            if len(given := named.get(given, given)) != 1 or given in '"\r\n':
+                raise StudyError(f"the separator must be one character, such as ;, not {quoted(given)}")
             return given
+        return max(_FOUND_UNASKED, key=lambda sign: usual_width(self._first_lines, sign)[0])
+
+    @cached_property
+    def _first_lines(self) -> list[str]:
         with self._text(errors="replace") as text:
-            lines = [
-                line
-                for line in islice(text, HEAD)
-                if line.strip() and not line.lstrip('" \ufeff').startswith("#")
-            ]
-
-        def regularity(separator: str) -> int:
-            """How many lines it cuts into the same number of cells."""
-            widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
-            return max((lines for width, lines in widths.items() if width > 1), default=0)
-
-        return max(SEPARATORS, key=regularity)
+            lines = filter(str.strip, islice(text, HEAD))
+            return [line for line in lines if not line.lstrip('" \ufeff').startswith("#")]
 
     @cached_property
     def head(self) -> list[Row]:
         rows = next(self.chunks(HEAD), Chunk(1, [], 1)).rows
         if any("\0" in cell for row in rows[:1] for cell in row):
-            raise StudyError('is not plain text; if it is UTF-16 with no mark, give encoding = "utf_16_le"')
+            raise Question("is not plain text", Answer("It is UTF-16", {"encoding": "utf_16_le"}))
         return [list(map(str.strip, row)) for row in rows]
 
     def number(self, text: str) -> float:
@@ -167,32 +145,23 @@ class Source:
         return found.pop() if len(found) == 1 else None
 
     def chunks(self, size: int = 0) -> Iterator[Chunk]:
-        size = size or max(1, 20_000 // max(map(len, self.head), default=1) or 1)
+        size = size or max(1, 20_000 // (max(map(len, self.head), default=1) or 1))
         if self.is_workbook:
-            name = self.reading.sheet or next(iter(self.sheets), "")
-            if self.reading.sheet and name not in self.sheets:
-                raise StudyError(unknown("sheet", name, self.sheets))
-            rows = self.sheets.get(name, [])
+            rows = self._sheet[1]
             for first in range(0, len(rows), size):
                 yield Chunk(first + 1, rows[first : first + size], first / len(rows))
             return
+        width = usual_width(self._first_lines, self.separator)[1]
+        dialect, first = Dialect(self.separator, width, self.reading.quotes), 1
         with self._text() as text:
             length = len(self.origin) if isinstance(self.origin, str) else self.origin.stat().st_size
-            reader = csv.reader(text, delimiter=self.separator, skipinitialspace=True, strict=True)
-            for first in count(1, size):
-                rows = []
-                try:
-                    rows.extend(islice(reader, size))
-                except csv.Error as error:
-                    raise cell_error(
-                        f'a quotation mark (") is out of place: {error}', first + len(rows)
-                    ) from None
-                except UnicodeError:
-                    cause = f"from about here it is not {self.encoding} text; choose another encoding"
-                    raise cell_error(cause, first + len(rows)) from None
-                if not rows:
-                    return
-                yield Chunk(first, rows, min(1, cast(BinaryIO, text.buffer).tell() / length))
+            try:
+                while rows := dialect.take(text, size, first):
+                    yield Chunk(first, rows, min(1, cast(BinaryIO, text.buffer).tell() / length))
+                    first += len(rows)
+            except UnicodeError:
+                cause = f"{cell_place(first)}: from here on, not all of it is {self.encoding} text"
+                raise Question(cause, Answer("", {"encoding": "NAME"})) from None
 
     def rows(self, first: int, width: int) -> Iterator[Chunk]:
         """From row `first` on, each `width` cells long. A comment that spills over is emptied."""
@@ -204,11 +173,15 @@ class Source:
             yield Chunk(start, rows, fraction)
 
     def columns(self, first: int, width: int, wanted: Sequence[int], most: int) -> Work[list[Column]]:
-        """Some columns from row `first` on, not yet cleaned."""
+        """Some columns from row `first` on, not yet cleaned.
+
+        Reading stops well past `most` rows. The caller, which knows blank rows and comments from data,
+        holds the exact limit.
+        """
         numbers: list[dict[str, int]] = [defaultdict(count().__next__) for _ in wanted]
         codes: list[list[Ints]] = [[np.zeros(0, np.int32)] for _ in wanted]
         for start, rows, fraction in self.rows(first, width):
-            if start > most:
+            if start - first > most + most // 10 + HEAD:
                 raise StudyError(f"has more than {most:,} rows, which is the limit")
             for column, known, found in zip(wanted, numbers, codes, strict=True):
                 found.append(
@@ -241,14 +214,3 @@ def _fitted(row: Row, width: int, number: int) -> Row:
         )
         raise cell_error(cause, number, extra)
     return row[:width] if extra is None else [""] * width
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float):
-        # A spreadsheet keeps 15 digits, so a longer setting must not pass for the one that was typed.
-        return f"{value:.15E}" if abs(value) >= 1e15 else spelled(value)
-    if isinstance(value, datetime.date):
-        return value.isoformat()[:10]
-    return str(value)

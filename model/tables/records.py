@@ -1,22 +1,25 @@
 """A table of historical observations, kept as it was written so that any column can be chosen later."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from model import limits
-from model.arrays import Ints
-from model.errors import StudyError, quoted
+from model.arrays import Bools, Ints
+from model.errors import StudyError
 from model.tables import cells
+from model.tables.cells import Row, cell_place, cleaned
+from model.tables.headers import TIMES as TIMES
+from model.tables.headers import USUAL as USUAL
+from model.tables.headers import find_header
 from model.tables.layout import heading_key
-from model.tables.reader import Column, Reading, Row, Source, cell_error, cleaned, is_comment
+from model.tables.reader import Column, Reading, Source
 from model.work import Work, staged
 
-USUAL = ("year", "count", "total", "context")
-TIMES = ("year", "years", "date", "period", "time", "start", "begin", "from")
+Failure = TypeVar("Failure", bound=StudyError)
 
 
 class Records:
@@ -75,8 +78,22 @@ class Records:
         """The inverse of `inline`."""
         return [dict(zip(self.headings, map(_typed, row), strict=True)) for row in self.rows()]
 
-    def error(self, cause: str, row: int, column: int | None = None) -> StudyError:
-        error = cell_error(cause, int(self.numbers[row]), column, self.headings)
+    def find(self, heading: str) -> int | None:
+        """The position of a column, whatever the case, spacing and composition of its heading."""
+        if heading in self.headings:
+            return self.headings.index(heading)
+        keys = list(map(heading_key, self.headings))
+        if heading_key(heading) in keys:
+            return keys.index(heading_key(heading))
+        # Saved studies call the columns of a table with no header by the usual order's names.
+        usual = ("year", "percent") if len(keys) == 2 else USUAL[: len(keys)]
+        if heading in usual and all(key == f"column {k + 1}" for k, key in enumerate(keys)):
+            return usual.index(heading)
+        return None
+
+    def located(self, error: Failure, row: int, column: int | None = None) -> Failure:
+        """The error, now naming its file and cell."""
+        error.cause = f"{cell_place(int(self.numbers[row]), column, self.headings)}: {error.cause}"
         error.file, error.place = (self.origin[0], ()) if self.origin else (None, ("history", "rows"))
         return error
 
@@ -87,60 +104,37 @@ def _typed(cell: str) -> object:
     return float(cell) if re.fullmatch(r"\d+\.\d+", cell) and repr(float(cell)) == cell else cell
 
 
-def _has_numbers(row: Row) -> bool:
-    return any(re.fullmatch(r"\d[\d\s.,%/–-]*", cell) for cell in row)
-
-
-def header_row(source: Source) -> int:
-    """The last row of words above the first row of data, or 0 if there is none."""
-    if source.reading.header_row is not None:
-        return source.reading.header_row
-    full = [(n, row) for n, row in enumerate(source.head, 1) if sum(map(bool, row)) >= 2]
-    for number, row in full:
-        if (
-            not _has_numbers(row)
-            and any(heading_key(cell) in TIMES for cell in row)
-            and (not is_comment(row) or all(row))
-        ):
-            return number
-    rows = [(n, row) for n, row in full if not is_comment(row)]
-    first = next((k for k, (_, row) in enumerate(rows) if _has_numbers(row)), None)
-    if first is None:
-        raise StudyError("has no rows of observations" if any(map(any, source.head)) else "is empty")
-    return rows[first - 1][0] if first else 0
-
-
 def read_records(source: Source) -> Work[Records]:
-    header = header_row(source)
-    if header > len(source.head):
-        raise StudyError(f"has no row {header}")
-    if header:
-        headings = [cleaned(cell) for cell in source.head[header - 1]]
-        headings[0] = headings[0].lstrip("# ") or headings[0]
-    else:
-        width = max(len(row) for row in source.head if not is_comment(row))
-        headings = [*USUAL[:width], *[""] * (width - len(USUAL))] if width >= 3 else ["year", "percent"]
-    for k, heading in enumerate(headings):
-        if heading and heading in headings[:k]:
-            raise cell_error(f"two columns are called {quoted(heading)}; rename one", header, k)
-
-    first = (
-        header + 1 if header else next(n for n, row in enumerate(source.head, 1) if sum(map(bool, row)) >= 2)
-    )
-    raw = yield from staged(
-        source.columns(first, len(headings), range(len(headings)), limits.OBSERVATIONS), 0, 1
-    )
+    """A table's rows, less its titles, comments, blank rows and totals."""
+    headings, first = find_header(source)
+    reading = source.columns(first, len(headings), range(len(headings)), limits.OBSERVATIONS)
+    raw = yield from staged(reading, 0, 1)
     columns = [Column([cleaned(value).strip("\x1a") for value in values], codes) for values, codes in raw]
-    filled = np.array([np.array(list(map(bool, values)), dtype=bool)[codes] for values, codes in columns])
+    filled = np.array([_where(column, bool) for column in columns])
     used = [k for k in range(len(headings)) if headings[k] or filled[k].any()]
+    if not used:
+        raise source.not_found("has no rows of observations")
 
-    (values, codes), heading = raw[used[0]], headings[used[0]]
-    skipped = [
-        value.lstrip().startswith("#") or cells.is_total(value) or value.strip() == heading != ""
-        for value in values
-    ]
-    kept = filled.any(axis=0) & ~np.array(skipped, dtype=bool)[codes]
+    kept = filled.any(axis=0) & ~_where(raw[used[0]], cells.begins_comment)
+    kept &= ~_where(raw[used[0]], cells.is_total)
+    kept &= ~_repeats_header(headings, columns)
+    limits.require(int(kept.sum()), limits.OBSERVATIONS, "rows")
     names = [headings[k] or f"column {k + 1}" for k in used]
     return Records(
         names, [Column(columns[k].values, columns[k].codes[kept]) for k in used], first + np.flatnonzero(kept)
     )
+
+
+def _where(column: Column, test: Callable[[str], bool]) -> Bools:
+    passed: Bools = np.array(list(map(test, column.values)), dtype=bool)[column.codes]
+    return passed
+
+
+def _repeats_header(headings: Row, columns: Sequence[Column]) -> Bools:
+    """As where two tables were joined. A header with other columns stays, and is refused as data."""
+    repeats = np.full(len(columns[0].codes), any(headings))
+    for heading, column in zip(headings, columns, strict=True):
+        if heading and repeats.any():
+            same = [value.casefold() == heading.casefold() for value in column.values]
+            repeats &= np.array(same, dtype=bool)[column.codes]
+    return repeats

@@ -1,4 +1,4 @@
-"""A grammar space from a table of any of the three shapes."""
+"""A grammar space from a table of any shape."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,10 +11,12 @@ from model.errors import StudyError, quoted
 from model.settings import AMOUNT
 from model.space import Sentence, Space, colag, masks
 from model.tables import cells
+from model.tables.cells import Row, cell_error, cell_place, cleaned, is_comment
 from model.tables.grammars import Spelling, named_setting
-from model.tables.layout import Choices, Layout, Role, find_layout
+from model.tables.layout import PARAMETER_VALUES, Choices, Layout, Role, find_layout
 from model.tables.pairs import Pairs, Weights, read_pairs
-from model.tables.reader import Row, Source, cell_error, cleaned, is_comment
+from model.tables.questions import answered_in, hash_question
+from model.tables.reader import Source
 from model.work import Progress, Work
 
 T = TypeVar("T")
@@ -29,10 +31,18 @@ class Imported:
 
 
 def read_space(source: Source, choices: Choices) -> Work[Imported]:
+    """The space that a table describes. Raises a `Question` where the table has more than one reading."""
+    with answered_in("space"):
+        return (yield from _read_space(source, choices))
+
+
+def _read_space(source: Source, choices: Choices) -> Work[Imported]:
     layout = find_layout(source, choices)
     declared = layout.declared
     names = {bits: name for name, bits in map(named_setting, declared.get("names", ())) if name and bits}
     parameters = choices.parameters or tuple(declared.get("parameters", ())) or None
+    if layout.shape == "parameters" and parameters is None:
+        parameters = tuple(layout.headings[column] for column in layout.grammars)
     own = {masks.bare(bits): name for bits, name in choices.names.items() if masks.looks_like_mask(bits)}
     spelling = Spelling(parameters, names | own, is_colag=bool(layout.colag))
 
@@ -64,7 +74,7 @@ def read_space(source: Source, choices: Choices) -> Work[Imported]:
 
 
 class _Rows:
-    """Reads the two shapes that have a row for each sentence."""
+    """Reads the shapes that have a row for each sentence."""
 
     def __init__(self, source: Source, layout: Layout, spelling: Spelling, choices: Choices) -> None:
         self._source, self._layout, self._spelling, self._choices = source, layout, spelling, choices
@@ -72,6 +82,7 @@ class _Rows:
         self._masks: dict[str, int] = {}  # each distinct mask, numbered
         self._first_use: list[int] = []  # the row of each
         self._ticks: dict[str, bool] = {}
+        self._alike_tags = cells.Spellings()
 
     def read(self) -> Work[Pairs]:
         layout = self._layout
@@ -87,8 +98,9 @@ class _Rows:
             limits.require(len(sentences), limits.SENTENCES, "or more sentences")
         if listed is None:
             rows_of = dict(zip(self._masks, self._first_use, strict=True))
+            column = layout.grammars[0] if layout.shape == "parameters" else layout.columns["masks"]
             codes = self._spelling.codes(
-                self._masks, lambda cause, text: self._error(cause, rows_of[text], "masks")
+                self._masks, lambda cause, text: self._error(cause, rows_of[text], column)
             )
             numbered = np.array(list(codes.values()), dtype=np.int64)
         else:
@@ -123,15 +135,17 @@ class _Rows:
             return None  # the header again, as where two tables were joined
         if is_comment(row) and hash_rows != "sentences":
             if hash_rows is None and self._looks_like_data(row):
-                raise self._error(cells.HASH_ROW, number, "sentence")
+                raise hash_question(cell_place(number, layout.columns["sentence"], layout.headings))
             return None
         if cells.is_total(text):
             self._spelling.notes.append(f"Row {number} was left out as a row of totals.")
             return None
         if not text:
             raise self._error("the sentence is blank", number, "sentence")
-        if self._seen.setdefault(text, number) != number:
-            raise self._error(f"{quoted(text)} is also in row {self._seen[text]}", number, "sentence")
+        for column in layout.columns.values():
+            if cells.is_error(row[column]):
+                raise self._error(cells.failed_formula(row[column]), number, column)
+        self._require_new(text, number)
 
         def optional(role: Role, read: Callable[[str], T], default: T) -> T:
             cell = cleaned(row[layout.columns[role]]) if role in layout.columns else ""
@@ -142,10 +156,16 @@ class _Rows:
 
         weight = optional("weight", lambda cell: float(AMOUNT.check(self._source.number(cell))), 1.0)
         numbers = self._ticked(number, row) if layout.shape == "grid" else self._mask_numbers(number, row)
-        sentence = Sentence(
-            text, masks.pack(numbers), optional("example", str, ""), optional("tags", cells.tags, ()), weight
-        )
+        tags: tuple[str, ...] = optional("tags", lambda cell: cells.tags(cell, self._alike_tags), ())
+        sentence = Sentence(text, masks.pack(numbers), optional("example", str, ""), tags, weight)
         return optional("costs", lambda cell: sentence.with_costs(cells.costs(cell)), sentence)
+
+    def _require_new(self, text: str, number: int) -> None:
+        # A saved or exported table states its parameters, and must read back as the space that it was.
+        is_exact = self._choices.parameters or "parameters" in self._layout.declared
+        key = text if is_exact else cells.composed(text)
+        if self._seen.setdefault(key, number) != number:
+            raise self._error(f"{quoted(text)} is also in row {self._seen[key]}", number, "sentence")
 
     def _looks_like_data(self, row: Row) -> bool:
         if self._layout.shape == "masks":
@@ -155,12 +175,26 @@ class _Rows:
         return bool(ticks) and all(map(cells.is_tick, ticks))
 
     def _mask_numbers(self, number: int, row: Row) -> list[int]:
-        known, spelled = self._masks, masks.split(cleaned(row[self._layout.columns["masks"]]), brackets=True)
+        known = self._masks
+        if self._layout.shape == "parameters":
+            spelled = [self._mask_across(number, row)]
+        else:
+            spelled = masks.split(cleaned(row[self._layout.columns["masks"]]), brackets=True)
         for text in spelled:
             if text not in known:
                 known[text] = len(known)
                 self._first_use.append(number)
         return [known[text] for text in spelled]
+
+    def _mask_across(self, number: int, row: Row) -> str:
+        places = []
+        for column in self._layout.grammars:
+            cell = cleaned(row[column])
+            if cell not in PARAMETER_VALUES:
+                cause = f"{quoted(cell)} is not a parameter's value; use + or -, or a blank for either"
+                raise self._error(cause, number, column)
+            places.append(PARAMETER_VALUES[cell])
+        return f"[{''.join(places)}]"
 
     def _ticked(self, number: int, row: Row) -> list[int]:
         ticked = []

@@ -4,7 +4,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMessageBox
 
 import model
+from langchange_gui.views.history.columns_dialog import ColumnsDialog
 from langchange_gui.window.import_dialog import ImportDialog
+from model.history.observations import observations
 from model.study import links
 
 
@@ -22,7 +24,83 @@ def previews(app, monkeypatch):
         return dialog.job.state == "done"
 
     monkeypatch.setattr(ImportDialog, "exec", visit)
+    monkeypatch.setattr(ColumnsDialog, "exec", visit)
     return visits
+
+
+def answering(app, *labels):
+    """A visit that expects nothing to be importable until these buttons have been pressed."""
+
+    def visit(dialog):
+        for label in labels:
+            assert not accepting(dialog).isEnabled()
+            next(each for each in dialog.answers if each.isVisible() and each.text() == label).click()
+            app.settle()
+        assert accepting(dialog).isEnabled()
+
+    return visit
+
+
+def accepting(dialog):
+    return dialog.use if isinstance(dialog, ColumnsDialog) else dialog.replace
+
+
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("year,variant,n\n1250,new,1\n1250,old,3\n1350,new,3\n1350,old,1\n", []),
+        ("period,count,total\n13,1,4\n14,3,4\n", ["They are centuries"]),
+        ("year,count,total\n1250,1,4\n1350,3,4\n0,2,4\n", ["0 means no date"]),
+        ("year,a,b\n1250,1.250,3.750\n1350,3.750,1.250\n", ["They are right", "They are rates"]),
+        ("year count total\n1250 1 4\n1350 3 4\n", ["Separate at spaces"]),
+    ],
+)
+def test_observations_wait_for_each_answer(text, labels, app, previews):
+    previews.append(answering(app, *labels))
+    app.window.tables.import_observations(text)
+    data = observations(app.study.history)
+    assert (data.years.tolist(), data.shares.tolist()) == ([1250, 1350], [0.25, 0.75])
+
+
+def test_long_counts_can_be_chosen_by_hand(app, previews):
+    def choose(dialog):
+        dialog.kind.setCurrentText("A row for each variant's count")
+        dialog.kind.activated.emit(dialog.kind.currentIndex())
+        dialog.roles["token"].setCurrentText("order")
+        dialog.roles["weight"].setCurrentText("clauses")
+        dialog.lists["counted"].setText("VS")
+        dialog.lists["counted"].textEdited.emit("VS")
+
+    previews.append(choose)
+    app.window.tables.import_observations("year,order,pages,clauses\n1250,SV,9,3\n1250,VS,8,1\n")
+    data = observations(app.study.history)
+    assert (data.shares.tolist(), data.totals.tolist()) == ([0.25], [4])
+
+
+def test_revising_the_columns_asks_what_a_saved_study_left_open(app, previews):
+    rows = [{"year": 1250, "variant": "a", "n": 1}, {"year": 1250, "variant": "b", "n": 3}]
+    app.set("history", {"rows": rows, "columns": {"year": "year", "token": "variant", "counted": ["a"]}})
+    app.window.tabs.show_tab("history")
+    previews.append(answering(app, "n is the count"))
+    app.view.data.revise_columns()
+    assert observations(app.study.history).shares.tolist() == [0.25]
+
+
+def test_a_table_of_parameters_waits_for_the_answer(app, previews):
+    previews.append(answering(app, "They are parameters"))
+    app.window.tables.import_table("sentence,OV,V2\nS V O,-,\nS O V,+,-\nO V S,,+\n")
+    assert (app.study.space.parameters, app.study.space.size) == (("OV", "V2"), 4)
+
+
+def test_the_preview_offers_every_encoding(app, previews, tmp_path):
+    (tmp_path / "t.csv").write_bytes("sentence,masks\n彼が来た,1\n".encode("shift_jis"))
+
+    def choose(dialog):
+        dialog.encoding.activated.emit(dialog.encoding.findText("shift-jis"))
+
+    previews.append(choose)
+    app.window.tables.import_table(tmp_path / "t.csv")
+    assert app.study.space.texts == ("彼が来た",)
 
 
 def test_a_table_pasted_from_a_spreadsheet_runs(app, previews):

@@ -11,6 +11,7 @@ from model.analyses.contrast import contrast, triggers
 from model.study import edits, links
 from model.study.files import reading
 from model.tables.layout import Choices
+from model.tables.questions import Question
 from model.tables.reader import Source
 from model.tables.spaces import read_space
 from model.tables.writing import write_space
@@ -74,13 +75,19 @@ def test_a_file_as_people_save_it(content, tmp_path):
         ("вчера он пришёл домой", "cp1251"),
         ("à côté, très tôt", "cp1252"),
         ("Jürgen grüßt", "cp1252"),
-        ("S V à O “é” – œ", "cp1252"),
+        ("✓ λx.φ дом", "utf-8"),
         ("肝草埠触肝草埠触 ʃəˈðɛ̃ʁ", "utf-8"),
         ("ðæt wæs gód", "cp1252"),
     ],
 )
 def test_windows_code_pages(text, encoding, tmp_path):
     assert from_bytes(tmp_path, f"sentence;masks\n{text};1*\n".encode(encoding)).space.texts == (text,)
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("S V à O “é” – œ", "cp1252"), ("彼が来た", "shift_jis")])
+def test_any_encoding_can_be_chosen(text, encoding, tmp_path):
+    content = f"sentence;masks\n{text};1*\n".encode(encoding)
+    assert from_bytes(tmp_path, content, encoding=encoding).space.texts == (text,)
 
 
 def test_a_workbook_with_eaten_zeros(tmp_path):
@@ -158,6 +165,8 @@ def test_grammars_known_only_by_name():
         ("sentence,00,01\na,x,maybe\n", r'row 2, column 3 \(01\): "maybe" is not a tick'),
         ("sentence,Latin,Norse\na,x,?\n", r"row 2, column 3 \(Norse\): .*not a tick"),
         ("sentence,masks,weigth\na,1*,2\n", "row 1, column 3 .*is this the weight"),
+        ("sentence,masks\n#N/A,1*\n", r"row 2, column 1 \(sentence\): #N/A is a spreadsheet's error"),
+        ("grammar,sentence\n10,a\n#REF!,b\n", "row 3, column 1 .*spreadsheet's error"),
         ("sentence,00,[00]\na,x,x\n", "row 1, column 3 .*same grammar"),
     ],
 )
@@ -176,6 +185,88 @@ def test_decimal_commas_in_a_file_with_commas_between():
     assert [
         s.weight for s in imported('sentence,masks,weight\na,1,"0,250"\nb,0,"1,250"\n').space.sentences
     ] == [0.25, 1.25]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "```csv\nsentence,masks\na,[1*]\nb,[*1]\n```\n",
+        "```\ngrammar,sentence\n[10],a\n[01],b\n```",
+        "```\n| sentence | masks |\n| --- | :--- |\n| a | [1*] |\n| b | [*1] |\n```\n",
+    ],
+)
+def test_markdown_around_a_table_is_no_sentence(text):
+    assert imported(text).space.texts == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("rows", "texts"),
+    [
+        ('"come here\t1\nS V\t0\nhome"\t1\n', ('"come here', "S V", 'home"')),
+        ('"Go" he said\t1\nS V\t0\n', ('"Go" he said', "S V")),
+        ('S V\t0\n"open\t1', ("S V", '"open')),
+        ('"two\nlines"\t1\n"a ""b"""\t0\n', ("two\nlines", 'a "b"')),
+    ],
+)
+def test_quotation_marks_between_tabs(rows, texts):
+    assert imported("sentence\tmasks\n" + rows).space.texts == texts
+
+
+def test_a_cell_of_several_lines_may_cross_the_end_of_a_chunk():
+    rows = "".join(f's{k}\t1\t"one\ntwo\nthree"\n' for k in range(5000))
+    sentences = imported("sentence\tmasks\texample\n" + rows).space.sentences
+    assert [sentence.example for sentence in sentences] == ["one\ntwo\nthree"] * 5000
+
+
+def test_quotation_marks_that_enclose_whole_rows_of_csv_ask():
+    text = 'sentence,masks\n"come here,1\nS V,0\nhome",1\n'
+    with pytest.raises(Question, match=r"(?s)row 2: .*--set space\.quotes=false"):
+        imported(text)
+    assert len(imported(text, quotes=False).space.texts) == 3
+    assert len(imported(text, quotes=True).space.texts) == 1
+
+
+def test_plus_and_minus_columns_ask_whether_they_are_parameters():
+    text = "sentence,OV,V2\nS V O,-,\nS O V,+,-\nO V S,,+\n"
+    with pytest.raises(Question, match=r"--set space\.shape=parameters"):
+        imported(text)
+    space = imported(text, shape="parameters").space
+    assert space.parameters == ("OV", "V2")
+    assert languages(space) == {"00": {"S V O"}, "01": {"S V O", "O V S"}, "10": {"S O V"}, "11": {"O V S"}}
+    assert imported(text, shape="grid").space.labels == ("OV", "V2")
+
+
+def test_a_linked_grid_of_plus_and_minus_reopens_without_asking():
+    saved = {"parameters": ["is Norse"], "names": {"0": "Latin", "1": "Norse"}}
+    space = imported("sentence,Latin,Norse\na,+,-\nb,+,+\n", **saved).space
+    assert languages(space) == {"0": {"a", "b"}, "1": {"b"}}
+
+
+def test_an_accent_is_the_same_however_it_is_composed():
+    one, two = "invers\u00e9", "inverse\u0301"
+    space = imported(f"grammar,sentence,tags\n{one},{one},{one}\nB,{two},\n{two},b,{two}\n").space
+    assert (space.labels, space.texts, space.tags) == ((one, "B"), (one, "b"), (one,))
+    with pytest.raises(model.StudyError, match="also in row 2"):
+        imported(f"sentence,masks\n{one},1\n{two},0\n")
+
+
+def test_a_saved_study_still_finds_its_decomposed_sentences(tmp_path):
+    one, two = "\u00e9", "e\u0301"
+    (tmp_path / "t.csv").write_text(f"sentence,masks\n{two},1\n{one},*\n", "utf-8")
+    document = {
+        "space": {"file": str(tmp_path / "t.csv"), "parameters": ["p"]},
+        "input": {"weights": {"1": {two: 3}}},
+    }
+    study = study_of(document)
+    assert (study.space.texts, study.input.weights) == ((two, one), {"1": {two: 3}})
+
+
+def test_the_limit_on_pairs_counts_rows_of_data(monkeypatch):
+    monkeypatch.setattr("model.limits.PAIRS", 700)
+    text = "Title\ngrammar,sentence\n" + "[1],a\n" * 700
+    assert imported(text + "\n# the end\n").space.size == 1
+    with pytest.raises(model.StudyError, match="701 rows are past the limit of 700"):
+        imported(text + "[1],a\n")
 
 
 def test_choices_correct_the_reading():
