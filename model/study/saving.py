@@ -2,60 +2,70 @@
 
 import io
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import get_args
 
-import tomli_w
-
 from model import disk
-from model.errors import StudyError, literal, spell, unknown
+from model.errors import StudyError, unknown
 from model.study import inputs, links
 from model.study.files import written_settings
 from model.study.history import History
 from model.study.schema import Study
 from model.study.space_section import write_section
+from model.study.toml_text import text_of
 from model.tables.layout import Shape
 from model.tables.reader import WORKBOOKS
 from model.tables.writing import write_space
 
 
 def dumps(study: Study, file: Path | None = None) -> str:
-    """Given the study's file, large tables are linked from it or written beside it; otherwise they are
-    embedded.
+    """A study as TOML.
+
+    Given the study's file, large tables are linked from it or written beside it; otherwise they are embedded.
     """
     settings = written_settings(study)
     history = links.written_history(settings.pop("history"), file)
-    settings = {key: value for key, value in settings.items() if value != {}}
-    head = {key: settings.pop(key) for key in list(settings) if not isinstance(settings[key], dict)}
-    # Multi-line strings read better, but would lose carriage returns.
-    text = tomli_w.dumps(head, multiline_strings="\r" not in study.title + study.notes)
-    linked = file is not None and links.is_large(study.space)
-    space = (
-        links.linked_section(study.space, study.link, file) if file and linked else write_section(study.space)
-    )
-    text += "\n" + tomli_w.dumps(settings)
-    for name, section in (
-        {"space": space} | ({} if study.history == History() else {"history": history})
-    ).items():
-        text += f"\n[{name}]\n" + "".join(f"{key} = {_compact(value)}\n" for key, value in section.items())
-    return text
+    document = {key: value for key, value in settings.items() if value != {}}
+    if file is not None and links.is_large(study.space):
+        document["space"] = links.linked_section(study.space, study.link, file)
+    else:
+        document["space"] = write_section(study.space)
+    if study.history != History():
+        document["history"] = history
+    return text_of(document)
 
 
-def _compact(value: object) -> str:
-    """TOML with one sentence a line, where tomli_w would spread each over six."""
-    if isinstance(value, dict):
-        return "{ " + ", ".join(f"{spell((key,))} = {_compact(inner)}" for key, inner in value.items()) + " }"
-    if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
-        return "[\n" + "".join(f"  {_compact(entry)},\n" for entry in value) + "]"
-    return literal(value)
+def save(study: Study, path: str | os.PathLike[str], like: str | os.PathLike[str] | None = None) -> None:
+    """Write a study, with the comments and layout of the file `like`: by default, the one replaced.
+
+    A small table is embedded. A large one stays linked or, once edited, is written beside the study.
+    A file that the study reads is refused.
+    """
+    if like is None:
+        typed = disk.contents(Path(path)) or b""
+    else:
+        with disk.opened(Path(like)) as file:
+            typed = file.read()
+    write_study(study, Path(path), typed)
 
 
-def save(study: Study, path: str | os.PathLike[str]) -> None:
-    """A small table is embedded. A large one stays linked or, once edited, is written beside the study."""
-    target = Path(path).resolve()
-    sparing = inputs.files_read(study)
-    disk.spare(Path(path), sparing)  # before any table is written beside it
-    disk.write(Path(path), dumps(study, target).encode(), sparing=sparing)
+def write_study(study: Study, path: Path, typed: bytes, own: Path | None = None) -> bytes:
+    """Write a study laid out like the `typed` file, and return what was written.
+
+    `own` is the file that the study came from, whose tables are spared too.
+    """
+    sparing = inputs.files_read(study, own)
+    disk.spare(path, sparing)  # before any table is written beside it
+    text = dumps(study, Path(os.path.realpath(path)))
+    if typed:
+        from model.study.layout import laid_out_like  # tomlkit is slow to load
+
+        ordered = [name for name, section in study if isinstance(section, Mapping)]
+        text = laid_out_like(typed, text, ordered)
+    content = text.encode()
+    disk.write(path, content, sparing=sparing)
+    return content
 
 
 def export_space(study: Study, path: str | os.PathLike[str], shape: Shape = "masks") -> None:

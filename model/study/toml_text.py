@@ -1,0 +1,44 @@
+"""A study file's TOML, as Langchange lays it out."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import tomli_w
+
+from model.errors import literal, spell
+
+_COMPACT = ("space", "history")
+
+
+def text_of(document: Mapping[str, Any]) -> str:
+    """Single values, then the sections, with the long ones last."""
+    head = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
+    sections = {key: value for key, value in document.items() if key not in head and key not in _COMPACT}
+    # Multi-line strings read better, but would lose carriage returns.
+    has_return = any("\r" in value for value in head.values() if isinstance(value, str))
+    text = tomli_w.dumps(head, multiline_strings=not has_return)
+    if sections:
+        text += "\n" + tomli_w.dumps(sections)
+    for name in _COMPACT:
+        if name in document and name not in head:
+            text += f"\n[{name}]\n"
+            text += "".join(f"{spell((key,))} = {compact(value)}\n" for key, value in document[name].items())
+    return text
+
+
+def compact(value: object) -> str:
+    """A value with one sentence a line, where tomli_w would spread each over six."""
+    if isinstance(value, Mapping):
+        return inline({key: compact(inner) for key, inner in value.items()})
+    if not isinstance(value, list | tuple):
+        return literal(value)
+    if value and isinstance(value[0], Mapping):
+        return "[\n" + "".join(f"  {compact(entry)},\n" for entry in value) + "]"
+    return "[" + ", ".join(map(compact, value)) + "]"
+
+
+def inline(spelled: Mapping[str, str]) -> str:
+    """An inline table, from values that are already TOML."""
+    if not spelled:
+        return "{}"
+    return "{ " + ", ".join(f"{spell((key,))} = {text}" for key, text in spelled.items()) + " }"
