@@ -1,22 +1,30 @@
 """The grammars: their names, which of them exist, and how they stand to each other."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from langchange_gui.editor.page import ListPage
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job
 from langchange_gui.widgets.basics import column, row, small_button
-from langchange_gui.widgets.entry import EntryModel, Faults
+from langchange_gui.widgets.entry import EntryModel, Faults, renumber
 from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study, StudyError, limits
 from model.arrays import Ints
 from model.errors import first_few, quoted
-from model.space import masks
+from model.space import Space, masks
 from model.space.relations import Relations
 from model.space.space import check_name
 from model.study import edits
 
 SETTING, NAME, SIZE, NOTE = range(4)
+
+
+def grammar_keys(space: Space) -> list[Hashable]:
+    """Each grammar as the parameters that it has at 1, which stay the same as parameters come and move."""
+    return [
+        frozenset(name for name, bit in zip(space.parameters, space.bits(g), strict=True) if bit == "1")
+        for g in range(space.size)
+    ]
 
 
 class GrammarModel(EntryModel):
@@ -30,13 +38,16 @@ class GrammarModel(EntryModel):
     def count(self) -> int:
         return self.space.size
 
+    def row_keys(self) -> Sequence[Hashable]:
+        return grammar_keys(self.space)
+
     def refresh(self, rows: Sequence[int] | None = None) -> None:
         space = self.document.study.space
         self.grows = space.size < 2**space.width
         super().refresh()
 
     def editable(self, column: int) -> bool:
-        return column == NAME or (column == SETTING and self.grows)
+        return column == NAME or (column == SETTING and self.rowCount() > self.count())
 
     def value(self, position: int, column: int) -> str:
         if column == SETTING:
@@ -90,6 +101,9 @@ class GrammarModel(EntryModel):
                     names[positions[g]] = text
             except StudyError as error:
                 faults[g, column] = error.cause
+        # New rows that were refused go below those that were taken.
+        refused = sorted({g for g, _ in faults if g not in positions})
+        renumber(positions | {g: k for k, g in enumerate(refused, len(positions))}, cells, faults)
         return edits.name_grammars(study, names)
 
 

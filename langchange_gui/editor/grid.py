@@ -1,7 +1,7 @@
 """The same table as a grid of ticks: one row a sentence, one column a grammar."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.charts.palette import colour_of
+from langchange_gui.editor.grammars import grammar_keys
 from langchange_gui.editor.page import Page
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
@@ -32,6 +33,12 @@ class GridModel(EntryModel):
 
     def current_headings(self) -> Sequence[str]:
         return self.space.labels
+
+    def row_keys(self) -> Sequence[Hashable]:
+        return self.space.texts
+
+    def column_keys(self) -> Sequence[Hashable]:
+        return grammar_keys(self.space)
 
     def editable(self, column: int) -> bool:
         return True
@@ -152,6 +159,7 @@ class GridPage(Page):
         self.search = Search()
         self.search.textChanged.connect(self.refresh)
         document.opened.connect(self.search.forget)
+        cells.all_rows_wanted.connect(self.search.clear)
         hint = label(
             "Click a cell, or select a block and press Space, to tick or untick it.", wrap=True, muted=True
         )

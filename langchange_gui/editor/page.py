@@ -1,6 +1,7 @@
 """One tab of the editor: a table, with buttons that add, remove and move its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
@@ -10,6 +11,7 @@ from langchange_gui.widgets.basics import Problem, small_button
 from langchange_gui.widgets.entry import EntryModel
 from langchange_gui.widgets.sheet import Sheet
 from model import Study
+from model.space import Space
 
 
 class Page(QWidget):
@@ -21,16 +23,21 @@ class Page(QWidget):
         self.table_pasted = cells.table_pasted
         cells.reported.connect(self.problem.report)
         sheet.refused.connect(self.problem.report)
+        self._space: Space | None = None  # as last shown
         cells.document.changed.connect(self._follow)
 
     def refresh(self) -> None:
         self.cells.refresh()
 
     def _follow(self) -> None:
-        if self.isVisible() and self.cells.space is not self.cells.document.study.space:
+        study = self.cells.document.study
+        # A table with red cells has refreshed itself, with no regard to this page's filter.
+        if self.isVisible() and (self._space is not study.space or self.cells.study is study):
+            self._space = study.space
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
+        self._space = self.cells.document.study.space
         self.refresh()
 
 
@@ -38,18 +45,23 @@ class ListPage(Page):
     def __init__(self, cells: EntryModel, sheet: Sheet) -> None:
         super().__init__(cells, sheet)
         self.buttons: dict[str, QToolButton] = {}
-        for text, hint, keys, slot in [
+        for text, hint, keys, command in [
             ("Add", f"Add a {self.noun}", "Ctrl++", self.add),
             ("Remove", f"Remove the selected {self.noun}s", "Ctrl+-", self.remove),
             ("↑", "Move up", "Alt+Up", self.move_up),
             ("↓", "Move down", "Alt+Down", self.move_down),
         ]:
+            slot = partial(self._run, command)
             self.buttons[text] = small_button(text, slot, f"{hint} ({keys})")
             action = QAction(hint, sheet)
             action.setShortcut(QKeySequence(keys))
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(slot)
+            action.triggered.connect(self.buttons[text].clicked)
             sheet.addAction(action)
+
+    def _run(self, command: Callable[[], None]) -> None:
+        self.cells.document.finish_typing()  # or it would go into whichever row took that one's place
+        command()
 
     def add(self) -> None:
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """The table of sentences."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from PySide6.QtWidgets import QHeaderView
 
@@ -9,7 +9,7 @@ from langchange_gui.editor.mask_pad import MaskPad
 from langchange_gui.editor.page import ListPage
 from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import column, row
-from langchange_gui.widgets.entry import EntryModel, Faults
+from langchange_gui.widgets.entry import EntryModel, Faults, renumber
 from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study, StudyError
@@ -27,8 +27,20 @@ class SentenceModel(EntryModel):
     grows = True
     step = "Edit sentences"
 
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.unfinished: set[Sentence] = set()  # added here, and not yet given a mask or saved
+        document.opened.connect(self._finish_all)
+        document.saved.connect(self._finish_all)
+
+    def _finish_all(self) -> None:
+        self.unfinished.clear()
+
     def count(self) -> int:
         return len(self.space.sentences)
+
+    def row_keys(self) -> Sequence[Hashable]:
+        return self.space.texts
 
     def is_whole_table(self, block: list[list[str]]) -> bool:
         """Into an empty space, masks of another length bring their own parameters."""
@@ -54,34 +66,30 @@ class SentenceModel(EntryModel):
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
         space, count = study.space, len(study.space.sentences)
         changed: dict[int, Sentence] = {}
-        anyones = edits.new_sentence(space, count).masks
-        last = max((position for (position, _), text in cells.items() if text.strip()), default=-1)
-        for position in range(count, last + 1):
-            changed[position] = edits.new_sentence(space, position)
-        for (position, column), text in cells.items():
-            if position < count or position in changed:
-                old = changed.get(position) or space.sentences[position]
-                try:
-                    changed[position] = _entered(old, column, text.strip(), space.width, position >= count)
-                except StudyError as error:
-                    faults[position, column] = error.cause
-                    if column == MASKS and (position >= count or old.masks == anyones):
-                        # A new sentence stays out of every language until its mask is mended.
-                        changed[position] = old.with_masks(b"")
-        _refuse_repeats(space, changed, faults)
-        # Empty rows in a pasted block add nothing.
         filled = {position for (position, _), text in cells.items() if text.strip()}
-        new = [position for position in changed if position >= count and position in filled]
-        for k, position in enumerate(new, count):
-            for column in range(len(self.headings)):
-                if k != position and (position, column) in faults:
-                    faults[k, column], cells[k, column] = (
-                        faults.pop((position, column)),
-                        cells[position, column],
-                    )
-        return edits.change_sentences(
-            study, {s: new_one for s, new_one in changed.items() if s < count or s in filled}
-        )
+        added = sorted(position for position in filled if position >= count)  # empty rows add nothing
+        for position in added:
+            changed[position] = edits.new_sentence(space, position)
+        unfinished = {s for s, _ in cells if s < count and space.sentences[s] in self.unfinished} | set(added)
+        for (position, column), text in cells.items():
+            if position >= count and position not in changed:
+                continue
+            old = changed.get(position) or space.sentences[position]
+            try:
+                changed[position] = _entered(old, column, text.strip(), space.width, position >= count)
+                if column == MASKS:
+                    unfinished.discard(position)
+            except StudyError as error:
+                faults[position, column] = error.cause
+                if column == MASKS and position in unfinished:
+                    # Otherwise a slip would put a new sentence in every language.
+                    changed[position] = old.with_masks(b"")
+                    faults[position, column] += "; until this is mended, no grammar has the sentence"
+        _refuse_repeats(space, changed, faults)
+        self.unfinished |= {changed[s] for s in unfinished if s in changed}
+        self.unfinished -= {sentence for s, sentence in changed.items() if s not in unfinished}
+        renumber({position: k for k, position in enumerate(added, count)}, cells, faults)
+        return edits.change_sentences(study, changed)
 
 
 def _entered(sentence: Sentence, column: int, text: str, width: int, new: bool) -> Sentence:
@@ -126,6 +134,7 @@ def _refuse_repeats(space: Space, changed: dict[int, Sentence], faults: Faults) 
 
 class SentencesPage(ListPage):
     noun = "sentence"
+    cells: SentenceModel
 
     def __init__(self, document: Document) -> None:
         cells = SentenceModel(document)
@@ -133,6 +142,7 @@ class SentencesPage(ListPage):
         self.search, self.pad = Search(), MaskPad(document)
         self.search.textChanged.connect(self.refresh)
         document.opened.connect(self.search.forget)
+        cells.all_rows_wanted.connect(self.search.clear)
         self.sheet.selectionModel().currentChanged.connect(self._show_masks)
         for position, width in enumerate((100, 132, 60, 42, 50, 44)):
             self.sheet.setColumnWidth(position, width)
@@ -160,6 +170,7 @@ class SentencesPage(ListPage):
         )
         self.search.clear()
         if self.cells.restructure("Add a sentence", lambda study: edits.add_sentence(study, position)):
+            self.cells.unfinished.add(self.cells.space.sentences[position])
             self.type_into(position)
 
     def kept(self, study: Study, order: Sequence[int]) -> Study:

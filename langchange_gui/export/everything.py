@@ -1,15 +1,16 @@
 """Every view of a study in one new folder, with the study that repeats them."""
 
-import shutil
+import os
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import model
 from langchange_gui.export.files import save_report
-from langchange_gui.export.style import FIGURES, FigureStyle
+from langchange_gui.export.style import FIGURES, FigureStyle, MissingGlyphs
 from langchange_gui.reports.catalogue import view_report
-from model import Study, StudyError, with_setting
+from model import Study, StudyError, disk, with_setting
 from model.work import Work, staged
 
 
@@ -48,30 +49,48 @@ def _self_contained(study: Study, folder: Path) -> Study:
 
 
 def export_everything(study: Study, parent: Path, name: str, style: FigureStyle) -> Work[Path]:
+    """Make a new folder in `parent`, fill it, and return it."""
     folder = next(
-        path for k in count(1) if not (path := parent / (name if k == 1 else f"{name}-{k}")).exists()
+        path for k in count(1) if not os.path.lexists(path := parent / (name if k == 1 else f"{name}-{k}"))
     )
     try:
         folder.mkdir()
     except OSError as error:
         raise StudyError(f"cannot be made: {error.strerror}", file=folder) from error
+    written: list[Path] = []
     try:
-        model.save(_self_contained(study, folder), folder / "study.toml")
-        notes, views = ["Open study.toml in Langchange to repeat all of this."], _views(study)
-        for k, (stem, (own, tab)) in enumerate(views.items()):
-            try:
-                report = yield from staged(view_report(own, tab), k / len(views), (k + 1) / len(views))
-            except StudyError as error:
-                notes.append(f"{stem}: left out. {error}")
-                continue
-            report = replace(report, chart=report.chart and replace(report.chart, title=study.title))
-            for suffix in (".csv", *(FIGURES if report.chart else ())):
-                save_report(report, folder / (stem + suffix), style)
-            notes.append(
-                " ".join([f"{stem}:", report.summary, *(caution.message for caution in report.cautions)])
-            )
-        (folder / "README.txt").write_text("\n\n".join(notes) + "\n", "utf-8")
+        yield from _fill(folder, study, style, written)
     except BaseException:  # cancelled, or the disk is full: half a folder would pass for a whole one
-        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            for file in written:
+                file.unlink(missing_ok=True)
+            folder.rmdir()  # unless the user has put something in it meanwhile
         raise
     return folder
+
+
+def _fill(folder: Path, study: Study, style: FigureStyle, written: list[Path]) -> Work[None]:
+    try:
+        model.save(_self_contained(study, folder), folder / "study.toml")
+    finally:
+        written += folder.iterdir()
+    notes, views = ["Open study.toml in Langchange to repeat all of this."], _views(study)
+    for k, (stem, (own, tab)) in enumerate(views.items()):
+        try:
+            report = yield from staged(view_report(own, tab), k / len(views), (k + 1) / len(views))
+        except StudyError as error:
+            notes.append(f"{stem}: left out. {error}")
+            continue
+        report = replace(report, chart=report.chart and replace(report.chart, title=study.title))
+        for suffix in (".csv", *(FIGURES if report.chart else ())):
+            file = folder / (stem + suffix)
+            try:
+                save_report(report, file, style)
+            except MissingGlyphs as error:
+                notes.append(f"{file.name}: left out, because {error.cause}.")
+            else:
+                written.append(file)
+        notes.append(
+            " ".join([f"{stem}:", report.summary, *(caution.message for caution in report.cautions)])
+        )
+    disk.write(folder / "README.txt", ("\n\n".join(notes) + "\n").encode(), sparing=written)

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import button, column, holding, label, row
 from langchange_gui.widgets.prose import Prose
+from langchange_gui.widgets.typed import HoldsText
 from model import with_settings
 
 
-class NotesPanel(QWidget):
+class NotesPanel(QWidget, HoldsText):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document = document
@@ -24,7 +25,7 @@ class NotesPanel(QWidget):
         self.setLayout(column(self._pages, row(None, self.toggle), margin=6))
         self._shown: tuple[str, str] | None = None
         self._pause = QTimer(self, singleShot=True, interval=500)  # so that typing reaches the recovery copy
-        self._pause.timeout.connect(self._commit)
+        self._pause.timeout.connect(self.take_in)
         for typed in (self.title.textEdited, self.source.textChanged):
             typed.connect(lambda *_: self._pause.isActive() or self._pause.start())
         for editor in (self.title, self.source):
@@ -34,17 +35,18 @@ class NotesPanel(QWidget):
 
     def _turn(self) -> None:
         editing = self._pages.currentIndex() == 0
-        self._commit()
+        self.take_in()
         self._pages.setCurrentIndex(editing)
         self.toggle.setText("Done" if editing else "Edit notes")
         if editing:
             self.source.setFocus()
 
-    def _commit(self) -> None:
+    def take_in(self) -> None:
         self._pause.stop()
         changes = [("title", self.title.text())] if self.title.isModified() else []
         if self.source.document().isModified():
             changes.append(("notes", self.source.toPlainText()))
+        self.title.setModified(False)
         if changes:
             self._document.edit(
                 "Edit the notes", lambda study: with_settings(study, changes), continuing=True
@@ -52,7 +54,7 @@ class NotesPanel(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
-            self._commit()
+            self.take_in()
         return False
 
     def _refresh(self) -> None:

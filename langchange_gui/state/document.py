@@ -15,11 +15,14 @@ class Document(QObject):
     changed = Signal()
     opened = Signal()  # another study has taken this one's place; `changed` follows
     saved = Signal()
+    typing_wanted = Signal()  # whatever is half typed should be entered now
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.study = study
         self.path: Path | None = None
+        # The file as it was last read or saved here: empty if there is no file, and None if it is not known.
+        self.as_read: bytes | None = b""
         self.history = QUndoStack(self)
         self._drag: Study | None = None  # the study as it was when a drag began
         self._drag_label = ""
@@ -32,19 +35,27 @@ class Document(QObject):
     def name(self) -> str:
         return self.path.name if self.path else self.study.title or "Untitled"
 
-    def open(self, study: Study, path: Path | None = None, unsaved: bool = False) -> None:
-        self._drag, self.study, self.path = None, study, path
+    def open(
+        self, study: Study, path: Path | None = None, as_read: bytes | None = b"", unsaved: bool = False
+    ) -> None:
+        self._drag, self.study = None, study
+        self.path, self.as_read = path, as_read
         self.history.clear()
         if unsaved:
             self.history.resetClean()
         self.opened.emit()
         self.changed.emit()
 
-    def mark_saved(self, path: Path) -> None:
+    def mark_saved(self, path: Path, content: bytes) -> None:
         self.end_drag()
-        self.path = path
+        self.path, self.as_read = path, content
         self.history.setClean()
         self.saved.emit()
+
+    def finish_typing(self) -> None:
+        """Have the window enter whatever is half typed, before something that would lose or misplace it."""
+        self.end_drag()
+        self.typing_wanted.emit()
 
     def edit(self, label: str, change: Callable[[Study], Study], continuing: bool = False) -> None:
         """Apply a change, or raise its StudyError and leave the study as it was.
@@ -72,11 +83,11 @@ class Document(QObject):
             self.history.push(_Step(self, self._drag_label, before, self.study))
 
     def undo(self) -> None:
-        self.end_drag()
+        self.finish_typing()
         self.history.undo()
 
     def redo(self) -> None:
-        self.end_drag()
+        self.finish_typing()
         self.history.redo()
 
     def show(self, study: Study) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,9 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from langchange_gui.charts.marks import percent
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import tip
+from langchange_gui.widgets.numbers import says_the_same
 from langchange_gui.widgets.sheet import ROOT, Index
+from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, is_in_use, reveal
 from model.arrays import Floats
 
 
@@ -39,6 +42,7 @@ class _Model(QAbstractTableModel):
         self.headings = headings
         self.bars = Bars((), np.zeros(0), 1)
         self.outcome_top = 1.0
+        self.refused: dict[str, tuple[str, float]] = {}  # by label: what was typed, and the value that stayed
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.bars.values)
@@ -53,6 +57,8 @@ class _Model(QAbstractTableModel):
         if role == Qt.ItemDataRole.ToolTipRole:
             how = "\nDrag the bar, press ← or →, or type a number." if index.column() == 1 else ""
             return tip(self.bars.labels[index.row()] + how)
+        if role == Qt.ItemDataRole.EditRole and (text := self.refused_text(index.row())) is not None:
+            return text
         if role in (Qt.ItemDataRole.EditRole, Qt.ItemDataRole.AccessibleTextRole):
             return (
                 self.bars.spell(index.column(), index.row())
@@ -68,7 +74,13 @@ class _Model(QAbstractTableModel):
             else Qt.ItemFlag.NoItemFlags
         )
 
+    def refused_text(self, row: int) -> str | None:
+        """What was typed over a bar and not taken, until its value changes."""
+        text, value = self.refused.get(self.bars.labels[row], (None, None))
+        return text if value == self.bars.values[row] else None
+
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
+        self.refused.pop(self.bars.labels[index.row()], None)
         if value != self.bars.spell(1, index.row()):
             self.typed.emit(index.row(), str(value))
         return True
@@ -92,9 +104,11 @@ class _Delegate(QStyledItemDelegate):
             return
         if column == 2 and bars.outcome is None:
             return
-        painter.drawText(
-            cell.adjusted(0, 0, -3, 0), middle | Qt.AlignmentFlag.AlignRight, bars.spell(column, row)
-        )
+        refused = model.refused_text(row) if column == 1 else None
+        if refused is not None:
+            painter.fillRect(cell, theme.colour("danger", 0.28))
+        number = bars.spell(column, row) if refused is None else refused
+        painter.drawText(cell.adjusted(0, 0, -3, 0), middle | Qt.AlignmentFlag.AlignRight, number)
         part = (
             bars.values[row] / bars.top
             if column == 1 or bars.outcome is None
@@ -117,7 +131,7 @@ class _Delegate(QStyledItemDelegate):
             painter.restore()
 
 
-class BarList(QTableView):
+class BarList(QTableView, HoldsText):
     """It costs the same for eight rows as for thousands."""
 
     moved = Signal(int, float)
@@ -128,7 +142,8 @@ class BarList(QTableView):
     def __init__(self, name: str, headings: Sequence[str] = (), most_rows: int = 8) -> None:
         super().__init__()
         self._model = _Model(headings or ("", ""), self)
-        self._model.typed.connect(self.typed)
+        self._model.typed.connect(self._enter)
+        self._accepted = False
         self._most_rows = most_rows
         self._dragged: tuple[int, float] | None = None  # the row, and the bar's scale when it was grabbed
         self.setModel(self._model)
@@ -173,6 +188,38 @@ class BarList(QTableView):
                 heading + shown * self.verticalHeader().defaultSectionSize() + 2 * self.frameWidth() + 1
             )
         self.viewport().update()
+
+    def _enter(self, row: int, text: str) -> None:
+        label, value = self.bars.labels[row], float(self.bars.values[row])
+        self._accepted = False
+        self.typed.emit(row, text)
+        held = f"{100 * value if self.bars.shares else value:.12g}"
+        if text.strip() and not self._accepted and not says_the_same(text, held):
+            self._model.refused[label] = (text, value)
+        self.viewport().update()
+
+    def take_in(self) -> None:
+        close_cell(self)
+
+    def study_changed(self) -> None:
+        self._accepted = True
+
+    def study_opened(self) -> None:
+        self._model.refused.clear()
+        self.viewport().update()
+
+    def refusals(self) -> list[Refusal]:
+        if not self._model.refused or not is_in_use(self):
+            return []
+        return [
+            Refusal(f"{self.accessibleName()}, {label}", text, "", partial(self._go_to, row))
+            for row, label in enumerate(self.bars.labels)
+            if (text := self._model.refused_text(row)) is not None
+        ]
+
+    def _go_to(self, row: int) -> None:
+        reveal(self)
+        self.setCurrentIndex(self._model.index(row, 1))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         row = self.rowAt(round(event.position().y()))

@@ -1,6 +1,6 @@
 """The table of communities: each one's name, start, and how much it hears of the others."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.sheet import Cells
@@ -21,6 +21,9 @@ class CommunityModel(EntryModel):
 
     def current_headings(self) -> Sequence[str]:
         return ["Name", "Starts as", *self.study.communities]
+
+    def column_keys(self) -> Sequence[Hashable]:
+        return [NAME, START, *self.study.communities]
 
     def editable(self, column: int) -> bool:
         return True
@@ -60,6 +63,7 @@ class CommunityModel(EntryModel):
         return study
 
     def remove(self, rows: Sequence[int]) -> None:
+        self.document.finish_typing()
         gone = {name: None for k, name in enumerate(self.study.communities) if k in rows}
         if gone:
             self.restructure("Remove communities", lambda study: edits.rename_communities(study, gone))

@@ -1,6 +1,6 @@
 """Tables whose edits go to the document, and in which a bad cell is marked, not lost."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -8,12 +8,21 @@ from PySide6.QtCore import Qt, Signal
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import tip
-from langchange_gui.widgets.sheet import ROOT, Cells, Index, SheetModel
+from langchange_gui.widgets.red_cells import Cell, Keys, RedCell, destinations
+from langchange_gui.widgets.sheet import ROOT, Cells, Index, Marked, SheetModel
 from model import Study, StudyError
 from model.space import Space
 from model.tables.layout import Choices, is_header
 
-Faults = dict[tuple[int, int], str]  # the cause, by position and column
+Faults = dict[Cell, str]  # the cause, by position and column
+
+
+def renumber(moves: dict[int, int], cells: Cells, faults: Faults) -> None:
+    """For `applied`, when new rows end up at other positions than they were typed at."""
+    moved = {cell: (faults.pop(cell), cells.pop(cell, "")) for cell in list(faults) if cell[0] in moves}
+    for (position, column), (cause, text) in moved.items():
+        faults[moves[position], column] = cause
+        cells[moves[position], column] = text
 
 
 class EntryModel(SheetModel):
@@ -21,6 +30,7 @@ class EntryModel(SheetModel):
 
     reported = Signal(str)
     table_pasted = Signal()  # the clipboard is better imported than pasted
+    all_rows_wanted = Signal()  # a filter hides a cell that is to be mended
     step = ""  # the name of an undo step
 
     def __init__(self, document: Document) -> None:
@@ -29,8 +39,12 @@ class EntryModel(SheetModel):
         self.study = document.study  # as it is on show
         self.rows: Sequence[int] = range(0)
         self._shape = [0, len(self.headings)]  # rows and columns, as the view knows them
-        self._refused: dict[tuple[int, int], tuple[str, str, str]] = {}  # typed, cause, what stayed
+        self._spare = 0  # rows below the last item
+        self._red: dict[Cell, RedCell] = {}
+        # Red cells that an edit mended or removed, with the study before it, for Undo to bring back.
+        self._former: list[tuple[Study, dict[Cell, RedCell]]] = []
         document.opened.connect(self._forget)
+        document.changed.connect(self._keep_up)
 
     @property
     def space(self) -> Space:
@@ -53,50 +67,86 @@ class EntryModel(SheetModel):
     def current_headings(self) -> Sequence[str]:
         return self.headings
 
+    def row_keys(self) -> Sequence[Hashable]:
+        """What each item is known by, wherever it moves."""
+        return [self.value(position, 0) for position in range(self.count())]
+
+    def column_keys(self) -> Sequence[Hashable]:
+        return self.current_headings()
+
     def refresh(self, rows: Sequence[int] | None = None) -> None:
-        """Rows and columns come and go at the ends, never by a reset, which would lose the cell being
-        typed.
-        """
-        self.study = self.document.study
-        self.rows, self.headings = range(self.count()) if rows is None else rows, self.current_headings()
-        self._refused = {
-            cell: refusal
-            for cell, refusal in self._refused.items()
-            if cell[1] < len(self.headings) and self._held(*cell) == refusal[2]
-        }
-        for axis, wanted, (insert, inserted, remove, removed) in (
-            (
-                0,
-                len(self.rows) + self.grows,
-                (self.beginInsertRows, self.endInsertRows, self.beginRemoveRows, self.endRemoveRows),
-            ),
-            (
-                1,
-                len(self.headings),
-                (
-                    self.beginInsertColumns,
-                    self.endInsertColumns,
-                    self.beginRemoveColumns,
-                    self.endRemoveColumns,
-                ),
-            ),
-        ):
-            if (had := self._shape[axis]) != wanted:
-                (insert if wanted > had else remove)(ROOT, min(had, wanted), max(had, wanted) - 1)
-                self._shape[axis] = wanted
-                (inserted if wanted > had else removed)()
+        """Show these items of the open study, or all."""
+        self._show_study(self.document.study)
+        self.rows = range(self.count()) if rows is None else rows
+        self.headings = self.current_headings()
+        lowest = max((position for position, _ in self._red), default=-1)
+        self._spare = max(self.grows, lowest + 1 - self.count())
+        self._resize(len(self.rows) + self._spare, len(self.headings))
         if self.rowCount():
             self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.columnCount() - 1)
             self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
         self._report()
 
+    def _resize(self, rows: int, columns: int) -> None:
+        """Rows and columns come and go at the ends: a reset would lose the cell being typed."""
+        if rows > self._shape[0]:
+            self.beginInsertRows(ROOT, self._shape[0], rows - 1)
+            self._shape[0] = rows
+            self.endInsertRows()
+        elif rows < self._shape[0]:
+            self.beginRemoveRows(ROOT, rows, self._shape[0] - 1)
+            self._shape[0] = rows
+            self.endRemoveRows()
+        if columns > self._shape[1]:
+            self.beginInsertColumns(ROOT, self._shape[1], columns - 1)
+            self._shape[1] = columns
+            self.endInsertColumns()
+        elif columns < self._shape[1]:
+            self.beginRemoveColumns(ROOT, columns, self._shape[1] - 1)
+            self._shape[1] = columns
+            self.endRemoveColumns()
+
+    def _keep_up(self) -> None:
+        """Red cells follow each edit in turn, even while the table is out of sight."""
+        if self._red or any(study is self.document.study for study, _ in self._former):
+            self.refresh()
+
+    def _show_study(self, study: Study) -> None:
+        if study is self.study:
+            return
+        if self._red:
+            self._carry_red_cells(study)
+        self.study = study
+        for earlier, cells in self._former:
+            if earlier is study:
+                self._red = cells | self._red
+        self._former = [entry for entry in self._former if entry[0] is not study]
+
+    def _carry_red_cells(self, study: Study) -> None:
+        """Each stays with its row and column, until they go or its value is changed in some other way."""
+        before, old_keys = self.study, Keys(self.row_keys(), self.column_keys())
+        self.study = study
+        moves = destinations(old_keys, Keys(self.row_keys(), self.column_keys()), list(self._red))
+        # With other parameters or names, the same masks and grammars are spelled differently.
+        old, new = before.space, study.space
+        respelled = old.parameters != new.parameters or old.names != new.names
+        kept, gone = {}, {}
+        for cell, red in self._red.items():
+            if cell in moves and (respelled or self._held(*moves[cell]) == red.held):
+                kept[moves[cell]] = red._replace(held=self._held(*moves[cell]))
+            else:
+                gone[cell] = red
+        self._red = kept
+        if gone:
+            self._former.append((before, gone))
+
     def columnCount(self, parent: Index = ROOT) -> int:
         return self._shape[1]
 
     def _exists(self, row: int, column: int) -> bool:
         """While rows are being removed, the view may still ask about them."""
-        return row < len(self.rows) + self.grows and column < len(self.headings)
+        return row < len(self.rows) + self._spare and column < len(self.headings)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._shape[0]
@@ -105,8 +155,8 @@ class EntryModel(SheetModel):
         return self.rows[row] if row < len(self.rows) else self.count() + row - len(self.rows)
 
     def text(self, row: int, column: int) -> str:
-        refusal = self._refused.get((self.position(row), column))
-        return refusal[0] if refusal else self._held(self.position(row), column)
+        red = self._red.get((self.position(row), column))
+        return red.text if red else self._held(self.position(row), column)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if not self._exists(*((section, 0) if orientation == Qt.Orientation.Vertical else (-1, section))):
@@ -118,40 +168,65 @@ class EntryModel(SheetModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if not self._exists(index.row(), index.column()):
             return None
-        if self._refused and (refusal := self._refused.get((self.position(index.row()), index.column()))):
+        if self._red and (red := self._red.get((self.position(index.row()), index.column()))):
             if role == Qt.ItemDataRole.BackgroundRole:
                 return theme.colour("danger", 0.28)
             if role == Qt.ItemDataRole.ToolTipRole:
-                return tip(refusal[1])
+                return tip(red.cause)
         return super().data(index, role)
+
+    def marked(self) -> list[Marked]:
+        return [
+            Marked(position, column, f"row {position + 1}, {self.headings[column]}", red.text, red.cause)
+            for (position, column), red in sorted(self._red.items())
+        ]
+
+    def row_of(self, position: int) -> int:
+        if position >= self.count():
+            return len(self.rows) + position - self.count()
+        if position not in self.rows:
+            self.all_rows_wanted.emit()
+        return self.rows.index(position)
 
     def is_whole_table(self, block: list[list[str]]) -> bool:
         """Whether a pasted block has a header of its own."""
         return any(is_header(row, Choices()) for row in block[:5]) and len(block) > 1
 
-    def paste(self, block: list[list[str]], top: int, left: int) -> None:
+    def paste(self, block: list[list[str]], top: int, left: int) -> int:
         if self.is_whole_table(block):
             self.table_pasted.emit()
-        else:
-            super().paste(block, top, left)
+            return 0
+        return super().paste(block, top, left)
 
     def enter(self, cells: Cells) -> None:
         placed = {(self.position(row), column): text for (row, column), text in cells.items()}
+        before, count = self.document.study, self.count()
+        # Set aside, since the edit would take them for cells of the empty row, and move them down with it.
+        new_rows = {position for position, _ in placed if position >= count}
+        beside = {cell: red for cell, red in self._red.items() if cell[0] in new_rows and cell not in placed}
+        retyped = {cell: red for cell, red in self._red.items() if cell in placed}
+        for cell in beside | retyped:
+            del self._red[cell]
+
         faults: Faults = {}
         try:
             self.document.edit(self.step, lambda study: self.applied(study, placed, faults))
         except StudyError as error:
             faults = dict.fromkeys(placed, error.cause)
         self.refresh(self.rows if len(self.rows) < self.count() and isinstance(self.rows, list) else None)
-        self._refused = {cell: refusal for cell, refusal in self._refused.items() if cell not in placed}
-        self._refused |= {
-            cell: (placed.get(cell, ""), cause, self._held(*cell)) for cell, cause in faults.items()
-        }
+
+        if retyped and self.study is not before:
+            self._former.append((before, retyped))
+        for (position, column), red in beside.items():
+            if self.count() > count:
+                position = min(position, self.count() - 1)
+            self._red[position, column] = red._replace(held=self._held(position, column))
+        for cell, cause in faults.items():
+            self._red[cell] = RedCell(placed.get(cell, ""), cause, self._held(*cell))
         self.refresh(self.rows)
 
     def restructure(self, label: str, change: Callable[[Study], Study]) -> bool:
         """Add, remove or move rows."""
-        self._refused = {}
         try:
             self.document.edit(label, change)
         except StudyError as error:
@@ -163,12 +238,13 @@ class EntryModel(SheetModel):
         return self.value(position, column) if position < self.count() else ""
 
     def _forget(self) -> None:
-        self._refused = {}
+        self._red, self._former = {}, []
 
     def _report(self) -> None:
         message = ""
-        for (position, column), (_, cause, _) in list(self._refused.items())[:1]:
-            message = f"Row {position + 1}, {self.headings[column]}: {cause}"
-        if len(self._refused) > 1:
-            message += f". {len(self._refused):,} cells are marked and not yet in the study"
+        if self._red:
+            position, column = min(self._red)
+            message = f"Row {position + 1}, {self.headings[column]}: {self._red[position, column].cause}"
+        if len(self._red) > 1:
+            message += f". {len(self._red):,} cells are marked and not yet in the study"
         self.reported.emit(message)

@@ -1,11 +1,16 @@
 """A number that can be dragged or typed."""
 
 import math
+import re
+from contextlib import suppress
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle
 
+from langchange_gui.widgets import theme
+from langchange_gui.widgets.typed import HoldsText, Refusal, is_in_use, reveal
+from model import StudyError
 from model.settings import Range
 from model.tables import cells
 
@@ -31,34 +36,91 @@ def parse(text: str, limits: Range) -> float | str:
     return checked
 
 
-class NumberBox(QLineEdit):
-    """Keeps what was typed until the setting itself changes, so that a mistake can be mended."""
+def says_the_same(typed: str, shown: str) -> bool:
+    """Whether two texts differ only in how their words and numbers are spelled, as 0,5 and 0.50% do."""
+    return _meaning(typed) == _meaning(shown)
+
+
+def _meaning(text: str) -> list[float | str]:
+    with suppress(StudyError):
+        return [cells.number(text.strip().removesuffix("%"), decimal=".")]
+    parts: list[float | str] = []
+    for part in re.findall(r'[^\s,;%"]+', text.casefold()):
+        try:
+            parts.append(cells.number(part))
+        except StudyError:
+            parts.append(part)
+    return parts
+
+
+class EntryBox(QLineEdit, HoldsText):
+    """A line of the study. Text that its owner does not accept stays, in red, until it is mended.
+
+    The owner gives `show_text` what the study has, and edits the study when text is `entered`.
+    """
 
     entered = Signal(str)
 
-    def __init__(self, name: str, characters: int = 8) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 12)
         self._shown = ""
-        self.editingFinished.connect(self._finish)
+        self._accepted = False
+        self.editingFinished.connect(self.take_in)
 
     def show_text(self, text: str, force: bool = False) -> None:
-        if force or text != self._shown:
+        """Anything typed stays unless the text is new, or is forced."""
+        if text != self._shown or (force and text != self.text()):
             self._shown = text
             self.setText(text)
             self.setCursorPosition(0)
 
-    def _finish(self) -> None:
-        if self.isModified():
-            self.setModified(False)
-            self.entered.emit(self.text())
+    @property
+    def is_refused(self) -> bool:
+        return not self.isModified() and self.text() != self._shown
+
+    def take_in(self) -> None:
+        if not self.isModified():
+            return
+        self.setModified(False)
+        self._accepted = False
+        self.entered.emit(self.text())
+        if self._accepted or says_the_same(self.text(), self._shown):
+            self.show_text(self._shown, force=True)
+        self.update()
+
+    def study_changed(self) -> None:
+        self._accepted = True
+
+    def study_opened(self) -> None:
+        self.show_text(self._shown, force=True)
+
+    def refusals(self) -> list[Refusal]:
+        if self.is_refused and is_in_use(self):
+            return [Refusal(self.accessibleName(), self.text(), "", self._go_to)]
+        return []
+
+    def _go_to(self) -> None:
+        reveal(self)
+        self.selectAll()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.is_refused:
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect().adjusted(1, 1, -1, -1), theme.colour("danger", 0.28))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
             return False  # with nothing typed, Undo belongs to the study
         return super().event(event)
+
+
+class NumberBox(EntryBox):
+    def __init__(self, name: str, characters: int = 8) -> None:
+        super().__init__(name)
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 12)
 
 
 class Slider(QSlider):

@@ -1,14 +1,17 @@
 """Asking the user for a file, or for a decision."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from langchange_gui.widgets.basics import message_box
 
 Button = QMessageBox.StandardButton
 STUDIES = "Langchange studies (*.toml)"
+_MOST_NAMED = 6
 
 
 def choose_to_open(parent: QWidget, title: str, kinds: str) -> Path | None:
@@ -48,6 +51,27 @@ def ask(parent: QWidget, question: str, answers: Button, more: str = "") -> int:
     box.setStandardButtons(answers)
     box.deleteLater()
     return box.exec()
+
+
+def first_lines(things: Sequence[object]) -> str:
+    """A line for each of the first few, and how many more there are."""
+    lines = [str(thing) for thing in things[:_MOST_NAMED]]
+    if len(things) > _MOST_NAMED:
+        lines.append(f"…and {len(things) - _MOST_NAMED:,} more")
+    return "\n".join(lines)
+
+
+def go_on_without(parent: QWidget, verb: str, refusals: Sequence[object]) -> bool:
+    """Name the text that is not in the study. False if the user would rather mend it."""
+    question = "Some of what you typed was refused, and is not in the study."
+    box = message_box(parent, QMessageBox.Icon.Warning, question, first_lines(refusals))
+    box.setStandardButtons(Button.Ignore | Button.Cancel)
+    box.button(Button.Ignore).setText(f"{verb} without it")
+    box.button(Button.Cancel).setText("Go and mend it")
+    box.button(Button.Cancel).setIcon(QIcon())
+    box.setDefaultButton(Button.Cancel)
+    box.deleteLater()
+    return box.exec() == Button.Ignore
 
 
 def file_stem(text: str) -> str:

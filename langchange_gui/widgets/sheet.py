@@ -3,7 +3,8 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractItemModel,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDeleg
 
 from langchange_gui.reports import Table
 from langchange_gui.widgets.basics import tip
+from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, reveal
 from model.tables.cells import guarded, unguarded
 
 Index = QModelIndex | QPersistentModelIndex
@@ -45,6 +47,16 @@ _HEADINGS = {  # as a person would say the commands' column names
 MOST_CELLS = 500_000  # copied or filled at once
 
 
+class Marked(NamedTuple):
+    """A cell whose text was refused."""
+
+    position: int  # of its item, whatever row that is shown in
+    column: int
+    place: str
+    text: str
+    cause: str
+
+
 class SheetModel(QAbstractTableModel):
     """Cells as text. A read-only sheet needs only `headings`, `rowCount` and `text`."""
 
@@ -63,17 +75,25 @@ class SheetModel(QAbstractTableModel):
     def enter(self, cells: Cells) -> None:
         raise NotImplementedError
 
-    def paste(self, block: list[list[str]], top: int, left: int) -> None:
-        self.enter(
-            {
-                (row, column): text
-                for row, texts in enumerate(block, top)
-                for column, text in enumerate(texts, left)
-                if column < self.columnCount()
-                and self.editable(column)
-                and (self.grows or row < self.rowCount())
-            }
-        )
+    def marked(self) -> list[Marked]:
+        return []
+
+    def row_of(self, position: int) -> int:
+        """The row that shows an item, which is brought on show if it was not."""
+        return position
+
+    def paste(self, block: list[list[str]], top: int, left: int) -> int:
+        """Enter a block, and return how many of its filled cells fell outside the table."""
+        cells, outside = {}, 0
+        for row, texts in enumerate(block, top):
+            for column, text in enumerate(texts, left):
+                if column >= self.columnCount() or not (self.grows or row < self.rowCount()):
+                    outside += bool(text.strip())
+                elif self.editable(column):
+                    cells[row, column] = text
+        if cells:
+            self.enter(cells)
+        return outside
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.headings)
@@ -152,7 +172,7 @@ class _Delegate(QStyledItemDelegate):
             self._sheet.fill(editor.text(), index)
 
 
-class Sheet(QTableView):
+class Sheet(QTableView, HoldsText):
     refused = Signal(str)
     entered_row = Signal(int)  # Enter was pressed in it
 
@@ -274,7 +294,23 @@ class Sheet(QTableView):
             top = min(
                 (each.top() for each in blocks), default=self.cells.rowCount() if self.cells.grows else 0
             )
-            self.cells.paste(block, top, min((each.left() for each in blocks), default=0))
+            if outside := self.cells.paste(block, top, min((each.left() for each in blocks), default=0)):
+                self.refused.emit(f"The table has no room for {outside:,} of the pasted cells")
+
+    def take_in(self) -> None:
+        close_cell(self)
+
+    def refusals(self) -> list[Refusal]:
+        return [
+            Refusal(
+                f"{self.accessibleName()}, {cell.place}", cell.text, cell.cause, partial(self._go_to, cell)
+            )
+            for cell in self.cells.marked()
+        ]
+
+    def _go_to(self, cell: Marked) -> None:
+        reveal(self)
+        self.select_rows([self.cells.row_of(cell.position)], cell.column)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         if hint == QAbstractItemDelegate.EndEditHint.EditNextItem and self._home is None:

@@ -21,7 +21,7 @@ from langchange_gui.export.style import PRESETS, FigureStyle
 from langchange_gui.export.tables import table_text
 from langchange_gui.reports import Report
 from langchange_gui.state.jobs import Job, Runner
-from langchange_gui.widgets.basics import Picker, button, column, complain, label, row
+from langchange_gui.widgets.basics import Picker, button, column, complain, label, row, sentence
 from langchange_gui.widgets.questions import choose_to_save
 from langchange_gui.widgets.sheet import MOST_CELLS
 from langchange_gui.window.waiting import wait_for
@@ -126,6 +126,8 @@ class ExportDialog(QDialog):
             form.addRow(title, line)
 
         self.preview = QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setTextFormat(Qt.TextFormat.PlainText)
+        self.preview.setWordWrap(True)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         self.preview.setFixedSize(*_PREVIEW)
         self._status = label(muted=True)
@@ -163,16 +165,26 @@ class ExportDialog(QDialog):
             picture = QPixmap.fromImage(self.job.result)
             picture.setDevicePixelRatio(self.devicePixelRatio())
             self.preview.setPixmap(picture)
+        elif isinstance(self.job.error, StudyError):
+            self.preview.setText(sentence(self.job.error.cause))
 
     def _remember(self) -> FigureStyle:
+        for box in self.sizes.values():
+            box.interpretText()  # a button may be pressed without the box losing the keyboard
         style = self.figure_style()
         QSettings().setValue("figure", style.model_dump_json(include={*_SIZES, "greyscale"}))
         QSettings().setValue("figure_kind", self.kind.currentIndex())
         return style
 
     def _copy(self) -> None:
-        copy_figure(self, self._runner, self._report, self._remember())
-        self._status.setText("Copied.")
+        try:
+            copy_figure(self, self._runner, self._report, self._remember())
+        except StudyError as error:
+            complain(self, "Nothing was copied.", error)
+        except CancelledError:
+            pass
+        else:
+            self._status.setText("Copied.")
 
     def _save(self) -> None:
         kind = list(KINDS)[self.kind.currentIndex()]

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from langchange_gui.export.everything import export_everything
 from langchange_gui.export.scripts import script
@@ -15,46 +15,32 @@ from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
 from langchange_gui.widgets.questions import choose_folder, file_stem
 from langchange_gui.window import export_dialog
-from langchange_gui.window.files import finish_typing
+from langchange_gui.window.door import Door
 from langchange_gui.window.waiting import wait_for
-from model import StudyError, with_setting
+from model import StudyError
 
 
 class Exports(QObject):
-    def __init__(self, window: QMainWindow, workspace: Workspace, tabs: Tabs) -> None:
+    def __init__(self, window: QMainWindow, workspace: Workspace, tabs: Tabs, door: Door) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._tabs = window, workspace, tabs
+        self._window, self._document, self._tabs, self._door = window, workspace.document, tabs, door
         self._runner = workspace.runner
 
-    def _report(self) -> Report | None:
-        if any(job.state == "running" for job in self._tabs.view.jobs()):
-            complain(
-                self._window,
-                "This view is still being computed.",
-                "Wait, or press Cancel to export what is done.",
-            )
-            return None
-        report = self._tabs.view.report()
-        if report is None:
-            complain(
-                self._window,
-                "There is nothing to export yet.",
-                "This view has no result for the current settings.",
-            )
-        return report
+    def _stem(self) -> str:
+        document = self._document
+        return document.path.stem if document.path else file_stem(document.study.title)
 
     def _name(self) -> str:
-        document = self._workspace.document
-        return f"{document.path.stem if document.path else file_stem(document.study.title)}-{self._tabs.name}"
+        return f"{self._stem()}-{self._tabs.name}"
 
     def _say(self, text: str) -> None:
         self._window.statusBar().showMessage(text, 6000)
 
     def figure(self) -> None:
-        if (report := self._report()) is None:
+        if (report := self._door.report("Export")) is None:
             return
         if report.chart is None:
-            self.numbers()
+            self._write_table(report, self._name(), self._window)
             return
         dialog = export_dialog.ExportDialog(self._window, self._runner, report, self._name())
         dialog.exec()
@@ -63,19 +49,22 @@ class Exports(QObject):
             self._say(f"Wrote {dialog.written}")
 
     def numbers(self) -> None:
-        report = self._report()
-        if report and (
-            path := export_dialog.export(
-                self._window, self._runner, report, self._name(), ".csv", FigureStyle()
-            )
-        ):
+        if report := self._door.report("Export"):
+            self._write_table(report, self._name(), self._window)
+
+    def other_table(self, report: Report, name: str, parent: QWidget) -> None:
+        """A table that does not come from the open study, but must still spare its files."""
+        self._write_table(self._door.guarded(report), name, parent)
+
+    def _write_table(self, report: Report, name: str, parent: QWidget) -> None:
+        if path := export_dialog.export(parent, self._runner, report, name, ".csv", FigureStyle()):
             self._say(f"Wrote {path}")
 
     def everything(self) -> None:
-        finish_typing()
-        study = with_setting(self._workspace.study, "view.tab", self._tabs.name)
+        if (study := self._door.study("Export")) is None:
+            return
         if parent := choose_folder(self._window, "Where to put the new folder"):
-            name, style = self._name().rpartition("-")[0], export_dialog.remembered_style()
+            name, style = self._stem(), export_dialog.remembered_style()
             try:
                 folder = wait_for(
                     self._window,
@@ -90,11 +79,12 @@ class Exports(QObject):
                 pass
 
     def copy_script(self) -> None:
-        finish_typing()
-        document = self._workspace.document
+        if (study := self._door.study("Copy")) is None:
+            return
+        document = self._document
         try:
             saved = None if document.modified else document.path
-            text = script(document.study, self._tabs.name, export_dialog.remembered_style(), saved)
+            text = script(study, self._tabs.name, export_dialog.remembered_style(), saved)
         except StudyError as error:
             complain(self._window, "Nothing was copied.", error)
         else:
@@ -108,7 +98,7 @@ class Exports(QObject):
         self._copy(figure=False)
 
     def _copy(self, figure: bool) -> None:
-        if (report := self._report()) is None:
+        if (report := self._door.report("Copy")) is None:
             return
         try:
             if figure and report.chart:

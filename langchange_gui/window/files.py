@@ -1,24 +1,33 @@
 """New, Open and Save, with the questions that keep work from being lost."""
 
-import hashlib
 from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
-import model
-from langchange_gui.state.recovery import Recovery, orphans
+from langchange_gui.state.recovery import Copy, Recovery, orphans
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain, sentence
-from langchange_gui.widgets.questions import STUDIES, Button, ask, choose_to_open, choose_to_save, file_stem
+from langchange_gui.widgets.questions import (
+    STUDIES,
+    Button,
+    ask,
+    choose_to_open,
+    choose_to_save,
+    file_stem,
+    first_lines,
+)
+from langchange_gui.window.door import Door
 from langchange_gui.window.waiting import wait_for
-from model import Study, StudyError
+from model import Study, StudyError, disk
 from model.study import edits
 from model.study.files import example, reading
 from model.study.links import MissingTable
+from model.study.saving import write_study
+from model.work import Work
 
 _MOST_RECENT = 8
 
@@ -28,33 +37,39 @@ def recent_files() -> list[Path]:
     return [Path(name) for name in stored] if isinstance(stored, list) else []
 
 
-def finish_typing() -> None:
-    """Enter whatever is half typed in a field, as leaving it would."""
-    if widget := QApplication.focusWidget():
-        widget.clearFocus()
-        if widget.isVisible():
-            widget.setFocus()
+def _remember(path: Path) -> None:
+    recent = dict.fromkeys([path, *recent_files()])
+    QSettings().setValue("recent", [str(each) for each in recent][:_MOST_RECENT])
 
 
-def _fingerprint(path: Path | None) -> bytes | None:
-    try:
-        return None if path is None else hashlib.sha256(path.read_bytes()).digest()
-    except OSError:
-        return None
+class Read(NamedTuple):
+    study: Study
+    content: bytes | None  # of its file
+    unsaved: bool  # whether a table of it has moved or changed since it was saved
+
+
+def _reading(path: Path, moved: Mapping[str, Path] | None) -> Work[tuple[Study, bytes | None]]:
+    content = disk.contents(path)  # first, so that a change made meanwhile still counts as one
+    study = yield from reading(path, moved)
+    return study, content
 
 
 class Files(QObject):
-    def __init__(self, window: QWidget, workspace: Workspace, tabs: Tabs) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, door: Door) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._tabs = window, workspace, tabs
+        self._window, self._workspace, self._door = window, workspace, door
         self._document = workspace.document
-        self._on_disk: bytes | None = None  # the file as it was when last read or written here
-        self.recovery = Recovery(workspace)
+        self.recovery = Recovery(workspace, lambda: "\n".join(map(str, door.refusals())))
 
     def adopt(self, study: Study, path: Path | None = None, unsaved: bool = False) -> None:
-        path = path and path.absolute()
-        self._remember(path)
-        self._document.open(study, path, unsaved)
+        """Show a study in place of the open one, with no question. It has just been read from `path`."""
+        self._show(study, path, disk.contents(path) if path else b"", unsaved)
+
+    def _show(self, study: Study, path: Path | None, as_read: bytes | None, unsaved: bool) -> None:
+        if path:
+            path = path.absolute()
+            _remember(path)
+        self._document.open(study, path, as_read, unsaved)
 
     def new(self) -> bool:
         if started := self.may_discard():
@@ -69,18 +84,14 @@ class Files(QObject):
 
     def open(self, path: Path | None = None) -> None:
         path = path or choose_to_open(self._window, "Open a study", STUDIES)
-        if path and self.may_discard():
-            self.open_now(path)
+        if path and self.may_discard() and (found := self.read(path)):
+            self._show(found.study, path, found.content, found.unsaved)
 
-    def open_now(self, path: Path) -> None:
-        if found := self.read(path):
-            self.adopt(found[0], path, unsaved=found[1])
-
-    def read(self, path: Path, moved: Mapping[str, Path] | None = None) -> tuple[Study, bool] | None:
-        """A study, and whether a table of it has moved or changed since it was saved."""
+    def read(self, path: Path, moved: Mapping[str, Path] | None = None) -> Read | None:
+        """A study from its file. None if the user cancelled, or has been told why it cannot be read."""
         try:
-            study: Study = wait_for(
-                self._window, self._workspace.runner, f"Opening {path.name}", lambda: reading(path, moved)
+            study, content = wait_for(
+                self._window, self._workspace.runner, f"Opening {path.name}", lambda: _reading(path, moved)
             )
         except MissingTable as error:
             answer = ask(
@@ -101,35 +112,45 @@ class Files(QObject):
                 " ".join(changes),
                 "Results may differ. Saving the study accepts the table as it now is.",
             )
-        return study.with_tables_accepted(), bool(changes or moved)
+        return Read(study.with_tables_accepted(), content, bool(changes or moved))
 
     def save(self) -> bool:
-        path = self._document.path
+        study = self._door.study("Save")
+        return study is not None and self._save(study)
+
+    def save_as(self) -> bool:
+        study = self._door.study("Save")
+        return study is not None and self._save_as(study)
+
+    def _save(self, study: Study) -> bool:
+        path, as_read = self._document.path, self._document.as_read
         if path is None:
-            return self.save_as()
-        if _fingerprint(path) not in (None, self._on_disk):
-            question = f"{path.name} has changed on disk since it was opened here. Replace it?"
+            return self._save_as(study)
+        if path.exists() and (as_read is None or disk.contents(path) != as_read):
+            has = "may have" if as_read is None else "has"
+            question = f"{path.name} {has} changed on disk since it was opened here. Replace it?"
             answer = ask(
                 self._window, question, Button.Yes | Button.No | Button.Cancel, "No saves under another name."
             )
             if answer != Button.Yes:
-                return answer == Button.No and self.save_as()
-        return self._write(path)
+                return answer == Button.No and self._save_as(study)
+        return self._write(study, path)
 
-    def save_as(self) -> bool:
-        suggestion = self._document.path or Path(file_stem(self._document.study.title))
+    def _save_as(self, study: Study) -> bool:
+        suggestion = self._document.path or Path(file_stem(study.title))
         path = choose_to_save(self._window, "Save the study", STUDIES, suggestion.with_suffix(".toml"))
-        return path is not None and self._write(path)
+        return path is not None and self._write(study, path)
 
-    def _write(self, path: Path) -> bool:
-        finish_typing()
-        study = model.with_setting(self._document.study, "view.tab", self._tabs.name)
+    def _write(self, study: Study, path: Path) -> bool:
+        own, typed = self._document.path, self._document.as_read
+        if typed is None and own:
+            typed = disk.contents(own)
         try:
-            wait_for(
+            content = wait_for(
                 self._window,
                 self._workspace.runner,
                 f"Saving {path.name}",
-                lambda: model.save(study, path),
+                lambda: write_study(study, path, typed or b"", own),
                 False,
             )
         except StudyError as error:
@@ -137,22 +158,26 @@ class Files(QObject):
             return False
         except CancelledError:
             return False
-        self._remember(path)
-        self._document.mark_saved(path)
+        _remember(path)
+        self._document.mark_saved(path, content)
         return True
 
-    def may_discard(self) -> bool:
-        finish_typing()
+    def may_discard(self, verb: str = "Go on") -> bool:
+        """Whether the open study may be given up, once the user has been asked about anything unsaved."""
+        study = self._door.study(verb)
+        return study is not None and self.offer_to_save(study)
+
+    def offer_to_save(self, study: Study) -> bool:
+        """The rest of `may_discard`, for the study that came through the door."""
         if not self._document.modified:
             return True
         question = f"Save the changes to “{self._document.name}”?"
         answer = ask(self._window, question, Button.Save | Button.Discard | Button.Cancel)
-        return self.save() if answer == Button.Save else answer == Button.Discard
+        return self._save(study) if answer == Button.Save else answer == Button.Discard
 
     def offer_recovery(self) -> None:
         for copy in orphans():
-            name, path = copy.origin
-            question = f"Langchange stopped with unsaved changes to “{name}”. Open them?"
+            question = f"Langchange stopped with unsaved changes to “{copy.origin.name}”. Open them?"
             answer = ask(
                 self._window,
                 question,
@@ -161,16 +186,17 @@ class Files(QObject):
             )
             if answer == Button.Discard:
                 copy.discard()
-            elif answer == Button.Open and self.may_discard() and (found := self.read(copy.study_file)):
-                self.adopt(found[0], path, unsaved=True)
-                if path and path.exists() and path.stat().st_mtime > copy.study_file.stat().st_mtime:
-                    self._on_disk = None  # it was saved again meanwhile, so saving over it must ask
-                self.recovery.take_over(copy)
+            elif answer == Button.Open and self._recover(copy):
                 return
             copy.lock.unlock()
 
-    def _remember(self, path: Path | None) -> None:
-        self._on_disk = _fingerprint(path)
-        if path:
-            recent = dict.fromkeys([path, *recent_files()])
-            QSettings().setValue("recent", [str(each) for each in recent][:_MOST_RECENT])
+    def _recover(self, copy: Copy) -> bool:
+        if not self.may_discard() or (found := self.read(copy.study_file)) is None:
+            return False
+        origin = copy.origin
+        self._show(copy.detached(found.study), origin.path, origin.as_read, unsaved=True)
+        self.recovery.take_over(copy)
+        if refused := copy.refused.splitlines():
+            text = "Some of what you had typed was refused, and is not in the recovered study."
+            complain(self._window, text, first_lines(refused))
+        return True

@@ -23,8 +23,9 @@ from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.panels.population import PopulationPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.tabs import Tabs
-from langchange_gui.widgets.basics import column, holding, message_box
+from langchange_gui.widgets.basics import Banner, column, holding, message_box
 from langchange_gui.widgets.theme import apply_theme
+from langchange_gui.window.door import Door
 from langchange_gui.window.exports import Exports
 from langchange_gui.window.files import Files
 from langchange_gui.window.menus import Menus
@@ -55,7 +56,10 @@ class MainWindow(QMainWindow):
         self._splitter.addWidget(self.settings)
         self._splitter.addWidget(self.tabs)
         self._splitter.setStretchFactor(1, 1)
-        self.setCentralWidget(self._splitter)
+        self.banner = Banner()
+        centre = column(self.banner, self._splitter, spacing=0)
+        centre.setStretch(1, 1)
+        self.setCentralWidget(holding(centre))
 
         self.notes = NotesPanel(workspace.document)
         self._editor: Editor | None = None
@@ -65,9 +69,11 @@ class MainWindow(QMainWindow):
         self.setTabPosition(_RIGHT, QTabWidget.TabPosition.North)
         self.status = Status(workspace.runner)
         self.statusBar().addPermanentWidget(self.status)
-        self.files = Files(self, workspace, self.tabs)
-        self.exports = Exports(self, workspace, self.tabs)
-        self.tables = Tables(self, workspace, self.files, self.tabs)
+        self.door = Door(self, workspace, self.tabs)
+        self.files = Files(self, workspace, self.door)
+        self.files.recovery.failing.connect(self._warn_of_recovery)
+        self.exports = Exports(self, workspace, self.tabs, self.door)
+        self.tables = Tables(self, workspace, self.files, self.tabs, self.door)
         self.setAcceptDrops(True)
         self.menus = Menus(self)
 
@@ -185,6 +191,10 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – Langchange")
         self.setWindowModified(document.modified)
 
+    def _warn_of_recovery(self, cause: str) -> None:
+        text = f"Unsaved work is not being copied, and would be lost in a crash, so save often. {cause}."
+        self.banner.say(text if cause else "", "danger", ("Hide", self.banner.hide))
+
     def report_fault(self, error: BaseException) -> None:
         """An exception that should not have happened. The study is a frozen value, so it is still whole."""
         traceback.print_exception(error)
@@ -198,7 +208,7 @@ class MainWindow(QMainWindow):
             self._fault.show()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_discard():
+        if not self.files.may_discard("Close"):
             event.ignore()
             return
         for key, state in (

@@ -1,17 +1,18 @@
 """The replication report, in a window of its own."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog
 
-from langchange_gui.export.style import FigureStyle
 from langchange_gui.state.jobs import Job, Runner
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import button, column, label, row
 from langchange_gui.widgets.sheet import Index, Sheet, TableModel
-from langchange_gui.window.export_dialog import export
+
+if TYPE_CHECKING:
+    from langchange_gui.window.main_window import MainWindow
 
 _TINTS = {"matches": "#009e73", "corrected": "#56b4e9", "reconstructed": "#e69f00", "differs": "#d55e00"}
 
@@ -26,8 +27,8 @@ class _Verdicts(TableModel):
 
 
 class Replication(QDialog):
-    def __init__(self, parent: QWidget, runner: Runner) -> None:
-        super().__init__(parent)
+    def __init__(self, window: "MainWindow", runner: Runner) -> None:
+        super().__init__(window)
         self.setWindowTitle("Replication report")
         self.summary, self.reason, self.table = label("Computing…", wrap=True), label(wrap=True), _Verdicts()
         self.sheet = Sheet("Printed and computed numbers", self.table)
@@ -37,7 +38,7 @@ class Replication(QDialog):
         )
         self.job = Job(runner, self, cancellable=False)
         self._export = button(
-            "Export…", lambda: export(self, runner, self.job.result, "replication", ".csv", FigureStyle())
+            "Export…", lambda: window.exports.other_table(self.job.result, "replication", self)
         )
         actions = row(self.reason, self._export, button("Close", self.reject))
         actions.setStretch(0, 1)

@@ -12,10 +12,11 @@ from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
 from langchange_gui.widgets.questions import choose_to_open, choose_to_save, file_stem
 from langchange_gui.widgets.table_dialog import TABLES
+from langchange_gui.window.door import Door
 from langchange_gui.window.files import Files
 from langchange_gui.window.import_dialog import ImportDialog
 from langchange_gui.window.waiting import wait_for
-from model import StudyError, export_space
+from model import Study, StudyError, disk, export_space
 from model.study import edits
 from model.tables.layout import Shape, heading_key
 from model.tables.reader import Source
@@ -23,9 +24,12 @@ from model.tables.records import TIMES
 
 
 class Tables(QObject):
-    def __init__(self, window: QMainWindow, workspace: Workspace, files: Files, tabs: Tabs) -> None:
+    def __init__(
+        self, window: QMainWindow, workspace: Workspace, files: Files, tabs: Tabs, door: Door
+    ) -> None:
         super().__init__(window)
         self._window, self._workspace, self._files, self._tabs = window, workspace, files, tabs
+        self._door = door
 
     def import_file(self) -> None:
         if path := choose_to_open(self._window, "Import a table of sentences", TABLES):
@@ -34,6 +38,7 @@ class Tables(QObject):
     def import_observations(self, path: Path | str | None = None) -> None:
         from langchange_gui.views.history.tab import HistoryTab
 
+        self._workspace.document.finish_typing()
         self._tabs.show_tab("history")
         assert isinstance(self._tabs.view, HistoryTab)
         self._tabs.view.import_table(path)
@@ -62,22 +67,37 @@ class Tables(QObject):
         self.import_table(QGuiApplication.clipboard().text())
 
     def import_table(self, origin: Path | str) -> None:
+        if (study := self._door.study("Import")) is None:
+            return
         dialog = ImportDialog(self._window, self._workspace.runner, origin)
-        accepted = dialog.exec()
-        result, replacing = dialog.job.result, dialog.replacing
+        # Until the table is in, the user comes back to it with every choice as it was.
+        while dialog.exec() and not self._take(dialog, study):
+            dialog.replacing = False
         dialog.deleteLater()
-        if accepted and replacing:
-            self._workspace.document.edit(
-                "Import a table", lambda study: edits.from_table(result[0], result[1], study)
-            )
-        elif accepted and self._files.may_discard():
-            self._files.adopt(edits.from_table(result[0], result[1]), unsaved=True)
+
+    def _take(self, dialog: ImportDialog, study: Study) -> bool:
+        imported, link = dialog.job.result
+        try:
+            if dialog.replacing:
+                document = self._workspace.document
+                document.edit("Import a table", lambda old: edits.from_table(imported, link, old))
+                return True
+            new = edits.from_table(imported, link)
+        except StudyError as error:
+            complain(self._window, "The table was not imported.", error)
+            return False
+        if not self._files.offer_to_save(study):
+            return False
+        self._files.adopt(new, unsaved=True)
+        return True
 
     def export(self, shape: Shape) -> None:
-        study = self._workspace.study
+        if (study := self._door.study("Export")) is None:
+            return
         name = Path(f"{file_stem(study.title)}-{shape}.csv")
         if path := choose_to_save(self._window, "Export the table of sentences", "CSV table (*.csv)", name):
             try:
+                disk.spare(path, self._door.inputs())
                 wait_for(
                     self._window,
                     self._workspace.runner,

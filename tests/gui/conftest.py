@@ -19,6 +19,7 @@ class Driver:
         monkeypatch.setattr(QMessageBox, "exec", lambda box: self._answer(box))
         for name in ("getOpenFileName", "getSaveFileName"):
             monkeypatch.setattr(QFileDialog, name, lambda *_: (str(self.file), ""))
+        monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(self.file))
         self.window = MainWindow(model.load("figure-3"))
         self.workspace, self.document = self.window.workspace, self.window.workspace.document
         self.faults = []
@@ -65,6 +66,18 @@ class Driver:
         self.qtbot.keyClick(box, Qt.Key.Key_Return)
         return self.settle()
 
+    def start_cell(self, sheet, row, column, text):
+        """Type in a cell, and leave its editor open."""
+        sheet.select_rows([row], column)
+        sheet.edit(sheet.currentIndex())
+        editor = sheet.indexWidget(sheet.currentIndex())
+        self.qtbot.keyClicks(editor, text)
+        return editor
+
+    def type_cell(self, sheet, row, column, text):
+        self.qtbot.keyClick(self.start_cell(sheet, row, column, text), Qt.Key.Key_Return)
+        return self.settle()
+
     def click(self, widget, at=None):
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at or widget.rect().center())
         return self.settle()
@@ -96,6 +109,12 @@ class Driver:
         return self.settle()
 
 
+def give_up(box):
+    """Go on without refused text, and discard the changes."""
+    ignore = QMessageBox.StandardButton.Ignore
+    return ignore if box.button(ignore) else QMessageBox.StandardButton.Discard
+
+
 @pytest.fixture
 def app(qtbot, monkeypatch, tmp_path):
     sys.setswitchinterval(SWITCH_INTERVAL)
@@ -105,7 +124,7 @@ def app(qtbot, monkeypatch, tmp_path):
     monkeypatch.setattr(recovery, "_home", lambda: tmp_path / "recovery")
     driver = Driver(qtbot, monkeypatch)
     yield driver
-    driver.answers = [QMessageBox.StandardButton.Discard]
+    monkeypatch.setattr(QMessageBox, "exec", give_up)
     assert driver.window.close()
     driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -5,15 +5,6 @@ from PySide6.QtWidgets import QApplication
 import model
 
 
-def type_cell(app, sheet, row, column, text):
-    sheet.select_rows([row], column)
-    sheet.edit(sheet.currentIndex())
-    editor = sheet.indexWidget(sheet.currentIndex())
-    app.qtbot.keyClicks(editor, text)
-    app.qtbot.keyClick(editor, Qt.Key.Key_Return)
-    return app.settle()
-
-
 def click_cell(app, table, row, column):
     index = table.model().index(row, column)
     table.scrollTo(index)
@@ -28,17 +19,17 @@ def test_masks_and_grid_follow_each_other_and_move_the_curves(app):
     assert report.table.cell(20, 1 + 0b11110) == pytest.approx(0.157, abs=5e-4)
     sentences = app.page("sentences")
     assert sentences.cells.text(8, 1) == "[*1*11] or [10*10] or [11*1*]"
-    type_cell(app, sentences.sheet, 8, 1, "0000*")
+    app.type_cell(sentences.sheet, 8, 1, "0000*")
     assert [app.page("grid").cells.text(8, g) for g in range(3)] == ["x", "x", ""]
 
 
 def test_a_new_sentence_with_a_mistyped_mask_is_in_no_language(app):
     app.open("figure-11")
     page = app.page("sentences")
-    type_cell(app, page.sheet, 9, 0, "V O")
-    type_cell(app, page.sheet, 9, 1, "10")
+    app.type_cell(page.sheet, 9, 0, "V O")
+    app.type_cell(page.sheet, 9, 1, "10")
     assert not app.study.space.masks_of(9)
-    type_cell(app, page.sheet, 9, 1, "10***")
+    app.type_cell(page.sheet, 9, 1, "10***")
     assert list(app.study.space.masks_of(9)) == ["10***"]
 
 
@@ -81,17 +72,17 @@ def test_typing_fills_every_selected_cell_that_the_filter_shows(app):
 def test_a_space_from_nothing(app):
     app.window.new_study()
     parameters = app.page("parameters")
-    type_cell(app, parameters.sheet, 0, 0, "head")
-    type_cell(app, parameters.sheet, 1, 0, "V2")
+    app.type_cell(parameters.sheet, 0, 0, "head")
+    app.type_cell(parameters.sheet, 1, 0, "V2")
     app.paste(app.page("sentences").sheet, "O V\t0*\nV O\t1*\nX V S\t*1\n", 0, 0)
     grammars = app.page("grammars")
-    type_cell(app, grammars.sheet, 3, 1, "Norse")
+    app.type_cell(grammars.sheet, 3, 1, "Norse")
     assert grammars.cells.text(2, 3) == "subset of Norse"
     assert app.view.report().table.columns == ["generation", "[00]", "[01]", "[10]", "Norse"]
     grammars.sheet.select_rows([0])
     grammars.remove()
     assert app.study.space.listed == (1, 2, 3)
-    type_cell(app, grammars.sheet, 3, 0, "00")
+    app.type_cell(grammars.sheet, 3, 0, "00")
     assert app.study.space.listed == (1, 2, 3, 0)
 
 

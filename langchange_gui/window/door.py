@@ -1,0 +1,96 @@
+"""The one way from what is on the screen to a save, an export, a copy, or the end of a study."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMainWindow
+
+from langchange_gui.reports import Report
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.tabs import Tabs
+from langchange_gui.widgets.basics import complain
+from langchange_gui.widgets.questions import go_on_without
+from langchange_gui.widgets.typed import Refusal, holders, take_in_all
+from langchange_gui.window.waiting import wait_while
+from model import Study, with_setting
+from model.study.inputs import files_read
+
+
+class Door(QObject):
+    """A command gets its study or report here, so what was typed is in it, or the user has been asked.
+
+    Each method takes the command's verb, such as "Export", for the button that goes on.
+    """
+
+    def __init__(self, window: QMainWindow, workspace: Workspace, tabs: Tabs) -> None:
+        super().__init__(window)
+        self._window, self._workspace, self._tabs = window, workspace, tabs
+        document = workspace.document
+        document.typing_wanted.connect(self._take_in)
+        document.changed.connect(self._announce_change)
+        document.opened.connect(self._announce_opening)
+
+    def refusals(self) -> list[Refusal]:
+        """All the text in the window that the study would not take."""
+        return [refusal for holder in holders(self._window) for refusal in holder.refusals()]
+
+    def passed(self, verb: str) -> bool:
+        """Take in what is half typed, and ask about what is refused. False if the user goes to mend it."""
+        self._workspace.document.finish_typing()
+        refusals = self.refusals()
+        if not refusals or go_on_without(self._window, verb, refusals):
+            return True
+        refusals[0].go_to()
+        return False
+
+    def study(self, verb: str) -> Study | None:
+        """The study as the window shows it, open tab included."""
+        if not self.passed(verb):
+            return None
+        return with_setting(self._workspace.study, "view.tab", self._tabs.name)
+
+    def report(self, verb: str) -> Report | None:
+        """The open view's result for the study as it now is, once that has been computed."""
+        if not self.passed(verb):
+            return None
+        view = self._tabs.view
+        for job in view.jobs():
+            if not job.current:
+                job.resume()  # cancelled before it had anything to show
+
+        def cancel() -> None:
+            for job in view.running():
+                job.cancel()
+
+        runner = self._workspace.runner
+        if not wait_while(
+            self._window, runner, "Computing this view", lambda: view.busy, view.running, cancel
+        ):
+            self._window.statusBar().showMessage(f"Cancelled. {verb} again to get what was finished.", 6000)
+            return None
+        report = view.report()
+        if report is None:
+            more = "This view has no result for the current settings."
+            complain(self._window, f"There is nothing to {verb.lower()}.", more)
+            return None
+        return self.guarded(report)
+
+    def guarded(self, report: Report) -> Report:
+        """A report that cannot be saved over a file that the open study reads."""
+        return replace(report, inputs=self.inputs())
+
+    def inputs(self) -> tuple[Path, ...]:
+        """The files that the open study reads, as it is now and as it was saved."""
+        return files_read(self._workspace.study, self._workspace.document.path)
+
+    def _take_in(self) -> None:
+        take_in_all(self._window)
+
+    def _announce_change(self) -> None:
+        for holder in holders(self._window):
+            holder.study_changed()
+
+    def _announce_opening(self) -> None:
+        for holder in holders(self._window):
+            holder.study_opened()
