@@ -101,7 +101,7 @@ class TableDialog(QDialog):
         choices = QScrollArea(widgetResizable=True)
         choices.setFrameShape(QScrollArea.Shape.NoFrame)
         choices.setWidget(holding(self.form))
-        choices.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 44)
+        choices.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 52)
         raw, understood = self._sheets
         tables = column(
             label("The file begins", bold=True),

@@ -29,7 +29,7 @@ _HEADINGS = {
 }
 _WEIGHTS = ("count", "counts", "n")
 _PERHAPS_WEIGHTS = ("hits", "tokens", "freq", "frequency", "weight")  # or facts about a word or its text
-_COUNTED = ("1", "true", "yes", "new", "incoming", "innovative")
+_COUNTED = ("1", "1.0", "true", "yes", "new", "incoming", "innovative")
 _AGES = ("age", "speaker age")
 _MOST_VARIANTS = 12
 
@@ -52,7 +52,7 @@ def chosen(records: Records, given: Columns) -> Columns:
     """What the study says, filled in from the headings. Raises a `Question` if they leave a doubt."""
     own = given.model_dump(exclude_defaults=True)
     survey = _Survey(records)
-    if not (given.count or given.percent or given.proportion or given.token):
+    if not given.says_what_is_counted:
         guess, doubt = guessed(records)
         if given.year:
             doubt = survey.amounts().doubt
@@ -90,10 +90,12 @@ def _column_question(doubt: str, records: Records, guess: Columns) -> Question:
     for role, value in guess.model_dump(exclude_defaults=True).items():
         is_single = isinstance(value, tuple) and len(value) == 1
         settings[f"columns.{role}"] = value[0] if is_single else value
+    if guess.says_what_is_counted:
+        answer = Answer("If this guess is right", settings)
+    else:
+        answer = Answer("", settings | {"columns.count": "HEADING", "columns.total": "HEADING"})
     headings = first_few(records.headings[:20], len(records.headings))
-    question = Question(
-        f"say which of {headings} to use: {doubt}", Answer("If this guess is right", settings)
-    )
+    question = Question(f"say which of {headings} to use: {doubt}", answer)
     question.place = ("history", "columns")
     return question
 

@@ -42,3 +42,7 @@ class Columns(Section):
     undated: Texts = Field((), title="Marks for no date")
     periods: dict[str, Text] = Field(default_factory=dict, title="Years of named periods")
     fill_down: StrictBool | None = Field(None, title="Blank labels")
+
+    @property
+    def says_what_is_counted(self) -> bool:
+        return bool(self.count or self.percent or self.proportion or self.token)

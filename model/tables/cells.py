@@ -28,7 +28,7 @@ def cell_error(cause: str, row: int, column: int | None = None, headings: Sequen
 
 
 def cleaned(cell: str) -> str:
-    return unguarded(cell.replace("\xa0", " ").strip().strip("\ufeff\u200b"))
+    return unguarded(cell.replace("\xa0", " ").strip().strip("\ufeff\u200b\0"))
 
 
 def composed(text: str) -> str:

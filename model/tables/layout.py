@@ -171,7 +171,7 @@ def find_layout(source: Source, choices: Choices) -> Layout:
     else:
         guesses = ((n, _headless(row)) for n, row in enumerate(head, 1))
         first, (columns, colag) = next(((n, guess) for n, guess in guesses if guess), (0, ({}, "")))
-        _refuse_skipped(head[: max(first - 1, 0)], len(head[first - 1]))
+        _refuse_skipped(head[: max(first - 1, 0)], head[first - 1 :])
         if not first and not choices.columns:
             raise source.not_found(
                 "no header row was found; name the columns sentence and masks, or grammar and sentence, "
@@ -244,17 +244,15 @@ def _refuse_twins(headings: Row, columns: Mapping[Role, int], header: int, choic
             raise cell_error("two columns have this heading; rename one", header, column, headings)
 
 
-def _refuse_skipped(above: Sequence[Row], width: int) -> None:
-    """Above a table with no header may stand titles and one row of headings, but nothing that looks
-    like data.
-    """
+def _refuse_skipped(above: Sequence[Row], body: Sequence[Row]) -> None:
+    """Above a table with no header may stand titles and one row of headings, but nothing like data."""
+    below = {(column, cell) for row in body for column, cell in enumerate(row) if cell}
     for number, row in enumerate(above, 1):
-        if (
-            len(row) == width
-            and all(row)
-            and not is_comment(row)
-            and any(re.match(r"\[?[\d*]", cell) for cell in row)
-        ):
+        if len(row) != len(body[0]) or is_comment(row):
+            continue
+        has_setting = all(row) and any(re.match(r"\[?[\d*]", cell) for cell in row)
+        recurs = not below.isdisjoint(enumerate(row)) and row not in body  # a header may come again
+        if has_setting or recurs:
             raise cell_error("this is neither a header nor a row like those below it", number)
 
 

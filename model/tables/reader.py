@@ -128,7 +128,7 @@ class Source:
     @cached_property
     def head(self) -> list[Row]:
         rows = next(self.chunks(HEAD), Chunk(1, [], 1)).rows
-        if any("\0" in cell for row in rows[:1] for cell in row):
+        if any("\0" in cell.rstrip("\0") for row in rows[:1] for cell in row):
             raise Question("is not plain text", Answer("It is UTF-16", {"encoding": "utf_16_le"}))
         return [list(map(str.strip, row)) for row in rows]
 

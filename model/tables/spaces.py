@@ -50,7 +50,8 @@ def _read_space(source: Source, choices: Choices) -> Work[Imported]:
         found = yield from read_pairs(source, layout, spelling, choices)
     else:
         found = yield from _Rows(source, layout, spelling, choices).read()
-    if not found.sentences and not found.listed and "parameters" not in declared:
+    declares_grammars = layout.shape == "pairs" and found.listed
+    if not found.sentences and not declares_grammars and "parameters" not in declared:
         raise StudyError("has no sentences")
     listed = found.listed
     if layout.shape != "grid" and (spelled := masks.split(" ".join(declared.get("grammars", ())))):

@@ -56,6 +56,7 @@ def meaning(space):
         CLEAN.replace("sentence,masks", " Sentence , MASKS").encode(),
         CLEAN.replace("01 or 1*", "[01] OR [1*]").encode(),
         CLEAN.replace("01 or 1*", "1 or 1*").encode(),
+        CLEAN.replace("X V S", "X V S\0").encode(),
     ],
 )
 def test_a_file_as_people_save_it(content, tmp_path):
@@ -167,6 +168,9 @@ def test_grammars_known_only_by_name():
         ("sentence,masks,weigth\na,1*,2\n", "row 1, column 3 .*is this the weight"),
         ("sentence,masks\n#N/A,1*\n", r"row 2, column 1 \(sentence\): #N/A is a spreadsheet's error"),
         ("grammar,sentence\n10,a\n#REF!,b\n", "row 3, column 1 .*spreadsheet's error"),
+        ("n/a\tDEC\tS V\n611\tDEC\tV S\n", "row 1: this is neither a header nor a row"),
+        ("\tDEC\tS V\n611\tDEC\tV S\n", "row 1: this is neither a header nor a row"),
+        ("sentence,00,01\n", "has no sentences"),
         ("sentence,00,[00]\na,x,x\n", "row 1, column 3 .*same grammar"),
     ],
 )

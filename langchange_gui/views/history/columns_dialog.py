@@ -155,7 +155,8 @@ class ColumnsDialog(TableDialog):
 
     def show_result(self, result: Outcome) -> None:
         records, columns, doubt, found = result
-        if self._typed is None or self._typed != self.given.get("columns"):
+        is_typed = self._typed is not None and self._typed == self.given.get("columns")
+        if not is_typed or not self.roles["year"].count():
             self._show_columns(records, columns)
         if isinstance(found, Observations):
             self.summary.setText(rows_in_words(found))
@@ -163,7 +164,9 @@ class ColumnsDialog(TableDialog):
             self.banner.say(" ".join(found.notes))
         else:
             self.show_failure(found)
-        if doubt:
+        if not columns.says_what_is_counted:
+            self.ask("Choose, at the left, the columns that hold what was counted.", [])
+        elif doubt:
             self.ask(
                 f"{sentence(doubt)} The columns at the left are a guess: correct them, or confirm them.",
                 [Answer("They are right", {"columns": columns})],
