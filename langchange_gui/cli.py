@@ -14,11 +14,13 @@ from langchange_gui.export.files import check_kind, save_report
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.export.tables import write_table
 from langchange_gui.reports import Report
-from langchange_gui.reports.catalogue import COMMANDS
+from langchange_gui.reports.catalogue import COMMANDS, command_report
 from model.errors import StudyError, at, unknown
 from model.study import edits, inputs
+from model.study.assignments import parse_assignment, parse_varied
+from model.study.files import OPENING, reading
 from model.study.links import MissingTable
-from model.study.paths import parse_assignment, parse_varied, split_assignment
+from model.study.overrides import is_reading
 from model.work import finish
 
 _STUDY = "a study file, or the name of a bundled example"
@@ -41,10 +43,16 @@ def run_window(arguments: Sequence[str]) -> int:
     """Show the study that the arguments name until the window is closed. A bad one raises StudyError."""
     options = _window_parser().parse_args(arguments)
     file = Path(options.study) if options.study and Path(options.study).is_file() else None
+    is_table = file is not None and file.suffix.lower() != ".toml"
+    if is_table and options.set:
+        raise StudyError(
+            "is a table, and --set needs a study; the preview lets you correct the reading", file=file
+        )
     try:
-        is_table = file is not None and file.suffix.lower() != ".toml"
         study = _study(options) if (options.study or options.set) and not is_table else None
     except MissingTable:
+        if options.set:
+            raise
         study = None  # the window offers to find it
     from langchange_gui.window.application import open_window
 
@@ -99,16 +107,20 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
 
 
 def _study(options: argparse.Namespace) -> model.Study:
-    source = options.study or model.study.files.OPENING
-    if "against" in options and Path(source).suffix.lower() not in (
-        "",
-        ".toml",
-    ):  # a bare table, for logistic curves
-        study = model.with_setting(edits.blank(), "history.file", source)
-    else:
-        study = model.load(source)
+    source = options.study or OPENING
     with at(file=f"{source}, with --set"):
-        return model.with_settings(study, map(parse_assignment, options.set), Path(source).parent)
+        changes = {text: parse_assignment(text) for text in options.set}
+    # How to read the study's own tables must be known before they are read.
+    other_files = {keys[0] for keys, _ in changes.values() if keys[1:] == ("file",)}
+    how = {keys: value for keys, value in changes.values() if is_reading(keys) and keys[0] not in other_files}
+    if "against" in options and Path(source).suffix.lower() not in ("", ".toml"):
+        # A bare table, for logistic curves.
+        study = model.with_settings(edits.blank(), [("history.file", source), *how.items()])
+    else:
+        study = finish(reading(source, how))
+    with at(file=f"{source}, with --set"):
+        rest = [parse_assignment(text, study) for text in options.set if changes[text][0] not in how]
+        return model.with_settings(study, rest, Path(source).parent)
 
 
 def _command(options: argparse.Namespace, name: str) -> None:
@@ -129,8 +141,7 @@ def _command(options: argparse.Namespace, name: str) -> None:
     else:
         reads = ()
     with at(file=options.study):
-        work = COMMANDS[name].tables[options.table](study)
-        report = work if isinstance(work, Report) else finish(work)
+        report = finish(command_report(study, name, options.table))
     _deliver(replace(report, inputs=reads), options.output, style)
 
 
@@ -149,7 +160,7 @@ def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:
             raise StudyError(unknown("sweep", options.name, study.sweeps))
         changes.append(("view.sweep", options.name))
     if getattr(options, "vary", None):
-        vary = [parse_varied(*split_assignment(text)) for text in options.vary]
+        vary = [parse_varied(study, text) for text in options.vary]
         changes += [("sweeps", {"asked": {"vary": vary}}), ("view.sweep", "asked")]
     return model.with_settings(study, changes)
 

@@ -23,7 +23,9 @@ def spell(place: Place) -> str:
 
 
 def literal(value: object) -> str:
-    """A text, number, truth value or list of them in TOML, which spells them as JSON does."""
+    """A value in TOML, on one line. TOML spells all but tables as JSON does."""
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{spell((key,))} = {literal(inner)}" for key, inner in value.items()) + " }"
     if isinstance(value, float):
         return repr(float(value))
     return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")

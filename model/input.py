@@ -1,47 +1,44 @@
 """What children hear: the speakers' sentences, then contact, then noise."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field, StrictStr
+from pydantic import Field
 from scipy.sparse import csr_array
 
 from model.arrays import Floats, Ints, normalised
-from model.errors import StudyError, at
-from model.settings import SHARE, Amount, Caution, Gone, Mix, Refers, Renaming, Section, shares_of
+from model.errors import StudyError
+from model.settings import SHARE, Amount, Caution, Mix, Section, shares_of
+from model.settings.traits import Displaces, Entries, Flag, GrammarName, Overridden, SentenceText, TagName
 from model.space import Languages, Space
-from model.work import remembered
+from model.work import cached
 
-Weights = dict[str, dict[str, Amount]]  # by grammar, then by sentence
-
-
-def _rename_pair(pair: tuple[str, ...], renaming: Renaming) -> tuple[str, ...]:
-    renamed = tuple(dict.fromkeys(map(renaming.grammar, pair)))
-    if len(renamed) != 2 or len(pair) != 2:
-        raise Gone if renaming.merging else StudyError("must be two different grammars")
-    return renamed
+Weights = Mapping[str, Mapping[str, float]]  # by grammar, then by sentence
 
 
-def _rename_weights(weights: Weights, renaming: Renaming) -> Weights:
-    renamed = {}
-    for grammar, own in weights.items():
-        with at(grammar):
-            renamed[grammar] = {text: same[0] for text, same in renaming.keys(own, renaming.sentence).items()}
-    return {bits: same[0] for bits, same in renaming.keys(renamed, renaming.grammar).items() if same[0]}
+def _by_both_values(study: Any, keys: tuple[str, ...]) -> str | None:
+    overlap = study.input.overlap
+    return "Set by a and b." if overlap and None not in (overlap.a, overlap.b) else None
 
 
-def _rename_tags(tags: dict[str, float], renaming: Renaming) -> dict[str, float]:
-    return {tag: same[0] for tag, same in renaming.keys(tags, renaming.tag).items()}
+def _weight_under_overlap(study: Any, keys: tuple[str, ...]) -> str | None:
+    space = study.space
+    return fixed_by_overlap(space, study.input, [space.sentence(keys[-1])], space.grammar(keys[-2]))
+
+
+def _tag_under_overlap(study: Any, keys: tuple[str, ...]) -> str | None:
+    if study.input.overlap is None:
+        return None
+    tagged = [s for s, sentence in enumerate(study.space.sentences) if keys[-1] in sentence.tags]
+    return fixed_by_overlap(study.space, study.input, tagged)
 
 
 class Overlap(Section):
-    grammars: Annotated[tuple[StrictStr, ...], Refers(_rename_pair)] = Field(
-        min_length=1, title="Pair of grammars"
-    )
-    share: Annotated[float, SHARE] = Field(
+    grammars: Annotated[tuple[GrammarName, ...], Flag.PAIR] = Field(min_length=1, title="Pair of grammars")
+    share: Annotated[float, SHARE, Displaces(("a", "b")), Overridden(_by_both_values, hidden=True)] = Field(
         0.5,
         title="Speech in common",
         description="p: how much of what each of the two says is sentences that both have.",
@@ -64,16 +61,25 @@ class Contact(Section):
         title="Heard from outsiders",
         description="Contact q: how much of what children hear, in every generation, comes from outsiders.",
     )
-    mix: Mix = Field(
+    mix: Annotated[Mix, Entries("Outsiders with {0}")] = Field(
         None, title="Outsiders speak", description="The outsiders' grammars, which never change."
     )
 
 
+_OwnWeights = Annotated[
+    Mapping[SentenceText, Amount], Entries("Weight of “{1}” in {0}", 1.0), Overridden(_weight_under_overlap)
+]
+
+
 class Input(Section):
-    weights: Annotated[Weights, Refers(_rename_weights)] = Field(default_factory=dict)
-    tags: Annotated[dict[str, Amount], Refers(_rename_tags)] = Field(default_factory=dict)
-    overlap: Overlap | None = None
-    contact: Contact = Contact()
+    weights: Annotated[Mapping[GrammarName, _OwnWeights], Entries("The weights in {0}")] = Field(
+        default_factory=dict, title="Grammars' own weights"
+    )
+    tags: Annotated[
+        Mapping[TagName, Amount], Entries("Weight of the tag {0}", 1.0), Overridden(_tag_under_overlap)
+    ] = Field(default_factory=dict, title="Weights of tags")
+    overlap: Overlap | None = Field(None, title="Overlap")
+    contact: Contact = Field(Contact(), title="Contact")
     noise: Annotated[float, SHARE] = Field(
         0.0,
         title="Noise",
@@ -89,6 +95,30 @@ class Input(Section):
                     label = space.label(grammar)
                     return [Caution(f"{label} does not have “{text}”, so its weight for it has no effect.")]
         return []
+
+
+def fixed_by_overlap(
+    space: Space, given: Input, sentences: Sequence[int], grammar: int | None = None
+) -> str | None:
+    """Says so if Overlap undoes any multiplier on these sentences, in one grammar or else in all.
+
+    Overlap fixes the share of a grammar's common sentences and of its own, so only differences within
+    each part count.
+    """
+    if given.overlap is None:
+        return None
+    languages, pair = space.languages, [space.grammar(bits) for bits in given.overlap.grammars]
+    speakers = {grammar} if grammar is not None else set(languages.by_sentence[sentences].indices.tolist())
+    if not speakers or not speakers <= set(pair):
+        return None
+    for g in speakers:
+        own = languages.of(g)
+        shared, weighted = np.isin(own, languages.of(sum(pair) - g)), np.isin(own, sentences)
+        if any(weighted[part].any() and not weighted[part].all() for part in (shared, ~shared)):
+            return None
+    # A weight of 0 silences its part, which Overlap does not undo.
+    said = sources(space, given).speech[sorted(speakers)][:, sentences]
+    return "Set by Overlap." if said.sum() or 0 in given.overlap.shares or 1 in given.overlap.shares else None
 
 
 class Silence(StudyError):
@@ -173,9 +203,9 @@ def pooled(rows: Sequence[Sources]) -> Sources:
     )
 
 
-@remembered(2)
+@cached(2)
 def _speech(
-    space: Space, weights: Weights, tags: dict[str, float], overlap: Overlap | None
+    space: Space, weights: Weights, tags: Mapping[str, float], overlap: Overlap | None
 ) -> tuple[Floats, Floats]:
     languages = space.languages
     bounds, sizes = languages.by_grammar.indptr, languages.sizes

@@ -9,16 +9,12 @@ from model import limits
 from model.arrays import Floats
 from model.errors import first_few
 from model.input import sources
-from model.population import Run, phases
-from model.population.events import in_force
+from model.population import Run
 from model.population.step import contact_matrix
 from model.space import Space
 from model.study import Study
+from model.study.phases import in_force, phases
 from model.study.view import Observable
-
-
-def with_value(space: Space, parameter: int, value: int) -> str:
-    return "*" * parameter + str(value) + "*" * (space.width - parameter - 1)
 
 
 def label(space: Space, speakers: str) -> str:
@@ -41,7 +37,9 @@ def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: in
     gets NaN.
     """
     count = len(study.space.sentences)
-    limits.require(shares.size // study.space.size * count, limits.RESULT, "frequencies in one result")
+    rows = shares.size // study.space.size
+    factors = {"generations": len(shares), "communities": rows // max(len(shares), 1), "sentences": count}
+    limits.afford(limits.Cost(shares.size + 4 * rows * count), factors)
     frequencies = np.full((*shares.shape[:-1], count), np.nan)
     settings = phases(study)
     begins = [max(generation - first, 0) for generation in settings]

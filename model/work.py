@@ -5,9 +5,10 @@ from collections import deque
 from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
-from functools import wraps
-from threading import Event, RLock
+from threading import Condition, Event
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+
+import cachetools
 
 T = TypeVar("T")
 P = ParamSpec("P")
@@ -93,30 +94,9 @@ def in_slices(task: Callable[[slice], object], count: int, size: int, threads: b
                 helper.result()
 
 
-def remembered(count: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Keep the last few results, for arguments that can be compared but not hashed.
-
-    Threads that want the same result wait for one of them to compute it.
-    """
-
-    def decorate(function: Callable[P, T]) -> Callable[P, T]:
-        recent: list[tuple[object, RLock, list[T]]] = []
-        lock = RLock()
-
-        @wraps(function)
-        def recall(*args: P.args, **kwargs: P.kwargs) -> T:
-            key = (args, kwargs)
-            with lock:
-                entry = next((entry for entry in recent if entry[0] == key), (key, RLock(), []))
-                recent[:] = [entry, *(other for other in recent if other is not entry)][:count]
-            with entry[1]:
-                if not entry[2]:
-                    entry[2].append(function(*args, **kwargs))
-                return entry[2][0]
-
-        return recall
-
-    return decorate
+def cached(count: int) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Keep the last few results. Threads that want the same one wait for one of them to compute it."""
+    return cachetools.cached(cachetools.LRUCache(count), condition=Condition())
 
 
 class Memo(Generic[T]):

@@ -43,6 +43,29 @@ def two_grammars(a, b, p=0.5, generations=1, **learner):
     )
 
 
+def rare_triggers(**learner):
+    sentences = [
+        {"text": "V neg", "masks": ["1"]},
+        {"text": "neg V", "masks": ["0"], "weight": 2},
+        {"text": "S V O", "masks": ["*"], "weight": 98},
+    ]
+    space = {"parameters": ["V-to-T"], "sentences": sentences}
+    return study_of({"space": space, "learner": learner, "population": {"start": "1"}})
+
+
+def triggers_for_each(width, **learner):
+    sentences = [
+        {"text": f"{p}={bit}", "masks": ["*" * p + bit + "*" * (width - p - 1)]}
+        for p in range(width)
+        for bit in "01"
+    ]
+    space = {"parameters": [f"p{k}" for k in range(width)], "sentences": sentences}
+    population = {"start": "1" * width, "generations": 30}
+    return study_of(
+        {"space": space, "learner": {"kind": "per-parameter", **learner}, "population": population}
+    )
+
+
 def random_document(width, sentences, seed, grammars=None, free=0.5):
     """A larger space, of random masks."""
     random = np.random.default_rng(seed)

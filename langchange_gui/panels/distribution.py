@@ -68,6 +68,5 @@ class DistributionPanel(Panel):
             picker.offer(space.labels, grammar)
         if overlap:
             self.separately.setChecked((overlap.a, overlap.b) != (None, None))
-            self._shares["share"].setVisible((overlap.a, overlap.b) == (None, None))
             for key in "ab":
                 self._shares[key].setVisible(self.separately.isChecked())

@@ -4,16 +4,18 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from langchange_gui.reports.words import value_in_words
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
-from langchange_gui.widgets.basics import Problem, column, label, row, small_button
+from langchange_gui.widgets.basics import Problem, column, label, row, small_button, tip
 from langchange_gui.widgets.settings import SettingPicker
 from model import Study, StudyError, with_setting
+from model.errors import literal
+from model.settings.traits import CHANGEABLE
 from model.study import edits
-from model.study.numeric import numeric_settings, usual_bounds
-from model.study.paths import numeric_range, parse_value
-from model.study.references import keys_of
+from model.study.assignments import parse_value
+from model.study.numeric import bounds_around, numeric_settings
+from model.study.paths import describe
+from model.study.renaming import naming, renamed_value
 from model.study.society import GENERATIONS
 
 
@@ -35,7 +37,7 @@ class _EventRow(QWidget):
         )
         remove = small_button(
             "✕",
-            lambda: workspace.document.set("Remove an event", ("events", self.name), None),
+            self._remove,
             "Remove the event",
         )
         second = row(self.setting, label("="), self.value)
@@ -49,19 +51,22 @@ class _EventRow(QWidget):
         if name != self.name:
             self.name = name
             self.title.setText(name)
-        limits = numeric_range(study, event.path)
+        limits = describe(study, ("events", name, "value")).range
         is_number = limits and type(event.value) in (int, float)
         self.value.show_text(
-            numbers.spell(event.value, limits) if limits and is_number else value_in_words(event.value)
+            numbers.spell(event.value, limits) if limits and is_number else _spelled(study, name)
         )
         self.generation.show_text(str(event.generation))
+        for key, box in (("generation", self.generation), ("value", self.value)):
+            reason = self._workspace.overridden(("events", name, key))
+            box.setEnabled(reason is None)
+            box.setToolTip(tip(reason or ""))
         self.setting.show_settings(study, paths, event.path)
         self.problem.report(None)
 
     def _parsed(self, text: str) -> object:
-        path = self._workspace.study.events[self.name].path
-        limits = numeric_range(self._workspace.study, path)
-        return numbers.parse(text, limits) if limits else parse_value(keys_of(path), text)
+        value = describe(self._workspace.study, ("events", self.name, "value"))
+        return numbers.parse(text, value.range) if value.range else parse_value(value.study, value.keys, text)
 
     def _change(self, parts: Callable[[], dict[str, object]]) -> None:
         try:
@@ -71,20 +76,33 @@ class _EventRow(QWidget):
         except StudyError as error:
             self.problem.report(error.cause)
 
+    def _remove(self) -> None:
+        gone = {self.name: None}
+        self._workspace.document.edit(
+            "Remove an event", lambda study: edits.rename_entries(study, "events", gone)
+        )
+
     def _rename(self) -> None:
         old, new = self.name, self.title.text()
         try:
             if self.title.isModified():
                 self._workspace.document.edit(
-                    "Rename an event", lambda study: edits.rename_entry(study, "events", old, new)
+                    "Rename an event", lambda study: edits.rename_entries(study, "events", {old: new})
                 )
         except StudyError as error:
             self.problem.report(error.cause)
 
 
+def _spelled(study: Study, name: str) -> str:
+    """A value that is not a number, as it would be typed."""
+    event = study.events[name]
+    value = renamed_value(study, event.path, event.value, naming(study.space))
+    return value if isinstance(value, str) else literal(value)
+
+
 def usual_value(study: Study, path: str) -> float:
-    low, high = usual_bounds(study, path)
-    limits = numeric_range(study, path)
+    setting = describe(study, path)
+    (low, high), limits = bounds_around(setting, 1), setting.range
     value = (low * high) ** 0.5 if limits and limits.scale == "log" and low > 0 else low + (high - low) / 10
     return round(value) if limits and limits.whole else float(f"{value:.2g}")
 
@@ -102,11 +120,8 @@ class Events(QWidget):
 
     def refresh(self) -> None:
         study = self._workspace.study
-        paths = (
-            [path for path in numeric_settings(study) if not path.startswith("population.start")]
-            if study.events
-            else []
-        )
+        offered = numeric_settings(study) if study.events else []
+        paths = [each.path for each in offered if each.roles <= CHANGEABLE]
         for k, name in enumerate(study.events):
             if k == len(self.rows):
                 self.rows.append(_EventRow(self._workspace))

@@ -3,10 +3,13 @@
 from langchange_gui.panels.panel import Panel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding, tip
-from langchange_gui.widgets.forms import Control, control
-from model import StudyError
+from langchange_gui.widgets.forms import Control, change_label, controls_of, in_use
+from model import StudyError, with_settings
 from model.learners import KINDS
-from model.settings import is_advanced
+from model.study.changes import Change
+from model.study.paths import describe
+
+_MATURITY = ("learner", "examples")
 
 
 class LearnerPanel(Panel):
@@ -22,11 +25,20 @@ class LearnerPanel(Panel):
         self.arrange("Learner", self.kinds, self._problem, self._place)
 
     def _choose(self, position: int) -> None:
+        document, changes = self.workspace.document, list[Change]()
+        if self._has_just_set_maturity():
+            changes.append((_MATURITY, document.study.learner.examples))
+        changes.append((("learner", "kind"), list(KINDS)[position]))
         try:
-            self.workspace.document.set("Change the learner", ("learner", "kind"), list(KINDS)[position])
+            document.edit("Change the learner", lambda study: with_settings(study, changes))
         except StudyError as error:
             self.refresh()
             self._problem.report(error.cause)
+
+    def _has_just_set_maturity(self) -> bool:
+        """Otherwise the new learner brings its own."""
+        document = self.workspace.document
+        return document.history.undoText() == change_label(describe(document.study, _MATURITY).label)
 
     def refresh(self) -> None:
         learner = self.workspace.study.learner
@@ -36,20 +48,16 @@ class LearnerPanel(Panel):
         self.kinds.setCurrentIndex(list(KINDS).index(learner.kind))
         self._problem.report(None)
         super().refresh()
-        for each in self.findChildren(Control):
-            each.setVisible(learner.applies(each.path[-1]))
-        self._fold.set_in_use(any(each.value != each.field.default for each in self._advanced))
+        self.kinds.setEnabled(self.workspace.overridden(("learner", "kind")) is None)
+        self._fold.set_in_use(in_use(self._advanced))
 
     def _rebuild(self) -> None:
         if (item := self._place.takeAt(0)) and (old := item.widget()):
             old.setParent(None)
             old.deleteLater()
         kind = type(self.workspace.study.learner)
-        controls = [control(self.workspace, "learner", name) for name in kind.model_fields if name != "kind"]
-        self._advanced = [each for each in controls if is_advanced(each.field)]
+        usual, self._advanced = controls_of(self.workspace, "learner")
         self._fold = Fold("More about the learner", *self._advanced)
-        self._place.addWidget(
-            holding(column(*(each for each in controls if each not in self._advanced), self._fold))
-        )
+        self._place.addWidget(holding(column(*usual, self._fold)))
         self._fold.setVisible(bool(self._advanced))
         self.kinds.setToolTip(tip(kind.__doc__ or ""))

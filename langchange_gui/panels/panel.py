@@ -13,6 +13,7 @@ class Panel(QWidget):
         self.workspace = workspace
         workspace.document.opened.connect(self._fold_up)
         workspace.document.changed.connect(self.refresh)
+        workspace.varied_changed.connect(self.refresh)
 
     def arrange(self, title: str, *parts: Part) -> None:
         self.setLayout(column(label(title, bold=True), *parts))

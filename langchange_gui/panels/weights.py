@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 from PySide6.QtWidgets import QWidget
@@ -23,6 +24,7 @@ class _Weights(QWidget):
     def __init__(self, workspace: Workspace, bars: BarList) -> None:
         super().__init__()
         self.workspace, self.list, self.problem = workspace, bars, Problem()
+        self.reason = label(wrap=True, muted=True)
         bars.moved.connect(self._move)
         bars.typed.connect(self._type)
         bars.grabbed.connect(workspace.document.begin_drag)
@@ -33,6 +35,18 @@ class _Weights(QWidget):
 
     def refresh(self) -> None:
         raise NotImplementedError
+
+    def keys(self, name: str) -> tuple[str, ...]:
+        """Those of the weight in the row with this name."""
+        raise NotImplementedError
+
+    def show_bars(self, bars: Bars) -> None:
+        """With the weights that can do nothing dimmed. Only rows in sight are ever asked about."""
+        reason = cache(lambda row: self.workspace.overridden(self.keys(bars.labels[row])))
+        self.list.show_bars(replace(bars, overridden=reason))
+        reasons = dict.fromkeys(filter(None, map(reason, range(min(len(bars.labels), 12)))))
+        self.reason.setText(" ".join(f"Dimmed: {each[0].lower()}{each[1:]}" for each in reasons))
+        self.reason.setVisible(bool(reasons))
 
     def top(self, weights: Floats) -> float:
         """A full bar's weight, which holds still during a drag."""
@@ -60,15 +74,18 @@ class _Weights(QWidget):
 class TagWeights(_Weights):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, BarList("Weights of tags", ("Tag", "Multiplies its sentences by"), 4))
-        self.setLayout(column(self.list, self.problem))
+        self.setLayout(column(self.list, self.reason, self.problem))
+
+    def keys(self, name: str) -> tuple[str, ...]:
+        return ("input", "tags", name)
 
     def weighted(self, study: Study, row: int, weight: float) -> Study:
-        return with_setting(study, ("input", "tags", study.space.tags[row]), None if weight == 1 else weight)
+        return with_setting(study, self.keys(study.space.tags[row]), None if weight == 1 else weight)
 
     def refresh(self) -> None:
         study = self.workspace.study
         weights = np.array([study.input.tags.get(tag, 1.0) for tag in study.space.tags])
-        self.list.show_bars(Bars(study.space.tags, weights, self.top(weights)))
+        self.show_bars(Bars(study.space.tags, weights, self.top(weights)))
         self.setVisible(bool(study.space.tags))
 
 
@@ -103,7 +120,11 @@ class SentenceWeights(_Weights):
         workspace.document.opened.connect(self._choose_leading)
         heading = row(label("Speakers of"), self.speakers, self._even)
         heading.setStretch(1, 1)
-        self.setLayout(column(heading, self.list, self.problem, row(self._generation_label, self.generation)))
+        self.setLayout(
+            column(
+                heading, self.list, self.reason, self.problem, row(self._generation_label, self.generation)
+            )
+        )
         self._choose_leading()
 
     def _choose_leading(self) -> None:
@@ -122,8 +143,12 @@ class SentenceWeights(_Weights):
         s = int(self._rows[row])
         if self._chosen is None:
             return edits.change_sentences(study, {s: study.space.sentences[s]._replace(weight=weight)})
-        path = ("input", "weights", self._chosen, study.space.texts[s])
-        return with_setting(study, path, None if weight == 1 else weight)
+        return with_setting(study, self.keys(study.space.texts[s]), None if weight == 1 else weight)
+
+    def keys(self, name: str) -> tuple[str, ...]:
+        if self._chosen is None:
+            return ("space", "sentences", name, "weight")
+        return ("input", "weights", self._chosen, name)
 
     def _reset(self) -> None:
         def even(study: Study) -> Study:
@@ -149,7 +174,7 @@ class SentenceWeights(_Weights):
         run, generation = job.result, min(self._generation, last)
         audible = job.current and generation < len(run.shares)
         if audible:
-            self._heard.request((run.study.dynamics, generation), lambda: _heard(run, generation))
+            self._heard.request((run.study, generation), lambda: _heard(run, generation))
         self.generation.limits = Range(0, last, whole=True)
         self.generation.show_number(generation)
         self._generation_label.setText(f"Heard in generation {generation:,}")
@@ -163,7 +188,7 @@ class SentenceWeights(_Weights):
         texts, frequencies = self._heard.result or ((), None)
         known = (audible or job.state == "running") and texts == space.texts and self._rows_fit(space)
         outcome = frequencies[self._rows] if known and frequencies is not None else None
-        self.list.show_bars(replace(self.list.bars, outcome=outcome))
+        self.show_bars(replace(self.list.bars, outcome=outcome))
 
     def _rows_fit(self, space: Space) -> bool:
         """Whether the rows on show still stand for the same sentences."""

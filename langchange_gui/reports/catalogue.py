@@ -1,15 +1,16 @@
 """The reports that each command offers."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
 from langchange_gui.reports import society, space
-from langchange_gui.reports.hurry import with_hurry
 from langchange_gui.reports.report import Report
+from langchange_gui.reports.shortfall import examined, shortfall_cautions
 from langchange_gui.reports.trajectory import trajectory
-from model import Run, Study
+from model import Run, Study, with_setting
 from model.errors import StudyError, unknown
 from model.population import evolve
 from model.work import Work, staged
@@ -17,13 +18,14 @@ from model.work import Work, staged
 
 class Command(NamedTuple):
     help: str
+    view: str  # the tab of the window that it is most like
     tables: Mapping[str, Callable[[Study], Report | Work[Report]]]  # the first is the default
 
 
 def _run(by: str, study: Study) -> Work[Report]:
     run = yield from staged(evolve(study), 0, 1)
     view = study.view.trajectory.model_copy(update={"by": by, "community": None})
-    return with_hurry(trajectory(run, view, spread=False), study)
+    return trajectory(run, view, spread=False)
 
 
 def _of_run(report: Callable[[Run], Report], study: Study) -> Work[Report]:
@@ -40,19 +42,21 @@ def _later(module: str, function: str, *arguments: object) -> Callable[[Study], 
 COMMANDS = {
     "run": Command(
         "the shares in each generation",
+        "trajectory",
         {
             "grammars": partial(_run, "grammar"),
             "parameters": partial(_run, "parameter"),
             "sentences": partial(_run, "sentence"),
             "heard": partial(_run, "heard"),
             "bands": partial(_of_run, lambda run: trajectory(run, run.study.view.trajectory)),
-            "communities": partial(_of_run, society.communities),
+            "communities": partial(_of_run, lambda run: society.communities(run, run.study.view.spread)),
             "fixation": partial(_of_run, society.fixation),
             "portrait": _later("equilibria", "marked_portrait"),
         },
     ),
     "space": Command(
         "the grammars, their sentences and what tells them apart",
+        "compare",
         {
             "grammars": space.grammars,
             "sentences": space.sentences,
@@ -62,6 +66,7 @@ COMMANDS = {
     ),
     "learnability": Command(
         "the chance of reaching each target from each start, and the wait",
+        "learner",
         {
             "learnability": _later("learnability", "learnability", False),
             "equivalents": _later("learnability", "learnability", True),
@@ -73,10 +78,12 @@ COMMANDS = {
     ),
     "learners": Command(
         "learners compared on one target",
+        "learner",
         {"comparison": _later("children", "compared"), "children": _later("children", "children")},
     ),
     "equilibria": Command(
         "equilibria and their stability",
+        "equilibria",
         {
             **{
                 name: _later("equilibria", "equilibria", name)
@@ -89,6 +96,7 @@ COMMANDS = {
     ),
     "sweep": Command(
         "runs over the values of one or more settings",
+        "sweep",
         {
             name: _later("sweeps", "swept", name)
             for name in ("curves", "response", "table", "map", "bifurcation")
@@ -96,6 +104,7 @@ COMMANDS = {
     ),
     "fit": Command(
         "settings and logistic curves fitted to historical data",
+        "history",
         {
             **{name: _later("fits", "fitted", name) for name in ("fit", "comparison", "residuals")},
             "data": _later("history", "data"),
@@ -104,10 +113,12 @@ COMMANDS = {
     ),
 }
 COMMANDS["replicate"] = Command(
-    "the papers' numbers beside those computed now", {"numbers": _later("replication", "replication")}
+    "the papers' numbers beside those computed now",
+    "compare",
+    {"numbers": _later("replication", "replication")},
 )
 
-_LEARNER_SHOWS = {
+LEARNER_SHOWS = {
     "graph": _later("chain", "graph"),
     "matrix": _later("chain", "matrix"),
     "curves": _later("learnability", "curves"),
@@ -126,7 +137,7 @@ def view_report(study: Study, tab: str | None = None) -> Work[Report]:
     reports: dict[str, Callable[[Study], Any]] = {
         "trajectory": COMMANDS["run"].tables["bands"],
         "portrait": COMMANDS["run"].tables["portrait"],
-        "learner": _LEARNER_SHOWS[view.learner.show],
+        "learner": LEARNER_SHOWS[view.learner.show],
         "equilibria": COMMANDS["equilibria"].tables["details"],
         "basins": COMMANDS["equilibria"].tables["basins"],
         "sweep": _later("sweeps", "swept"),
@@ -138,6 +149,17 @@ def view_report(study: Study, tab: str | None = None) -> Work[Report]:
     }
     if tab not in reports:
         raise StudyError(unknown("view", tab, reports))
-    work = reports[tab](study)
-    report: Report = work if isinstance(work, Report) else (yield from work)
-    return report
+    return _with_shortfall(reports[tab](study), study, tab)
+
+
+def command_report(study: Study, command: str, table: str) -> Work[Report]:
+    """One of a command's tables."""
+    if command == "fit":
+        study = with_setting(study, "view.history", table)
+    return _with_shortfall(COMMANDS[command].tables[table](study), study, COMMANDS[command].view)
+
+
+def _with_shortfall(work: Report | Work[Report], study: Study, tab: str) -> Work[Report]:
+    report = work if isinstance(work, Report) else (yield from work)
+    learning = examined(study, tab)
+    return replace(report, cautions=[*report.cautions, *shortfall_cautions(learning)]) if learning else report

@@ -35,8 +35,9 @@ class _Shown:
 
 def _shown(study: Study, room: int) -> Work[_Shown]:
     given = yield from listening(study, equivalents=False)
+    given = given.narrowed(given.groups[0])
     learner, space = memoryless(given.study), study.space
-    chain = learner.chain(space, given.heard)
+    chain = learner.chain(space, given.groups[0].heard)
     classes, rates = closed_classes(chain), chain.rates()[0]
     absorbing = (classes >= 0) & (np.bincount(classes + 1)[classes + 1] == 1)
     wrong = (
@@ -87,7 +88,7 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
 
 def _drivers(shown: _Shown, move: Move | None) -> tuple[str, Table | None]:
     """The sentences behind the selected move."""
-    study, heard = shown.input.study, shown.input.heard
+    study, heard = shown.input.study, shown.input.groups[0].heard
     if (
         move is None
         or not set(move) <= set(shown.grammars.tolist())

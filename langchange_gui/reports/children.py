@@ -8,13 +8,11 @@ import numpy as np
 from langchange_gui.charts import Band, Chart, Line, Mark, Points
 from langchange_gui.charts.marks import broken, category_axis, padded_axis, percent, rule, shares_axis
 from langchange_gui.charts.palette import colour_of
-from langchange_gui.reports.hurry import hurry
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Block, Report, Table
 from model import Study, StudyError, with_setting
 from model.analyses import children as analysis
-from model.analyses.learnability import target_speech
-from model.arrays import Floats
+from model.analyses.pupils import Pupils, pupils_of_target
 from model.errors import unknown
 from model.learners import KINDS, Learner
 from model.space import Space
@@ -31,10 +29,11 @@ class Span(NamedTuple):
 
 
 def _live(study: Study) -> Work[tuple[Listening, list[analysis.Moment]]]:
-    given = yield from listening(study)
+    given, child = (yield from listening(study)), study.view.learner.child
+    given = given.narrowed(given.groups[analysis.groups_of_children(study, given.groups, child)[-1]])
     examples = given.study.learner.examples
     length = LONGEST_LIFE if examples == "limit" else min(max(examples, 1), LONGEST_LIFE)
-    return given, analysis.life(given.study, given.heard, study.view.learner.child - 1, length)
+    return given, analysis.life(given.study, given.groups[0].heard, child - 1, length)
 
 
 def _told(space: Space, moment: analysis.Moment) -> tuple[str, str, str, str, str]:
@@ -52,7 +51,7 @@ def _told(space: Space, moment: analysis.Moment) -> tuple[str, str, str, str, st
 def life(study: Study, step: int) -> Work[Report]:
     """Up to the sentence numbered `step`, from 1."""
     (given, moments), space = (
-        (yield from _lives.recall((study.dynamics, study.view.learner), _live(study))),
+        (yield from _lives.recall(study.part("view.learner"), _live(study))),
         study.space,
     )
     step = min(max(step, 1), len(moments))
@@ -107,11 +106,11 @@ def _learners(study: Study, every: bool) -> dict[str, Learner]:
     }
 
 
-def _inputs(study: Study, given: Listening) -> dict[str, Floats]:
+def _inputs(study: Study, given: Listening) -> dict[str, list[Pupils]]:
     """With two grammars, the target's unambiguous sentences may be given several frequencies."""
     frequencies, space = study.view.learner.frequencies, study.space
     if not (frequencies and given.is_pure and space.size == 2):
-        return {"": given.heard}
+        return {"": given.groups}
     own, other = (space.languages.of(g) for g in (given.target, 1 - given.target))
     if np.isin(own, other).all() or not np.isin(own, other).any():
         raise StudyError(
@@ -119,17 +118,17 @@ def _inputs(study: Study, given: Listening) -> dict[str, Floats]:
         )
     pair = [space.bits(given.target), space.bits(1 - given.target)]
     varied = {
-        f: with_setting(study, "input.overlap", {"grammars": pair, "share": 1 - f}) for f in frequencies
+        f: with_setting(given.study, "input.overlap", {"grammars": pair, "share": 1 - f}) for f in frequencies
     }
-    return {f", triggers {percent(f)}": target_speech(each, given.target) for f, each in varied.items()}
+    return {f", triggers {percent(f)}": [pupils_of_target(each, given.target)] for f, each in varied.items()}
 
 
 def children(study: Study) -> Work[Report]:
     given, view, space = (yield from listening(study, equivalents=True)), study.view.learner, study.space
     cases = [
-        (name + more, each, heard)
+        (name + more, each, groups)
         for name, each in _learners(given.study, False).items()
-        for more, heard in _inputs(study, given).items()
+        for more, groups in _inputs(study, given).items()
     ]
     times = np.unique(np.linspace(0, view.cutoff, 161 if space.size <= 256 else 41).round().astype(np.int64))
     x, y = (
@@ -140,9 +139,9 @@ def children(study: Study) -> Work[Report]:
     )
     columns, blocks, marks, rows = ["examples"], list[Block]([times]), list[Mark](), []
     cautions, maturity = study.cautions(), given.study.learner.examples
-    for k, (name, learner, heard) in enumerate(cases):
+    for k, (name, learner, groups) in enumerate(cases):
         lives = yield from staged(
-            analysis.lives(study, learner, heard, given.goal, times), k / len(cases), (k + 1) / len(cases)
+            analysis.lives(study, learner, groups, given.goal, times), k / len(cases), (k + 1) / len(cases)
         )
         colour, mean = colour_of(k), lives.paths.mean(axis=1)
         low, high = np.quantile(lives.paths, [0.05, 0.95], axis=1)
@@ -158,7 +157,9 @@ def children(study: Study) -> Work[Report]:
             for what in ("mean", "standard error", "5%", "95%", *(f"child {c + 1}" for c in range(len(own))))
         ]
         blocks += [mean, error, low, high, own.T]
-        if formula := learner.approximation(space, heard, given.target, times):
+        if len(groups) == 1 and (
+            formula := learner.approximation(space, groups[0].heard, given.target, times)
+        ):
             marks.append(
                 Line(
                     x,
@@ -172,16 +173,6 @@ def children(study: Study) -> Work[Report]:
             columns.append(f"{name}: {formula[0]}")
             blocks.append(formula[1])
         rows.append((name, *_convergence(lives)))
-        if (
-            k == 0
-            and maturity != "limit"
-            and maturity <= view.cutoff
-            and given.is_pure
-            and not cautions
-            and len(cases) == 1
-        ):
-            gained = float(np.interp(maturity, x, mean) - mean[0]) / max(1 - mean[0], 1e-9)
-            cautions = hurry(study, gained * 2.5) if space.size > 2 and mean[0] < 0.9 else []
     if maturity != "limit" and maturity <= view.cutoff:
         marks.append(rule(maturity, y))
     summary = (
@@ -232,7 +223,7 @@ def compared(study: Study) -> Work[Report]:
     learners, rows = _learners(given.study, True), list[Sequence[object]]()
     times = np.unique(np.linspace(0, view.cutoff, 5).round().astype(np.int64))[1:]
     for k, (name, learner) in enumerate(learners.items()):
-        work = analysis.lives(study, learner, given.heard, given.goal, times, stop=True)
+        work = analysis.lives(study, learner, given.groups, given.goal, times, stop=True)
         lives = yield from staged(work, k / len(learners), (k + 1) / len(learners))
         errors = np.abs(lives.parameters - truth).mean(axis=0)
         rows.append(

@@ -16,10 +16,9 @@ from model.history.comparison import CONSTANT_RATE, LOGISTIC, STUDY, Comparison,
 from model.history.likelihood import pearson
 from model.history.slopes import Course
 from model.settings import Caution
-from model.study.numeric import title_of
-from model.study.paths import numeric_range
-from model.study.references import renamed_path
-from model.study.schema import naming
+from model.study.paths import describe, title_of
+from model.study.phases import overridden
+from model.study.renaming import naming, renamed_path
 from model.work import Work
 
 _RIVAL_DASHES: tuple[Dash, ...] = ("dotted", "dashdot")
@@ -91,10 +90,10 @@ def _estimates(found: Comparison, for_reading: bool) -> Table:
                 setting = (
                     title_of(model.study, setting)
                     if for_reading
-                    else renamed_path(setting, naming(model.study.space))
+                    else renamed_path(model.study, setting, naming(model.study.space))
                 )
             numbers: list[Any] = [each.value, each.low, each.high]
-            limits = numeric_range(model.study, each.setting) if for_reading and model.study else None
+            limits = describe(model.study, each.setting).range if for_reading and model.study else None
             if limits and limits.scale == "percent":
                 numbers = [number if number is None else f"{100 * number:.4g}%" for number in numbers]
             rows.append((model.name, each.context, setting, *numbers, model.aic))
@@ -190,4 +189,6 @@ def _cautions(found: Comparison) -> list[Caution]:
                 else f"The {model.name} slope {each.context}".strip()
             )
             messages += [f"{name} {each.remark}."] if each.remark else []
+            if model.study and (reason := overridden(model.study, each.setting)):
+                messages.append(f"{name} has no effect here. {reason}")
     return [Caution(message) for message in messages]

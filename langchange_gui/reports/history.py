@@ -14,7 +14,7 @@ from model.arrays import Floats
 from model.history import goals, prediction
 from model.history.observations import Labels, Observations, observations
 from model.settings import Caution
-from model.study.numeric import title_of
+from model.study.paths import title_of
 from model.work import Work, staged
 
 _LISTED = 12  # colours in a legend

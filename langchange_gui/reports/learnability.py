@@ -1,5 +1,6 @@
 """Whether and how quickly a memoryless child learns, and what moves its parameters."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,14 +8,15 @@ import numpy as np
 from langchange_gui.charts import Axis, Chart, Image, Line, Mark
 from langchange_gui.charts.marks import bar, category_axis, padded_axis, percent, rule, shares_axis
 from langchange_gui.charts.palette import colour_of
-from langchange_gui.reports.hurry import hurry
-from langchange_gui.reports.listening import listening, target_of
+from langchange_gui.reports.listening import Listening, listening, target_of
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted
-from model import Study, observables, with_setting
+from model import Study, with_setting
 from model.analyses import learnability as analysis
-from model.markov import after_steps
-from model.work import Work, staged
+from model.arrays import Floats
+from model.study.phases import in_force
+from model.study.view import last_value
+from model.work import Progress, Work, staged
 
 WHOLE_TABLE = 64  # grammars up to which the window shows every target
 
@@ -25,7 +27,9 @@ def learnability(study: Study, equivalents: bool) -> Work[Report]:
     def report(found: analysis.Learnability) -> Report:
         return _learnability(study, found)
 
-    return report((yield from staged(analysis.learnability(study, equivalents, targets), 0, 1, report)))
+    return report(
+        (yield from staged(analysis.learnability(in_force(study, 0), equivalents, targets), 0, 1, report))
+    )
 
 
 def as_in_the_view(study: Study) -> Work[Report]:
@@ -73,15 +77,29 @@ def _learnability(study: Study, found: analysis.Learnability) -> Report:
     return Report(table, chart, summary, study.cautions())
 
 
+def _mean(given: Listening, of_input: Callable[[Floats], Floats]) -> Work[Floats]:
+    """Over all the children. Learning is not linear, so their inputs must not be averaged instead."""
+    parts: Floats | float = 0.0
+    for k, group in enumerate(given.groups):
+        parts = parts + group.share * of_input(group.heard)
+        yield Progress((k + 1) / len(given.groups))
+    return np.asarray(parts)
+
+
 def curves(study: Study) -> Work[Report]:
     given, view, space = (yield from listening(study)), study.view.learner, study.space
     learner = analysis.memoryless(given.study)
-    chain, first = learner.chain(space, given.heard), learner.first_guess(space)
-    needed = analysis.examples_needed(chain, first, given.goal, view.confidence) if given.is_pure else None
+    first, needed = learner.first_guess(space), None
+    if given.is_pure:
+        chain = learner.chain(space, given.groups[0].heard)
+        needed = analysis.examples_needed(chain, first, given.goal, view.confidence)
     maturity = 0 if learner.examples == "limit" else learner.examples
     last = max(2 * (needed or 0), maturity + maturity // 4) or 256
-    times = np.unique(np.r_[np.linspace(0, last, 101), np.geomspace(1, last, 60)].round().astype(np.int64))
-    shares = analysis.learning_curves(chain, first, times)
+    spaced = np.r_[np.linspace(0, last, 101), np.geomspace(1, last, 60), maturity]
+    times = np.unique(spaced.round().astype(np.int64))
+    shares = yield from _mean(
+        given, lambda heard: analysis.learning_curves(learner.chain(space, heard), first, times)
+    )
 
     leading = np.sort(np.argsort(-shares[1:].max(axis=0), kind="stable")[:8])
     marks: list[Mark] = [
@@ -99,29 +117,29 @@ def curves(study: Study) -> Work[Report]:
     if given.is_pure:
         outcome = "is never reached" if needed is None else f"takes {counted(needed, 'sentence')}"
         summary += f" Holding the target with {percent(view.confidence)} confidence {outcome}."
-    cautions = study.cautions()
-    if maturity and given.is_pure and space.size > 2 and not cautions:
-        cautions = hurry(study, float(np.abs(after_steps(chain, first, maturity) - first).sum() / 2))
     chart = Chart(padded_axis("Sentences heard", 0, last, "whole"), y, marks, study.title)
-    return Report(Table(["examples", *space.labels], times, shares), chart, summary, cautions)
+    return Report(Table(["examples", *space.labels], times, shares), chart, summary, study.cautions())
 
 
 def explained_value(study: Study) -> str:
     chosen = study.view.learner.parameter
     single = chosen and len(chosen.replace("*", "")) == 1
-    return chosen if chosen and single else observables.with_value(study.space, study.space.width - 1, 1)
+    return chosen if chosen and single else last_value(study)
 
 
 def flow(study: Study) -> Work[Report]:
     given, space, mask = (yield from listening(study)), study.space, explained_value(study)
     parameter, bit = next((p, sign) for p, sign in enumerate(mask) if sign != "*")
-    toward, away = analysis.parameter_flow(given.study, given.heard, parameter)[:: 1 if bit == "1" else -1]
+    flows = yield from _mean(
+        given, lambda own: np.vstack([analysis.parameter_flow(given.study, own, parameter), own])
+    )
+    toward, away, heard = flows if bit == "1" else flows[[1, 0, 2]]
     net, name = toward - away, f"{space.parameters[parameter]} = {bit}"
     order = np.argsort(-net, kind="stable")
     order = order[(toward + away)[order] > 0]
     table = Table(
         ["sentence", "share of input", f"moves to {name}", "moves away", "net"],
-        [space.texts[s] for s in order], given.heard[order], toward[order], away[order], net[order],
+        [space.texts[s] for s in order], heard[order], toward[order], away[order], net[order],
     )  # fmt: skip
     drawn = [*order[net[order] > 1e-15][:8], *order[net[order] < -1e-15][-8:]][::-1]
     marks = [bar(row, 0, net[s], "accent" if net[s] > 0 else "#d55e00") for row, s in enumerate(drawn)]

@@ -1,43 +1,64 @@
-"""What the child of the learner view hears."""
+"""What the children of the learner view hear."""
 
 from typing import NamedTuple
 
+from langchange_gui.charts.marks import percent
 from model import Study
-from model.analyses.learnability import goal_of, population_speech, target_speech
-from model.arrays import Bools, Floats
-from model.input import sources
-from model.population.events import in_force
-from model.settings import shares_of
+from model.analyses.learnability import goal_of
+from model.analyses.pupils import Pupils, pupils_of_generation, pupils_of_target
+from model.arrays import Bools
+from model.study.paths import describe
+from model.study.phases import in_force
 from model.work import Work
 
 
 class Listening(NamedTuple):
     study: Study  # with the settings in force
-    heard: Floats
+    groups: list[Pupils]  # the largest first
     target: int
     goal: Bools
     is_pure: bool  # whether the target is all that is heard
     words: str
 
+    def narrowed(self, group: Pupils) -> "Listening":
+        """For a view of a single child, who belongs to one group."""
+        if len(self.groups) == 1:
+            return self
+        words = _in_words(self.study, group.teacher, group.community)
+        if group.teacher is None and sum(other.community == group.community for other in self.groups) > 1:
+            words += ", in one history"
+        return self._replace(groups=[group], words=f"{words}, like {percent(group.share)} of the children")
+
 
 def target_of(study: Study) -> int:
-    """The view's, or else the grammar that leads at the start."""
-    space, chosen = study.space, study.view.learner.target
-    return space.grammar(chosen) if chosen else int(shares_of(study.population.start, space).argmax())
+    """The view's, or else the speaking grammar that leads at the start."""
+    return study.space.grammar(describe(study, "view.learner.target").effective)
 
 
 def listening(study: Study, equivalents: bool | None = None) -> Work[Listening]:
     view, space, target = study.view.learner, study.space, target_of(study)
-    if view.target is None:
-        target = int(
-            ((shares_of(study.population.start, space) + 1) * sources(space, study.input).speaking).argmax()
-        )
     goal = goal_of(space, target, view.equivalents if equivalents is None else equivalents)
     if view.hears == "target":
-        return Listening(
-            study, target_speech(study, target), target, goal, True, f"only {space.label(target)}"
-        )
-    heard = yield from population_speech(study, view.generation)
-    return Listening(
-        in_force(study, view.generation), heard, target, goal, False, f"generation {view.generation:,}"
-    )
+        settings = in_force(study, 0)
+        groups = [pupils_of_target(settings, target)]
+        return Listening(settings, groups, target, goal, True, f"only {space.label(target)}")
+
+    settings = in_force(study, view.generation)
+    by_teacher = settings.population.learns_from == "teacher"
+    teacher = space.grammar(view.teacher) if view.teacher and by_teacher else None
+    community = view.community if view.community in study.communities else None
+    if teacher is not None:
+        pupils_of_target(settings, teacher)  # refuses a silent one
+    groups = yield from pupils_of_generation(study, view.generation, community, teacher)
+    words = _in_words(settings, groups[0].teacher if len(groups) == 1 else None, community)
+    if len(groups) > 1:
+        apart = "community" if study.communities and community is None else "history"
+        words += ", from one teacher" if by_teacher else f", in its own {apart}"
+    return Listening(settings, groups, target, goal, False, words)
+
+
+def _in_words(study: Study, teacher: int | None, community: str | None) -> str:
+    words = f"generation {study.view.learner.generation:,}"
+    if teacher is not None:
+        words = f"a speaker of {study.space.label(teacher)} in {words}"
+    return words if community is None else f"{words} in {community}"

@@ -13,7 +13,9 @@ from model.analyses.slices import Slice, slice_of
 from model.arrays import Floats
 from model.input import sources
 from model.population import evolve
+from model.population.cost import populations_of
 from model.settings import shares_of
+from model.settings.traits import Role
 from model.space import Space
 from model.study.edits import start_everyone
 from model.work import Memo, Work, staged
@@ -25,7 +27,7 @@ _backgrounds: Memo[Run] = Memo(1)
 def portrait(study: Study, launched: Sequence[Mapping[str, float]] = ()) -> Work[Report]:
     plane = slice_of(study.space, study.view.portrait)
     part = (1 + len(launched)) / (1 + len(launched) + len(starts := _starts(study, plane)))
-    chosen = (yield from staged(evolve(study), 0, part / 2)).shares[None]
+    chosen = (yield from staged(evolve(study, detailed=False), 0, part / 2)).shares[None]
     alike = (
         start_everyone(study, None) if study.communities else study
     )  # so that a path begins where it is put
@@ -36,9 +38,7 @@ def portrait(study: Study, launched: Sequence[Mapping[str, float]] = ()) -> Work
     def report(background: Run) -> Report:
         return _report(study, plane, chosen, background.shares)
 
-    work = _backgrounds.recall(
-        (alike.laws, study.population.generations, starts.tobytes()), evolve(alike, starts)
-    )
+    work = _backgrounds.recall((alike.part(without=[Role.START]), starts.tobytes()), evolve(alike, starts))
     return report((yield from staged(work, part, 1, report)))
 
 
@@ -48,7 +48,7 @@ def _audible(study: Study, starts: Floats) -> Floats:
 
 def _starts(study: Study, plane: Slice) -> Floats:
     view, size = study.view.portrait, study.space.size
-    count = min(view.starts, _BUDGET // (size * (study.population.generations + 1)))
+    count = min(view.starts, _BUDGET // (size * max(study.population.generations + 1, populations_of(study))))
     if view.spread == "grid":
         starts = plane.populations(plane.lattice(count))
     elif view.spread == "random":

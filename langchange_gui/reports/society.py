@@ -18,12 +18,12 @@ def most_changed(space: Space, shares: Floats) -> str:
     return space.bits(int((shares.max(axis=0) - shares[0]).argmax()))
 
 
-def communities(run: Run, speakers: str | None = None) -> Report:
+def communities(run: Run, speakers: str | None) -> Report:
     """The wave picture: place by time."""
     assert run.detail is not None
     study, space = run.study, run.study.space
     names, shares = list(study.communities) or ["everyone"], run.detail.mean(axis=1)
-    speakers = speakers or study.view.spread or most_changed(space, run.shares)
+    speakers = speakers or most_changed(space, run.shares)
     table = Table(
         ["generation", "community", *space.labels],
         np.arange(len(shares)).repeat(len(names)),

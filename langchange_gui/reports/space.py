@@ -8,6 +8,7 @@ from langchange_gui.reports.words import counted
 from model import Study
 from model.analyses import contrast as analysis
 from model.space import Space, masks
+from model.study.phases import in_force
 
 
 def sentences(study: Study) -> Report:
@@ -28,17 +29,10 @@ def grammars(study: Study) -> Report:
     return Report(Table(["grammar", "setting", "sentences"], space.labels, bits, space.languages.sizes))
 
 
-def compared_pair(study: Study) -> tuple[int, int]:
-    """The view's two grammars; by default the first that have names."""
-    space, view = study.space, study.view.compare
-    usual = [*sorted(space.grammar(name) for name in space.names.values()), 0, space.size - 1]
-    first = space.grammar(view.first) if view.first else usual[0]
-    return first, space.grammar(view.second) if view.second else next((g for g in usual if g != first), first)
-
-
 def contrast(study: Study) -> Report:
-    space, pair = study.space, compared_pair(study)
-    found, (one, other) = analysis.contrast(study, *pair), (space.label(g) for g in pair)
+    space = study.space
+    pair = [space.grammar(bits) for bits in study.view.compare.pair(space)]
+    found, (one, other) = analysis.contrast(in_force(study, 0), *pair), (space.label(g) for g in pair)
     groups = (*found.only, found.shared)
     rows = np.concatenate(groups)
     who = np.repeat(np.array([f"only {one}", f"only {other}", "both"], dtype=object), list(map(len, groups)))

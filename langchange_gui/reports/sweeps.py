@@ -16,11 +16,11 @@ from model import Study, StudyError, observables
 from model.analyses import sweeps as analysis
 from model.arrays import Floats
 from model.errors import literal, spell
+from model.learners import DEFAULT_KIND, KINDS, learner_class
 from model.settings import Caution
-from model.study.numeric import title_of
-from model.study.paths import numeric_range
-from model.study.references import keys_of, renamed_path, renamed_value
-from model.study.schema import learner_class, naming
+from model.settings.traits import Flag, Refers
+from model.study.paths import describe
+from model.study.renaming import naming, renamed_path, renamed_value
 from model.study.sweeps import Sweep, Varied
 from model.work import Memo, Work, staged
 
@@ -40,20 +40,14 @@ class Clicks:
     starts: Floats | None = None  # the equilibrium at each place, in a bifurcation diagram
 
 
-def sweep_name(study: Study) -> str | None:
-    return study.view.sweep if study.view.sweep in study.sweeps else next(iter(study.sweeps), None)
-
-
 def swept(study: Study, show: str | None = None) -> Work[Report]:
-    name = sweep_name(study)
-    if name is None:
+    if not study.sweeps:
         raise StudyError("there is no sweep yet; say what to vary")
-    sweep = study.sweeps[name].model_copy(update={"show": show or study.sweeps[name].show})
+    sweep = study.shown_sweep.model_copy(update={"show": show or study.shown_sweep.show})
     grid = analysis.Grid.of(study, sweep.vary)
-    key = (
-        grid.study_at(next(filter(grid.is_possible, grid.points()), next(grid.points()))).dynamics,
-        sweep.vary,
-    )  # opening one of its runs changes nothing
+    # Where each value replaces the study's own outright, opening one of the runs changes nothing.
+    is_outright = all(each.range and not each.is_share for each in grid.settings)
+    key = ((grid.corners[0] if is_outright else study).part(), sweep.vary)
     if sweep.show == "bifurcation":
         work = _branches.recall(key, analysis.bifurcation(study, sweep.vary[0]))
         return _bifurcation(
@@ -67,27 +61,28 @@ def swept(study: Study, show: str | None = None) -> Work[Report]:
 
 def spelled(study: Study, path: str, value: Any) -> Any:
     """A varied value as a table shows it."""
-    keys, space = keys_of(path), study.space
-    if isinstance(value, str) and keys[-1] in ("start", "mix", "grammar"):
+    declaration, space = describe(study, path).declaration, study.space
+    refers = declaration.trait(Refers)
+    if isinstance(value, str) and (declaration.has(Flag.MIX) or (refers and refers.to.startswith("grammar"))):
         return space.label(space.grammar(value))
-    if keys == ("learner",) and isinstance(value, dict):
-        learner = learner_class(value.get("kind", "triggering")).checked(value)
-        return learner.variant
+    if isinstance(value, dict) and declaration.classes is KINDS:
+        return learner_class(value.get("kind", DEFAULT_KIND)).checked(value).variant
     if isinstance(value, dict):
-        named = renamed_value(keys, value, naming(space))
+        named = renamed_value(study, path, value, naming(space))
         return ", ".join(f"{spell((key,))} = {literal(inner)}" for key, inner in named.items())
     return literal(value) if isinstance(value, bool | list | tuple) else value
 
 
 def _words(study: Study, path: str, value: Any) -> str:
-    limits = numeric_range(study, path)
+    limits = describe(study, path).range
     is_share = limits and limits.scale == "percent" and not isinstance(value, str)
     return percent(value) if is_share else value_in_words(spelled(study, path, value))
 
 
 def _axis(study: Study, varied: Varied, values: Sequence[Any], cells: bool = False) -> tuple[Axis, Floats]:
     """And each value's place on it. Equal cells need evenly spaced places, or else categories."""
-    title, limits = title_of(study, varied.path), numeric_range(study, varied.path)
+    setting = describe(study, varied.path)
+    title, limits = setting.title, setting.range
     if limits and len(values) > 1 and all(type(value) in (int, float) for value in values):
         places = np.array(values, dtype=float)
         log = places.min() > 0 and (
@@ -142,12 +137,12 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
     chosen, label = space.matching(speakers), f"Share with {observables.label(space, speakers)}"
     at = f" at generation {max(when.values()):,}" if len(set(when.values())) == 1 else " at the end"
 
-    paths = [renamed_path(path, naming(space)) for path in grid.paths]
+    paths = [renamed_path(study, path, naming(space)) for path in grid.paths]
     spelled_values = [
         np.array([spelled(study, path, value) for value in values], dtype=object)
         for path, values in zip(grid.paths, grid.values, strict=True)
     ]
-    titles = [title_of(study, path) for path in grid.paths]
+    titles = [each.title for each in grid.settings]
     whole = sweep.show == "curves"
     rows = np.repeat(list(runs), [len(run) for run in runs.values()] if whole else 1).astype(int)
     settings = [
@@ -169,9 +164,16 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
         )
 
     summary = f"{len(runs):,} of {counted(len(points), 'run')}. Click one to open it."
-    cautions = study.cautions() + [
-        Caution(f"{counted(found.silent, 'run')} left out: nobody speaks, or the shares cannot add up to 1.")
-    ] * bool(found.silent)
+    cautions = (
+        study.cautions()
+        + grid.cautions()
+        + [
+            Caution(
+                f"{counted(found.silent, 'run')} left out: nobody speaks, or the shares cannot add up to 1."
+            )
+        ]
+        * bool(found.silent)
+    )
     values = np.full(len(points), np.nan)
     values[list(runs)] = ends @ chosen
     chart, places, clicked = None, np.zeros((0, 2)), list[int]()
@@ -269,7 +271,8 @@ def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report
         for k, each, shares in every
     ]
     table = Table.of_rows(
-        [renamed_path(path, naming(space)), "stability", "period", "spectral_radius", *space.labels], rows
+        [renamed_path(study, path, naming(space)), "stability", "period", "spectral_radius", *space.labels],
+        rows,
     )
     points = [
         (
@@ -298,4 +301,6 @@ def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report
     runs = [k for k, *_ in every]
     starts = None if study.communities else spread
     clicks = Clicks(grid, np.column_stack([across[runs], heights]), runs, runs, starts)
-    return Report(table, chart, summary, search_cautions(study, found.searches), (clicks, speakers))
+    return Report(
+        table, chart, summary, search_cautions(study, found.searches) + grid.cautions(), (clicks, speakers)
+    )

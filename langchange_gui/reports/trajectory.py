@@ -12,6 +12,7 @@ from langchange_gui.reports.report import Block, Report, Table
 from langchange_gui.reports.words import counted, differences, mix_in_words
 from model import Run, Study, observables
 from model.analyses.ensembles import histories
+from model.analyses.following import followed
 from model.arrays import Floats
 from model.space import Space
 from model.study.view import Observable, TrajectoryView
@@ -56,7 +57,7 @@ def labels_of(space: Space, by: str) -> Sequence[str]:
 
 def observable_of(space: Space, by: str, position: int) -> Observable:
     if by == "parameter":
-        return Observable(speakers=observables.with_value(space, position, 1))
+        return Observable(speakers=space.with_value(position, 1))
     if by == "grammar":
         return Observable(speakers=space.bits(position))
     return Observable(sentences=(space.texts[position],))
@@ -83,6 +84,7 @@ def series_of(run: Run, view: TrajectoryView) -> Series:
 def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), spread: bool = True) -> Report:
     """`spread` adds to the table any bands that the chart has."""
     study = run.study
+    pinned = [followed(pin, study) for pin in pinned]
     series, earlier = series_of(run, view), [series_of(pin, view) for pin in pinned]
     stacked = view.style == "stacked" and view.by != "parameter"
     curves = _curves(study.space, series, earlier, view, stacked)

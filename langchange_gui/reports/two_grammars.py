@@ -11,7 +11,8 @@ from langchange_gui.reports.report import Report, Table
 from model import Study, StudyError, with_settings
 from model.analyses import two_grammars as analysis
 from model.analyses.equilibria import equilibria
-from model.population import evolve, settled_laws
+from model.population import evolve
+from model.study.phases import settled_laws
 from model.work import Progress, Work, staged
 
 
@@ -22,7 +23,9 @@ def update_map(study: Study) -> Work[Report]:
     )
     (a, b), name = analysis.overlaps(alone), study.space.label(0)
     shares = np.linspace(0, 1, 201)
-    after, path = analysis.update_map(alone, shares), (yield from staged(evolve(alone), 0, 0.3)).shares[:, 0]
+    after = analysis.update_map(alone, shares)
+    run = evolve(with_settings(study, [("population.generations", generations)]))
+    path = (yield from staged(run, 0, 0.3)).shares[:, 0]
     marks: list[Mark] = [
         Line(np.array([0.0, 1]), np.array([0.0, 1]), 1.0, colour="muted"),
         Line(path.repeat(2)[:-1], path.repeat(2)[1:], 1.2, colour="#d55e00", label="the study's run"),
@@ -36,6 +39,11 @@ def update_map(study: Study) -> Work[Report]:
         f"would give p′ = Ap² + Bp + C with "
         f"{', '.join(f'{k} = {v:.4g}' for k, v in coefficients)}."
     )
+    if study.events or study.communities or study.population.size != "infinite":
+        summary += (
+            " The curve is for one infinite community under the settings at the end, so the run may "
+            "lie off it."
+        )
 
     def report(more: list[Mark]) -> Report:
         axes = shares_axis(f"Share with {name} now"), shares_axis(f"Share with {name} a generation later")

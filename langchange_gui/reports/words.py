@@ -33,14 +33,7 @@ def value_in_words(value: object) -> str:
 
 def differences(study: Study, other: Study) -> str:
     """How a study differs from another, in the study's own values."""
-    found = ["another table"] if study.space != other.space else []
-    found += [
-        f"other {part}"
-        for part in ("communities", "events", "seed")
-        if getattr(study, part) != getattr(other, part)
-    ]
-    for section in ("learner", "input", "population"):
-        found += _differences(getattr(study, section), getattr(other, section))
+    found = list(_differences(study.part(), other.part()))
     return ", ".join(found[:3]) + (", …" if len(found) > 3 else "")
 
 
@@ -48,10 +41,12 @@ def _differences(section: Section, other: Section, prefix: str = "") -> Iterator
     for name in type(section).model_fields:
         own, theirs = getattr(section, name), getattr(other, name, None)
         words = prefix + name.replace("_", " ")
-        if own == theirs:
+        if own == theirs or name == "link":
             continue
-        if isinstance(own, Section) and isinstance(theirs, Section):
-            yield from _differences(own, theirs, f"{words} ")
+        if isinstance(own, Space):
+            yield "another table"
+        elif isinstance(own, Section) and isinstance(theirs, Section):
+            yield from _differences(own, theirs, "" if isinstance(section, Study) else f"{words} ")
         elif isinstance(own, bool | int | float | str):
             yield f"{words}: {value_in_words(own)}"
         else:

@@ -1,11 +1,14 @@
 """What belongs to the window rather than the study: the current run, and runs pinned or launched."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import QObject, Signal
 
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job, Runner
 from model import Run, Study
 from model.population import evolve
+from model.study.phases import overridden
 
 MOST_PINNED = 3
 
@@ -13,6 +16,7 @@ MOST_PINNED = 3
 class Workspace(QObject):
     changed = Signal()
     show_tab = Signal(str)
+    varied_changed = Signal()
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -21,6 +25,7 @@ class Workspace(QObject):
         self.run = Job(self.runner, self)  # the study's own trajectory, which several widgets show
         self.pinned: tuple[Run, ...] = ()
         self.launched: tuple[dict[str, float], ...] = ()  # starts clicked in the portrait
+        self._varied: Mapping[tuple[str, ...], str] = {}
         self._grammars = self._grammar_key()
         self.document.opened.connect(self._forget)
         self.document.changed.connect(self._follow)
@@ -29,6 +34,21 @@ class Workspace(QObject):
     @property
     def study(self) -> Study:
         return self.document.study
+
+    def show_varied(self, varied: Mapping[tuple[str, ...], str]) -> None:
+        """Say which settings the view on show gives values of its own, by their keys, and why."""
+        if varied != self._varied:
+            self._varied = varied
+            self.varied_changed.emit()
+
+    def varied_entries(self, keys: tuple[str, ...]) -> dict[str, str]:
+        """For a mix: by grammar, why the view on show takes no notice of its share."""
+        return {own[-1]: reason for own, reason in self._varied.items() if own[:-1] == keys}
+
+    def overridden(self, keys: tuple[str, ...]) -> str | None:
+        """A sentence on what leaves a setting without effect on what is shown, or None if nothing does."""
+        by_view = (reason for own, reason in self._varied.items() if keys[: len(own)] == own)
+        return next(by_view, None) or overridden(self.study, keys)
 
     def pin(self) -> None:
         if self.run.state == "done" and self.run.result not in self.pinned:
@@ -59,8 +79,8 @@ class Workspace(QObject):
         self.run.clear()
 
     def _follow(self) -> None:
-        study = self.study
+        study = self.study.part()
         if self._grammars != self._grammar_key():  # the bits of a launched start now mean something else
             self._grammars, self.launched = self._grammar_key(), ()
-        self.run.request(study.dynamics, lambda: evolve(study))
+        self.run.request(study, lambda: evolve(study))
         self.changed.emit()

@@ -12,6 +12,7 @@ from langchange_gui.widgets.basics import Flow, holding
 from langchange_gui.widgets.forms import control
 from model.analyses.slices import Slice
 from model.settings import mix_of
+from model.settings.traits import Role
 from model.study.edits import start_everyone
 
 
@@ -31,8 +32,12 @@ class BasinsTab(View):
 
     def request(self) -> Request:
         study = self.workspace.study
-        axes = study.view.portrait.model_dump(include={"shape", "x", "y", "z"})
-        return (study.laws, axes, study.view.basins), lambda: basins(study)
+        unread = [Role.START] if study.events else [Role.START, Role.LENGTH]
+        study = study.part("view.portrait", "view.basins", without=unread)
+        return study, lambda: basins(study)
+
+    def varied(self) -> dict[tuple[str, ...], str]:
+        return {("population", "start"): "Set by each cell of the basins."}
 
     def remedy(self) -> tuple[str, Callable[[], object]] | None:
         if self.workspace.study.view.basins.colour == "leader" or getattr(self.job.error, "place", ())[

@@ -25,12 +25,12 @@ class CompareTab(View):
 
     def update_options(self) -> None:
         study = self.workspace.study
-        chosen = (*map(study.space.bits, reports.compared_pair(study)), study.view.compare.value)
+        chosen = (*study.view.compare.pair(study.space), study.view.compare.value)
         for (key, picker), choice in zip(self.pickers.items(), chosen, strict=True):
             picker.show_choice(study.space, choice)
             picker.setVisible((key == "value") == (study.view.compare.show == "triggers"))
 
     def request(self) -> Request:
-        study = self.workspace.study
+        study = self.workspace.study.part("view.compare")
         report = reports.triggers if study.view.compare.show == "triggers" else reports.contrast
-        return (study.space, study.input, study.view.compare), lambda: report(study)
+        return study, lambda: report(study)

@@ -29,16 +29,15 @@ class EquilibriaTab(View):
         self.adopt.setEnabled(
             self.aside_sheet.currentIndex().isValid() and not self.workspace.study.communities
         )
-        if self._asked != self.workspace.study.dynamics and self.exponent.state != "idle":
+        if self._asked != self.workspace.study.part() and self.exponent.state != "idle":
             self.exponent.clear()
 
     def request(self) -> Request:
-        study = self.workspace.study
-        return study.dynamics, lambda: equilibria(study)
+        study = self.workspace.study.part()
+        return study, lambda: equilibria(study)
 
     def _ask(self) -> None:
-        study = self.workspace.study
-        self._asked = study.dynamics
+        self._asked = study = self.workspace.study.part()
         self.exponent.clear()
         self.exponent.request(self._asked, lambda: lyapunov(study))
 

@@ -1,28 +1,36 @@
 """The learner view: one child's chain, curves and life, and many children's paths."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
 from langchange_gui.reports import Report, chain, children, learnability
-from langchange_gui.reports.catalogue import view_report
+from langchange_gui.reports.catalogue import LEARNER_SHOWS
 from langchange_gui.reports.listening import target_of
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets import numbers
-from langchange_gui.widgets.basics import Flow, button, holding, label, row
+from langchange_gui.widgets.basics import Flow, Picker, button, holding, label, row
 from langchange_gui.widgets.forms import control
 from langchange_gui.widgets.settings import MenuButton, add_ticks
 from langchange_gui.widgets.speakers import SpeakersPicker
-from model import StudyError
+from model import Study, StudyError
 from model.analyses.children import rivals
 from model.learners import Memoryless
 from model.settings import SHARE
+from model.study.phases import in_force
 
 _PATH = ("view", "learner")
 _SIMULATED = ("children", "rivals")
+
+
+def _has_teachers(study: Study) -> bool:
+    with suppress(StudyError):  # the banner says what is wrong with the events
+        return in_force(study, study.view.learner.generation).population.learns_from == "teacher"
+    return False
 
 
 class LearnerTab(View):
@@ -37,6 +45,10 @@ class LearnerTab(View):
         self.parameter.chosen.connect(
             partial(document.set, "Explain another parameter", (*_PATH, "parameter"))
         )
+        self.teacher = SpeakersPicker("taught by", "anyone", parameters=False)
+        self.teacher.chosen.connect(partial(document.set, "Choose the teacher", (*_PATH, "teacher")))
+        self.community = Picker("Community")
+        self.community.picked.connect(self._choose_community)
         self.frequencies = numbers.NumberBox("Frequencies of triggers", 12)
         self.frequencies.setPlaceholderText("8%, 1%")
         self.frequencies.entered.connect(self._enter_frequencies)
@@ -51,6 +63,8 @@ class LearnerTab(View):
         }
         self._options |= {
             "target": self.target,
+            "community": self.community,
+            "teacher": self.teacher,
             "parameter": self.parameter,
             "rivals": MenuButton("Other learners", self._offer_rivals),
             "frequencies": holding(row(label("Triggers at"), self.frequencies)),
@@ -58,7 +72,17 @@ class LearnerTab(View):
         }
         above = [
             self._options[name]
-            for name in ("show", "measure", "hears", "generation", "target", "parameter", "rivals")
+            for name in (
+                "show",
+                "measure",
+                "hears",
+                "generation",
+                "community",
+                "teacher",
+                "target",
+                "parameter",
+                "rivals",
+            )
         ]
         self.arrange(above, holding(Flow(*(each for each in self._options.values() if each not in above))))
         self.plot.clicked.connect(self._select)
@@ -76,6 +100,8 @@ class LearnerTab(View):
             "hears": show != "learnability",
             "generation": show != "learnability" and not pure,
             "target": large if show == "learnability" else pure or show in _SIMULATED,
+            "community": show != "learnability" and not pure and bool(study.communities),
+            "teacher": show != "learnability" and not pure and _has_teachers(study),
             "measure": show == "learnability",
             "equivalents": show == "learnability" or (show == "curves" and pure),
             "confidence": show == "curves" and pure,
@@ -87,20 +113,22 @@ class LearnerTab(View):
                 applies.get(name, show == "life" if name in ("child", "steps") else show in _SIMULATED)
             )
         self.target.show_choice(study.space, study.space.bits(target_of(study)))
+        self.teacher.show_choice(study.space, view.teacher)
+        names = list(study.communities)
+        chosen = names.index(view.community) + 1 if view.community in names else 0
+        self.community.offer(["All communities", *names], chosen)
         self.parameter.show_choice(study.space, learnability.explained_value(study))
         self.frequencies.show_text(", ".join(numbers.spell(each, SHARE) for each in view.frequencies))
 
     def request(self) -> Request:
-        study = self.workspace.study
-        view = study.view.learner
+        study = self.workspace.study.part("view.learner")
         work: dict[str, Callable[[], Any]] = {
             "graph": partial(chain.graph, study, self.selected),
             "matrix": partial(chain.matrix, study, self.selected),
             "life": partial(children.life, study, self.step),
         }
-        return (study.dynamics, view, self.selected, self.step), work.get(
-            view.show, partial(view_report, study, "learner")
-        )
+        show = study.view.learner.show
+        return (study, self.selected, self.step), work.get(show, partial(LEARNER_SHOWS[show], study))
 
     def remedy(self) -> tuple[str, Callable[[], object]] | None:
         study = self.workspace.study
@@ -109,6 +137,10 @@ class LearnerTab(View):
         return "Show them", partial(
             self.workspace.document.set, "Show individual children", (*_PATH, "show"), "children"
         )
+
+    def _choose_community(self, position: int) -> None:
+        name = self.community.currentText() if position else None
+        self.workspace.document.set("Choose the community", (*_PATH, "community"), name)
 
     def _current(self, *shows: str) -> Report | None:
         return self.report() if self.workspace.study.view.learner.show in shows else None

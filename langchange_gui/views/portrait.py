@@ -13,9 +13,11 @@ from langchange_gui.views.slice_options import PATH, SliceOptions
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets.basics import Flow, button, holding
 from langchange_gui.widgets.forms import control
+from model import Study
 from model.analyses.equilibria import Search, equilibria
 from model.analyses.slices import Slice
 from model.settings import mix_of, shares_of
+from model.settings.traits import Role
 from model.study.edits import start_everyone
 
 
@@ -37,9 +39,14 @@ class PortraitTab(View):
         self._pause.timeout.connect(self._find_equilibria)
 
     def _find_equilibria(self) -> None:
-        study = self.workspace.study
+        study = self._laws()
         if self.isVisible():
-            self._search.request(study.laws, lambda: equilibria(study))
+            self._search.request(study, lambda: equilibria(study))
+
+    def _laws(self) -> Study:
+        """What the equilibria depend on."""
+        study = self.workspace.study
+        return study.part(without=[] if study.events else [Role.LENGTH])
 
     def additions(self) -> object:
         return self._search.result if self._search.current and self.job.current else None
@@ -54,7 +61,7 @@ class PortraitTab(View):
 
     def update_options(self) -> None:
         self.slice.refresh()
-        if self._searched != (laws := self.workspace.study.laws):
+        if self._searched != (laws := self._laws()):
             self._searched = laws
             self._search.clear()
         if self._search.state == "idle":
@@ -63,8 +70,8 @@ class PortraitTab(View):
             each.setEnabled(bool(self.workspace.launched))
 
     def request(self) -> Request:
-        study, launched = self.workspace.study, self.workspace.launched
-        return (study.dynamics, study.view.portrait, launched), lambda: portrait(study, launched)
+        study, launched = self.workspace.study.part("view.portrait"), self.workspace.launched
+        return (study, launched), lambda: portrait(study, launched)
 
     def show_report(self, report: Report) -> None:
         space, launched = self.workspace.study.space, self.workspace.launched

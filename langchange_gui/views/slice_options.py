@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QWidget
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.forms import control
 from langchange_gui.widgets.speakers import SpeakersPicker
-from model.analyses.slices import chosen_groups
 
 PATH = ("view", "portrait")
 
@@ -24,9 +23,7 @@ class SliceOptions:
         space, view = self._workspace.study.space, self._workspace.study.view.portrait
         triangle = view.shape == "triangle"
         titles = ("Left", "Right", "Top") if triangle else ("Across", "Up", "")
-        for picker, title, group in zip(
-            self.groups, titles, (*chosen_groups(space, view), view.z), strict=True
-        ):
+        for picker, title, group in zip(self.groups, titles, (*view.groups(space), view.z), strict=True):
             picker.caption.setText(title)
             picker.show_choice(space, group)
         self.groups[2].setVisible(triangle)

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from langchange_gui.reports import Report
-from langchange_gui.reports.sweeps import Clicks, sweep_name, swept
+from langchange_gui.reports.sweeps import Clicks, swept
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.varied import VariedRow, usual_varied
 from langchange_gui.views.view import Request, View
@@ -19,7 +19,9 @@ from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Study, StudyError, with_settings
 from model.settings import mix_of
 from model.study import edits
-from model.study.paths import with_values
+from model.study.overrides import with_values
+from model.study.paths import keys_of
+from model.study.phases import overridden
 from model.study.society import GENERATIONS
 from model.study.sweeps import SHOWS, Sweep, Varied
 
@@ -56,7 +58,7 @@ class SweepTab(View):
     def _with_a_sweep(self) -> tuple[Study, str]:
         """Until the study has a sweep of its own, one is offered, and saved as soon as it is changed."""
         study = self.workspace.study
-        return (study, name) if (name := sweep_name(study)) else _added(study)
+        return (study, name) if (name := study.sweep_name) else _added(study)
 
     def update_options(self) -> None:
         study, name = self._with_a_sweep()
@@ -76,7 +78,14 @@ class SweepTab(View):
 
     def request(self) -> Request:
         study, name = self._with_a_sweep()
-        return (study.dynamics, study.sweeps[name]), lambda: swept(study)
+        study = study.model_copy(update={"sweeps": {name: study.sweeps[name]}}).part("sweeps")
+        return study, lambda: swept(study)
+
+    def varied(self) -> dict[tuple[str, ...], str]:
+        study, name = self._with_a_sweep()
+        sweep = study.sweeps[name]
+        shown = sweep.vary[:1] if sweep.show == "bifurcation" else sweep.vary
+        return {keys_of(each.path): "Set by the sweep." for each in shown}
 
     def show_report(self, report: Report) -> None:
         if self.job.current:
@@ -126,7 +135,7 @@ class SweepTab(View):
             menu,
             "Delete this one",
             lambda: self._edit(
-                "Delete a sweep", lambda study, name: with_settings(study, [(("sweeps", name), None)])
+                "Delete a sweep", lambda study, name: edits.rename_entries(study, "sweeps", {name: None})
             ),
         )
 
@@ -137,9 +146,7 @@ class SweepTab(View):
         if accepted:
             self._edit(
                 "Rename a sweep",
-                lambda study, old: with_settings(
-                    edits.rename_entry(study, "sweeps", old, new), [("view.sweep", new.strip())]
-                ),
+                lambda study, old: edits.rename_entries(study, "sweeps", {old: new}),
             )
 
     def _open_nearest(self, x: float, y: float) -> None:
@@ -164,5 +171,8 @@ class SweepTab(View):
 
 def _added(study: Study) -> tuple[Study, str]:
     name = edits.unused("sweep", len(study.sweeps), study.sweeps)
-    sweep = Sweep(vary=(Varied(path="learner.examples", low=8, high=256, steps=6, scale="log"),))
+    varied = Varied(path="learner.examples", low=8, high=256, steps=6, scale="log")
+    if study.learner.examples == "limit" or overridden(study, varied.path):
+        varied = usual_varied(study, "input.noise")
+    sweep = Sweep(vary=(varied,))
     return with_settings(study, [(("sweeps", name), sweep), ("view.sweep", name)]), name

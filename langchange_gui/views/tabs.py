@@ -108,5 +108,6 @@ class Tabs(QTabWidget):
         if self.name not in self._views and (layout := self.currentWidget().layout()):
             module, _, kind = TABS[self.name].view.rpartition(".")
             self._views[self.name] = getattr(import_module(f"{__package__}.{module}"), kind)(self._workspace)
+            self.view.name = self.name
             layout.addWidget(self.view)
             self.view.show()

@@ -1,6 +1,5 @@
 """The shares over time."""
 
-from langchange_gui.reports.hurry import with_hurry
 from langchange_gui.reports.trajectory import LEADING, labels_of, observable_of, trajectory
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, RunView
@@ -46,13 +45,15 @@ class TrajectoryTab(RunView):
 
     def request_for(self, run: Run) -> Request:
         view, pinned = self.workspace.study.view.trajectory, self.workspace.pinned
-        return (run, view, pinned), lambda: with_hurry(trajectory(run, view, pinned), run.study)
+        return (run, view, pinned), lambda: trajectory(run, view, pinned)
 
     def _choose_community(self, position: int) -> None:
         name = self.community.currentText() if position else None
         self.workspace.document.set("Show a community", (*_PATH, "community"), name)
 
     def _toggle(self, curve: Observable) -> None:
+        if not self.up_to_date:  # the curve may be of a grammar that is no longer there
+            return
         hidden = self.workspace.study.view.trajectory.hidden
         toggled = [each for each in hidden if each != curve] if curve in hidden else [*hidden, curve]
         self.workspace.document.set("Hide or show a curve", (*_PATH, "hidden"), toggled)

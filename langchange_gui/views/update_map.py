@@ -1,5 +1,6 @@
 """The update map of a two-grammar study, under sliders for a and b."""
 
+from contextlib import suppress
 from functools import partial
 
 from langchange_gui.charts.marks import percent
@@ -11,6 +12,7 @@ from langchange_gui.widgets.basics import holding, label, row, tip
 from model import Study, StudyError, with_setting
 from model.analyses.two_grammars import overlaps
 from model.settings import SHARE
+from model.study.phases import replacing_event, settled_laws
 
 
 class UpdateMapTab(View):
@@ -33,14 +35,20 @@ class UpdateMapTab(View):
         self.arrange(options)
 
     def update_options(self) -> None:
-        if self.workspace.study.space.size == 2:
-            for name, value in zip("ab", overlaps(self.workspace.study), strict=True):
+        study = self.workspace.study
+        with suppress(StudyError):  # the banner says why
+            for name, value in zip("ab", overlaps(settled_laws(study)), strict=True):
                 self.sliders[name].show_number(value)
                 self.boxes[name].show_text(percent(value))
+        for name in "ab":
+            event = replacing_event(study, ("input", "overlap", name), study.population.generations)
+            for widget in (self.sliders[name], self.boxes[name]):
+                widget.setEnabled(event is None)
+                widget.setToolTip(tip(f"Set by the event “{event}”." if event else ""))
 
     def request(self) -> Request:
-        study = self.workspace.study
-        return study.dynamics, lambda: update_map(study)
+        study = self.workspace.study.part()
+        return study, lambda: update_map(study)
 
     def _set(self, name: str, value: float | str) -> None:
         def changed(study: Study) -> Study:

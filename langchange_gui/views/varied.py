@@ -14,11 +14,12 @@ from langchange_gui.widgets.basics import Flow, Picker, Problem, column, holding
 from langchange_gui.widgets.settings import SettingPicker
 from model import Study, StudyError
 from model.analyses.children import rivals
-from model.errors import unknown
-from model.settings import range_of
-from model.study.numeric import numeric_settings, usual_bounds
-from model.study.paths import numeric_range, parse_value
-from model.study.references import keys_of
+from model.errors import literal, unknown
+from model.settings import Range
+from model.settings.declarations import fields_of
+from model.study.assignments import parse_value
+from model.study.numeric import bounds_around, live_settings
+from model.study.paths import describe, find, keys_of
 from model.study.sweeps import Varied, split_values
 
 _SPACINGS = {"linear": "evenly", "log": "log scale", "listed": "these values"}
@@ -32,7 +33,8 @@ def usual_varied(study: Study, path: str) -> Varied:
     if path == "population.start":
         speaking = np.flatnonzero(study.space.languages.sizes)[:64].tolist()
         return Varied(path=path, values=tuple(map(study.space.bits, speaking or [0])))
-    (low, high), limits = usual_bounds(study, path), numeric_range(study, path)
+    setting = describe(study, path)
+    (low, high), limits = bounds_around(setting), setting.range
     return Varied(
         path=path,
         low=low,
@@ -40,6 +42,11 @@ def usual_varied(study: Study, path: str) -> Varied:
         steps=21,
         scale="log" if limits and limits.scale == "log" and low > 0 else "linear",
     )
+
+
+def _range_at(study: Study, path: str) -> Range | None:
+    setting = find(study, path)
+    return setting.range if setting else None
 
 
 class VariedRow(QWidget):
@@ -88,11 +95,11 @@ class VariedRow(QWidget):
         own = varied.path if varied else ""
         paths = [
             path
-            for path in (*numeric_settings(study), "population.start", "learner")
+            for path in (*(each.path for each in live_settings(study)), "population.start", "learner")
             if path == own or path not in taken
         ]
         self.setting.show_settings(study, paths, own)
-        limits = numeric_range(study, varied.path) if varied else None
+        limits = _range_at(study, varied.path) if varied else None
         listed = varied is not None and varied.values is not None
         self.spacing.setVisible(limits is not None)
         self._range.setVisible(varied is not None and not listed)
@@ -104,7 +111,10 @@ class VariedRow(QWidget):
         def spell(value: Any) -> str:
             if limits and type(value) in (int, float):
                 return numbers.spell(value, limits)
-            text = "" if value is None else str(spelled(study, varied.path, value))
+            try:
+                text = "" if value is None else str(spelled(study, varied.path, value))
+            except StudyError:  # the banner says why
+                text = literal(value)
             return f'"{text}"' if "," in text else text
 
         texts = (
@@ -119,10 +129,12 @@ class VariedRow(QWidget):
     def _spaced(self, spacing: str) -> dict[str, Any]:
         assert self._varied is not None
         study, path = self._workspace.study, self._varied.path
-        points = self._varied.points(numeric_range(study, path))
+        points = self._varied.points(_range_at(study, path))
         if spacing == "listed":
             return {"values": points[:: max(1, len(points) // 6)]}
-        known = [point for point in points if type(point) in (int, float)] or usual_bounds(study, path)
+        known = [point for point in points if type(point) in (int, float)] or bounds_around(
+            describe(study, path)
+        )
         low, high = min(known), max(known)
         return {
             "values": None,
@@ -134,11 +146,11 @@ class VariedRow(QWidget):
     def _parsed(self, name: str, text: str) -> Any:
         assert self._varied is not None
         study, path = self._workspace.study, self._varied.path
-        limits = range_of(Varied.model_fields["steps"]) if name == "steps" else numeric_range(study, path)
+        limits = fields_of(Varied)["steps"].range if name == "steps" else _range_at(study, path)
 
         def one(part: str) -> Any:
             if path != "learner":
-                return numbers.parse(part, limits) if limits else parse_value(keys_of(path), part)
+                return numbers.parse(part, limits) if limits else parse_value(study, keys_of(path), part)
             offered = rivals(study)
             if part.strip('"') not in offered:
                 raise StudyError(unknown("learner", part, offered))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
 from langchange_gui.reports import Report
+from langchange_gui.reports.shortfall import examined, shortfall_cautions
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Banner, Flow, Part, column, holding, label, row, sentence, tip
@@ -16,8 +17,8 @@ from langchange_gui.widgets.forms import Control
 from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.sheet import Sheet, TableModel
 from model import Run, StudyError
-from model.errors import spell
-from model.study.paths import field_of
+from model.settings import Caution
+from model.study.paths import find
 
 _PATIENCE = 200  # milliseconds before a plot that is being recomputed starts to look out of date
 Remedy = tuple[str, Callable[[], object]]
@@ -25,10 +26,14 @@ Request = tuple[object, Callable[[], Any]]
 
 
 class View(QWidget):
+    name = ""  # in `view.tab`
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self.workspace = workspace
         self.job = Job(workspace.runner, self)
+        self._shortfall = Job(workspace.runner, self)  # apart, since on a large space it is the slower
+        self._shortfall.changed.connect(self._show)
         self.plot, self.banner = Plot(), Banner()
         self.summary = label(wrap=True)
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -77,6 +82,10 @@ class View(QWidget):
         """What to compute: a key made of the settings that it reads, and the work. None waits."""
         raise NotImplementedError
 
+    def varied(self) -> dict[tuple[str, ...], str]:
+        """The settings to which this view gives values of its own, by their keys, with a sentence on that."""
+        return {}
+
     def update_options(self) -> None:
         """Bring any widgets that are not Controls up to date."""
 
@@ -124,18 +133,25 @@ class View(QWidget):
         if self._shown is None or not self.up_to_date:
             return None
         chart = self._shown.chart
-        return replace(
-            self._shown, chart=chart and replace(self.plot.as_shown(chart), title=self.workspace.study.title)
-        )
+        chart = chart and replace(self.plot.as_shown(chart), title=self.workspace.study.title)
+        return replace(self._shown, chart=chart, cautions=self._cautions(self._shown))
+
+    def _cautions(self, report: Report) -> list[Caution]:
+        return [*report.cautions, *(self._shortfall.result or ())]
 
     def refresh(self) -> None:
         if not self.isVisible():
             return
+        self.workspace.show_varied(self.varied())
         self.update_options()
         for control in self.findChildren(Control):
             control.refresh()
         if request := self.request():
             self.job.request(*request)
+        if learning := examined(self.workspace.study, self.name):
+            self._shortfall.request(learning, lambda: shortfall_cautions(learning))
+        elif self._shortfall.state != "idle":
+            self._shortfall.clear()
         self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -144,9 +160,11 @@ class View(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # a minimised window keeps working
             self.job.abandon()
+            self._shortfall.abandon()
 
     def _forget(self) -> None:
         self.job.clear()
+        self._shortfall.clear()
 
     def _turn(self) -> None:
         report = self._shown
@@ -194,8 +212,8 @@ class View(QWidget):
         elif stopped:
             state = "This shows what was finished." if self.up_to_date else "This is out of date."
             self.banner.say(f"Cancelled. {state}", remedy=("Compute again", self._resume))
-        elif report and report.cautions:
-            self._caution(report)
+        elif report and (cautions := self._cautions(report)):
+            self._caution(cautions)
         else:
             self.banner.say("")
 
@@ -203,27 +221,21 @@ class View(QWidget):
         for job in self.jobs():
             job.resume()
 
-    def _caution(self, report: Report) -> None:
-        remedy = next((caution.remedy for caution in report.cautions if caution.remedy), None)
+    def _caution(self, cautions: list[Caution]) -> None:
+        remedy = next((caution.remedy for caution in cautions if caution.remedy), None)
         action = remedy and (remedy[0], lambda: self.workspace.document.set(*remedy))
-        self.banner.say(" ".join(caution.message for caution in report.cautions), remedy=action)
+        self.banner.say(" ".join(caution.message for caution in cautions), remedy=action)
 
     def explained(self, error: Exception) -> str:
         if not isinstance(error, StudyError):
             return "This could not be computed, because of a fault in Langchange."
-        field = field_of(self.workspace.study, tuple(map(str, error.place)))
-        if field is None and (error.file or error.place):
+        setting = find(self.workspace.study, error.place) if error.place and not error.file else None
+        if setting is None:
             return sentence(str(error))
-        place = field and (
-            field.title
-            or (
-                error.place[0] != "view"
-                and error.place[-1] != "kind"
-                and len(error.place) > 1
-                and spell(error.place)
-            )
-        )
-        return f"“{place}”: {error.cause}." if place else sentence(error.cause)
+        if setting.title != setting.path:
+            return f"“{setting.title}”: {error.cause}."
+        is_plain = setting.keys[0] == "view" or setting.keys[-1] == "kind" or len(setting.keys) == 1
+        return sentence(error.cause) if is_plain else f"“{setting.path}”: {error.cause}."
 
 
 class RunView(View):

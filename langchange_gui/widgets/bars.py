@@ -27,6 +27,7 @@ class Bars:
     shares: bool = False  # whether the values are shares, rather than weights
     colour: Callable[[int], str] = lambda _: "accent"
     outcome: Floats | None = None  # a second, read-only column of shares
+    overridden: Callable[[int], str | None] = lambda _: None  # why a row's bar can do nothing
 
     def spell(self, column: int, row: int) -> str:
         if column == 2 and self.outcome is not None:
@@ -56,7 +57,8 @@ class _Model(QAbstractTableModel):
     def data(self, index: Index, role: int = 0) -> Any:
         if role == Qt.ItemDataRole.ToolTipRole:
             how = "\nDrag the bar, press ← or →, or type a number." if index.column() == 1 else ""
-            return tip(self.bars.labels[index.row()] + how)
+            reason = self.bars.overridden(index.row())
+            return tip(self.bars.labels[index.row()] + (f"\n{reason}" if reason else how))
         if role == Qt.ItemDataRole.EditRole and (text := self.refused_text(index.row())) is not None:
             return text
         if role in (Qt.ItemDataRole.EditRole, Qt.ItemDataRole.AccessibleTextRole):
@@ -70,7 +72,7 @@ class _Model(QAbstractTableModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return (
             Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
-            if index.column() == 1
+            if index.column() == 1 and not self.bars.overridden(index.row())
             else Qt.ItemFlag.NoItemFlags
         )
 
@@ -95,6 +97,8 @@ class _Delegate(QStyledItemDelegate):
         model, row, column, cell = index.model(), index.row(), index.column(), option.rect
         assert isinstance(model, _Model)
         bars, middle = model.bars, Qt.AlignmentFlag.AlignVCenter
+        is_live = option.state & QStyle.StateFlag.State_Enabled if column == 1 else True
+        painter.setOpacity(1 if is_live else 0.35)
         painter.setPen(theme.colour("ink"))
         if column == 0:
             text = option.fontMetrics.elidedText(
@@ -223,7 +227,7 @@ class BarList(QTableView, HoldsText):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         row = self.rowAt(round(event.position().y()))
-        if row < 0 or event.button() != Qt.MouseButton.LeftButton:
+        if row < 0 or event.button() != Qt.MouseButton.LeftButton or self.bars.overridden(row):
             return
         index = self._model.index(row, 1)
         self.setCurrentIndex(index)
@@ -252,7 +256,7 @@ class BarList(QTableView, HoldsText):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
         row = self.currentIndex().row()
-        if event.key() in keys and row >= 0:
+        if event.key() in keys and row >= 0 and not self.bars.overridden(row):
             self._move(row, self.bars.values[row] + keys[event.key()] * (0.01 if self.bars.shares else 0.1))
         else:
             super().keyPressEvent(event)

@@ -83,7 +83,7 @@ def _entered(study: Study, name: str, column: int, text: str) -> Study:
             ("communities", name, "start"),
             {who.strip(): cell.number(amount.rstrip("%")) for who, _, amount in parts},
         )
-    hears = (study.communities[name].hears or {name: 1.0}) | {
+    hears = dict(study.communities[name].hears or {name: 1.0}) | {
         list(study.communities)[column - HEARS]: cell.number(text or "0")
     }
     if not any(hears.values()):

@@ -1,10 +1,10 @@
 """Controls built from the settings' own declarations: label, help, range and default."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, get_args
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
@@ -13,25 +13,34 @@ from langchange_gui.charts.palette import colour_of
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
 from langchange_gui.widgets.bars import BarList, Bars
-from langchange_gui.widgets.basics import Picker, Problem, column, label, row, tip
-from model import StudyError, setting
-from model.errors import Place, spell
-from model.settings import MIX, SHARE, Range, range_of, shares_of
-from model.study.paths import field_of
+from langchange_gui.widgets.basics import Part, Picker, Problem, column, holding, label, row, tip
+from model import StudyError
+from model.errors import Place, literal
+from model.settings import SHARE, Range, shares_of
+from model.settings.traits import Flag, Overridden, Refers, Role
+from model.study.assignments import parse_value
+from model.study.paths import Setting, describe
+from model.study.phases import overridden, replacing_event
+
+
+def change_label(title: str) -> str:
+    """The name of the undo step that a control makes."""
+    return f"Change “{title}”"
 
 
 class Control(QWidget):
-    """Shows one setting of the open study, and changes it."""
+    """Shows one setting of the open study, and changes it. While it can do nothing, it says why."""
 
-    def __init__(self, workspace: Workspace, path: tuple[str, ...], field: FieldInfo) -> None:
+    def __init__(self, workspace: Workspace, setting: Setting) -> None:
         super().__init__()
-        self.workspace, self.path, self.field = workspace, path, field
-        self.title = path[-1] if field.title is None else field.title
-        self.problem = Problem()
+        self.workspace, self.path, self.declaration = workspace, setting.keys, setting.declaration
+        self.title = setting.label
+        self.problem, self.reason = Problem(), label(wrap=True, muted=True)
+        self._body = QWidget()
         self._refused: tuple[object, str] | None = None  # the value that stayed, and why
-        self.setObjectName(spell(path))
-        self.setToolTip(tip(f"{field.description or self.title}\n{spell(path)}"))
-        if not field.is_required():
+        self.setObjectName(setting.path)
+        self.setToolTip(tip(f"{setting.help or self.title}\n{setting.path}"))
+        if not self.declaration.required:
             reset = QAction("Reset to default", self)
             reset.triggered.connect(self._reset)
             self.addAction(reset)
@@ -39,20 +48,35 @@ class Control(QWidget):
         workspace.run.changed.connect(self._show_problem)
         workspace.document.opened.connect(self._forget)
 
+    def arrange(self, *parts: Part, spacing: int = 4) -> None:
+        self._body = holding(column(*parts, spacing=spacing))
+        self.setLayout(column(self._body, self.reason, self.problem, spacing=0))
+        self.reason.hide()
+
     @property
     def value(self) -> Any:
-        return setting(self.workspace.study, self.path)
+        return describe(self.workspace.study, self.path).value
+
+    def _show_override(self) -> None:
+        reason, rule = self.workspace.overridden(self.path), self.declaration.trait(Overridden)
+        self._body.setEnabled(reason is None)
+        self.reason.setText(reason or "")
+        self.reason.setVisible(reason is not None)
+        if rule and rule.hidden and self.parentWidget():
+            study = self.workspace.study
+            self.setHidden(bool(overridden(study, self.path)) and not replacing_event(study, self.path))
 
     def refresh(self) -> None:
         if self._refused and self._refused[0] != self.value:
             self._refused = None
+        self._show_override()
         self._show_problem()
 
     def change(self, value: object | Callable[[], object], path: Place | None = None) -> None:
         self._refused = None
         try:
             given = value() if callable(value) else value
-            self.workspace.document.set(f"Change “{self.title}”", path or self.path, given)
+            self.workspace.document.set(change_label(self.title), path or self.path, given)
         except StudyError as error:
             self._refused = (self.value, error.cause)
         self.refresh()
@@ -72,11 +96,11 @@ class Control(QWidget):
 
 
 class Switch(Control):
-    def __init__(self, workspace: Workspace, path: tuple[str, ...], field: FieldInfo) -> None:
-        super().__init__(workspace, path, field)
+    def __init__(self, workspace: Workspace, setting: Setting) -> None:
+        super().__init__(workspace, setting)
         self.box = QCheckBox(self.title)
         self.box.clicked.connect(self.change)
-        self.setLayout(column(self.box, self.problem))
+        self.arrange(self.box)
 
     def refresh(self) -> None:
         super().refresh()
@@ -84,15 +108,13 @@ class Switch(Control):
 
 
 class Choice(Control):
-    def __init__(self, workspace: Workspace, path: tuple[str, ...], field: FieldInfo) -> None:
-        super().__init__(workspace, path, field)
-        self._values = get_args(field.annotation)
-        extra: Any = field.json_schema_extra
-        self._labels = extra["labels"]
+    def __init__(self, workspace: Workspace, setting: Setting) -> None:
+        super().__init__(workspace, setting)
+        self._values, self._labels = self.declaration.options, self.declaration.labels
         self.picker = Picker(self.title, self._labels, 4)
         self.picker.setMinimumWidth(max(map(self.fontMetrics().horizontalAdvance, self._labels)) + 34)
         self.picker.picked.connect(self._pick)
-        self.setLayout(column(row(label(self.title), self.picker), self.problem))
+        self.arrange(row(label(self.title), self.picker))
 
     def _pick(self, position: int) -> None:
         self.change(self._values[position])
@@ -102,10 +124,44 @@ class Choice(Control):
         self.picker.offer(self._labels, self._values.index(self.value))
 
 
+class GrammarChoice(Control):
+    def __init__(self, workspace: Workspace, setting: Setting) -> None:
+        super().__init__(workspace, setting)
+        self.picker = Picker(self.title)
+        self.picker.picked.connect(self._pick)
+        self.arrange(row(label(self.title), self.picker))
+
+    def _pick(self, position: int) -> None:
+        self.change(self.workspace.study.space.bits(position))
+
+    def refresh(self) -> None:
+        super().refresh()
+        space = self.workspace.study.space
+        self.picker.offer(space.labels, space.ranked(self.value) if self.value else -1)
+
+
+class Words(Control):
+    """Any other setting, typed as it would be after `--set`."""
+
+    def __init__(self, workspace: Workspace, setting: Setting) -> None:
+        super().__init__(workspace, setting)
+        self.box = numbers.NumberBox(self.title, 14)
+        self.box.entered.connect(self._enter)
+        self.arrange(row(label(self.title), None, self.box))
+
+    def _enter(self, text: str) -> None:
+        self.change(lambda: parse_value(self.workspace.study, self.path, text) if text.strip() else None)
+
+    def refresh(self) -> None:
+        super().refresh()
+        value = self.value
+        self.box.show_text(value if isinstance(value, str) else "" if value is None else literal(value))
+
+
 class Number(Control):
-    def __init__(self, workspace: Workspace, path: tuple[str, ...], field: FieldInfo, compact: bool) -> None:
-        super().__init__(workspace, path, field)
-        limits = range_of(field)
+    def __init__(self, workspace: Workspace, setting: Setting, compact: bool) -> None:
+        super().__init__(workspace, setting)
+        limits = setting.range
         assert limits is not None
         self.limits: Range = limits
         self.box = numbers.NumberBox(self.title, 5 if compact else 7)
@@ -117,20 +173,12 @@ class Number(Control):
         self.word = QCheckBox(limits.word_label, self)
         self.word.setVisible(limits.word is not None)
         self.word.clicked.connect(self._choose_word)
-        self._number: float = (
-            field.default if isinstance(field.default, int | float) else limits.usual_ends[1]
-        )
+        default = self.declaration.default
+        self._number: float = default if isinstance(default, int | float) else limits.usual_ends[1]
         if compact:
-            self.setLayout(column(row(label(self.title), self.slider, self.box, self.word), self.problem))
+            self.arrange(row(label(self.title), self.slider, self.box, self.word))
         else:
-            self.setLayout(
-                column(
-                    row(label(self.title), None, self.box),
-                    row(self.slider, self.word),
-                    self.problem,
-                    spacing=0,
-                )
-            )
+            self.arrange(row(label(self.title), None, self.box), row(self.slider, self.word), spacing=0)
 
     def assume(self, number: float | None) -> None:
         """What the setting amounts to while it is left blank, if that is known."""
@@ -140,7 +188,7 @@ class Number(Control):
             self.slider.show_number(number)
 
     def _enter(self, text: str) -> None:
-        blank = self.field.default is None and not text.strip()
+        blank = self.declaration.default is None and not text.strip()
         self.change(lambda: None if blank else numbers.parse(text, self.limits))
 
     def _choose_word(self, chosen: bool) -> None:
@@ -164,8 +212,8 @@ class Number(Control):
 class MixControl(Control):
     """Each grammar's share as a bar, those present first, with a shortcut to the pure and even mixes."""
 
-    def __init__(self, workspace: Workspace, path: tuple[str, ...], field: FieldInfo) -> None:
-        super().__init__(workspace, path, field)
+    def __init__(self, workspace: Workspace, setting: Setting) -> None:
+        super().__init__(workspace, setting)
         self.preset = Picker(self.title, characters=12)
         self.preset.setPlaceholderText("a mix")
         self.preset.picked.connect(self._choose_preset)
@@ -182,7 +230,7 @@ class MixControl(Control):
         self._editing = False
         heading = row(label(self.title), self.preset)
         heading.setStretch(1, 1)
-        self.setLayout(column(heading, self.search, self.list, self.problem))
+        self.arrange(heading, self.search, self.list)
 
     def _choose_preset(self, position: int) -> None:
         self.change(self.workspace.study.space.bits(position - 1) if position else None)
@@ -201,7 +249,8 @@ class MixControl(Control):
     def refresh(self) -> None:
         super().refresh()
         space, mix, wanted = self.workspace.study.space, self.value, self.search.text().casefold()
-        showing = (space.labels, mix, wanted)
+        varied = self.workspace.varied_entries(self.path)
+        showing = (space.labels, mix, wanted, varied)
         if showing == self._shown:
             return
         self._shown = showing
@@ -217,16 +266,37 @@ class MixControl(Control):
             ]
             self._labels = [space.labels[g] for g in self._order]
         rows = self._order
-        self.list.show_bars(Bars(self._labels, shares[rows], 1, True, lambda row: colour_of(rows[row])))
+        bars = Bars(self._labels, shares[rows], 1, True, lambda row: colour_of(rows[row]))
+        self.list.show_bars(replace(bars, overridden=lambda row: varied.get(space.bits(rows[row]))))
 
 
-def control(
-    workspace: Workspace, *path: str, compact: bool = False, field: FieldInfo | None = None
-) -> Control:
-    field = field or field_of(workspace.study, path)
-    assert field is not None
-    if MIX in field.metadata:
-        return MixControl(workspace, path, field)
-    if range_of(field):
-        return Number(workspace, path, field, compact)
-    return (Switch if field.annotation is bool else Choice)(workspace, path, field)
+def control(workspace: Workspace, *path: str, compact: bool = False) -> Control:
+    """The control that suits the setting at these keys."""
+    setting = describe(workspace.study, path)
+    declaration, refers = setting.declaration, setting.declaration.trait(Refers)
+    if declaration.has(Flag.MIX):
+        return MixControl(workspace, setting)
+    if declaration.form == "number":
+        return Number(workspace, setting, compact)
+    if refers and refers.to.startswith("grammar"):
+        return GrammarChoice(workspace, setting)
+    kinds: dict[str, type[Control]] = {"switch": Switch, "choice": Choice}
+    return kinds.get(declaration.form, Words)(workspace, setting)
+
+
+def controls_of(workspace: Workspace, section: str) -> tuple[list[Control], list[Control]]:
+    """One for each setting of a section, but for its kind: the usual ones, and the advanced."""
+    own = describe(workspace.study, section)
+    fields = own.declaration.fields(own.value)
+    usual, advanced = list[Control](), list[Control]()
+    for name, declaration in fields.items():
+        if name != "kind":
+            compact = declaration.trait(Role) is Role.LENGTH
+            made = control(workspace, section, name, compact=compact)
+            (advanced if declaration.has(Flag.ADVANCED) else usual).append(made)
+    return usual, advanced
+
+
+def in_use(controls: Sequence[Control]) -> bool:
+    """Whether any of them is on show and not at its default."""
+    return any(each.value != each.declaration.default for each in controls if not each.isHidden())

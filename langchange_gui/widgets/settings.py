@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from langchange_gui.widgets.basics import Picker
 from model import Study
-from model.study.numeric import title_of
+from model.study.paths import title_of
 
 
 class SettingPicker(Picker):

@@ -29,9 +29,7 @@ class SpeakersPicker(QWidget):
         self._shown = showing
         self._first = [None] if self._default else []
         if self._parameters and (space.width > 1 or not self._grammars):
-            self._first += [
-                observables.with_value(space, p, bit) for p in range(space.width) for bit in (1, 0)
-            ]
+            self._first += [space.with_value(p, bit) for p in range(space.width) for bit in (1, 0)]
         if speakers is not None and ("*" in speakers or not self._grammars) and speakers not in self._first:
             self._first.append(speakers)
         labels = [

@@ -26,7 +26,7 @@ from langchange_gui.widgets.questions import choose_to_save
 from langchange_gui.widgets.sheet import MOST_CELLS
 from langchange_gui.window.waiting import wait_for
 from model import StudyError
-from model.settings import range_of
+from model.settings.declarations import fields_of
 
 KINDS = {
     ".png": "PNG image",
@@ -100,7 +100,7 @@ class ExportDialog(QDialog):
         self.sizes: dict[str, QDoubleSpinBox] = {}
         for key in _SIZES:
             field = FigureStyle.model_fields[key]
-            limits = range_of(field)
+            limits = fields_of(FigureStyle)[key].range
             assert limits is not None
             box = self.sizes[key] = QDoubleSpinBox(decimals=0 if limits.whole else 1)
             box.setKeyboardTracking(False)

@@ -50,7 +50,10 @@ class Read(NamedTuple):
 
 def _reading(path: Path, moved: Mapping[str, Path] | None) -> Work[tuple[Study, bytes | None]]:
     content = disk.contents(path)  # first, so that a change made meanwhile still counts as one
-    study = yield from reading(path, moved)
+    tables: dict[tuple[str, ...], object] = {
+        (section, "file"): str(table) for section, table in (moved or {}).items()
+    }
+    study = yield from reading(path, tables)
     return study, content
 
 

@@ -9,9 +9,10 @@ from model.analyses.newton import Dynamics
 from model.analyses.slices import Slice, slice_of
 from model.arrays import Floats, Ints
 from model.input import sources
-from model.population import last_generation, settled_laws
+from model.population import last_generation
 from model.study import Study
 from model.study.edits import start_everyone
+from model.study.phases import settled_laws
 from model.work import Progress, Work, staged
 
 NEAR = 0.01  # a population this close to an attractor, in every share, has settled

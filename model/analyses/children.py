@@ -1,5 +1,6 @@
 """Individual children of any learner: their paths, and how soon they converge."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,16 +8,16 @@ import numpy as np
 
 from model import limits, observables
 from model.analyses.learnability import memoryless
-from model.arrays import Bools, Floats, Ints
-from model.learners import KINDS, Learner
+from model.analyses.pupils import Pupils
+from model.arrays import Bools, Floats, Ints, normalised
+from model.learners import KINDS, Learner, carried_over
 from model.study import Study
-from model.study.schema import carried_over
-from model.work import Progress, Work
+from model.work import Progress, Work, staged
 
 
 def rivals(study: Study) -> dict[str, Learner]:
     """Every named variant of every learner, sharing the study's own settings where it has them."""
-    own = study.learner.model_dump(exclude={"kind"}, exclude_none=True)
+    own = study.learner.model_dump(exclude_none=True)
     found = {}
     for kind in KINDS.values():
         for name, settings in kind.variants.items():
@@ -40,18 +41,43 @@ class Lives:
 
 
 def lives(
-    study: Study, learner: Learner, heard: Floats, goal: Bools, times: Ints, stop: bool = False
+    study: Study, learner: Learner, groups: Sequence[Pupils], goal: Bools, times: Ints, stop: bool = False
 ) -> Work[Lives]:
-    """As many children as the view asks for. With `stop`, a child that has converged hears no more."""
+    """As many children as the view asks for, each in a group drawn by its share.
+
+    With `stop`, a child that has converged hears no more.
+    """
+    count, size = study.view.learner.children, study.space.size
+    sentences = count * int(times[-1])
+    cost = limits.Cost(count * (6 * size + 4 * len(times) + 64), sentences * (100 + size // 8), sentences)
+    limits.afford(cost, {"children": count, "sentences a child": int(times[-1]), "grammars": size})
+    drawn, parts = groups_of_children(study, groups, count), list[Lives]()
+    for k in np.unique(drawn).tolist():
+        done, members = sum(len(part.converged) for part in parts), int((drawn == k).sum())
+        work = _lives(study, learner, groups[k].heard, range(done, done + members), goal, times, stop)
+        parts.append((yield from staged(work, done / count, (done + members) / count)))
+    back = np.argsort(np.argsort(drawn, kind="stable"))
+    return Lives(
+        times,
+        np.hstack([part.paths for part in parts])[:, back],
+        np.concatenate([part.converged for part in parts])[back],
+        np.vstack([part.parameters for part in parts])[back],
+    )
+
+
+def groups_of_children(study: Study, groups: Sequence[Pupils], count: int) -> Ints:
+    """Which group each of the first so many children belongs to."""
+    shares = normalised(np.array([group.share for group in groups]))
+    return np.random.default_rng(study.seed).choice(len(groups), count, p=shares)
+
+
+def _lives(
+    study: Study, learner: Learner, heard: Floats, children: range, goal: Bools, times: Ints, stop: bool
+) -> Work[Lives]:
     from model.learners.cohort import Nursery
 
-    view, space = study.view.learner, study.space
-    limits.require(view.children * space.size, limits.RESULT // 8, "weights", "follow fewer children")
-    limits.require(
-        view.children * int(times[-1]), limits.SIMULATED, "simulated sentences", "lower the cut-off"
-    )
-    nursery = Nursery(learner, space, heard)
-    cohort, paths = nursery.born((study.seed,), range(view.children), goal, view.threshold, stop), []
+    space, nursery = study.space, Nursery(learner, study.space, heard)
+    cohort, paths = nursery.born((study.seed,), children, goal, study.view.learner.threshold, stop), []
     for k, age in enumerate(times.tolist()):
         cohort = nursery.raised(cohort, age)
         weights = learner.weights(space, cohort.states)
@@ -68,7 +94,7 @@ class Moment(NamedTuple):
 
 
 def life(study: Study, heard: Floats, child: int, length: int) -> list[Moment]:
-    """One memoryless child, sentence by sentence. It is the same child as in `lives`."""
+    """One memoryless child, sentence by sentence."""
     from model.learners.cohort import Nursery
 
     nursery = Nursery(memoryless(study), study.space, heard)

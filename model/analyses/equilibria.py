@@ -18,6 +18,7 @@ from model.analyses.newton import Dynamics, polished, roughly_solved
 from model.arrays import Floats
 from model.population import first_generation
 from model.settings import shares_of
+from model.settings.traits import Role
 from model.study import Study
 from model.work import Memo, Progress, Work
 
@@ -78,7 +79,7 @@ _searches: Memo[Search] = Memo(4)
 
 def equilibria(study: Study) -> Work[Search]:
     dynamics = Dynamics(study)
-    return _searches.recall((dynamics.study.laws, study.population.start), search(dynamics))
+    return _searches.recall(dynamics.study.part(without=[Role.LENGTH]), search(dynamics))
 
 
 def search(dynamics: Dynamics, hints: Floats | None = None, brief: bool = False) -> Work[Search]:

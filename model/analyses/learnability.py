@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model import limits, observables
+from model import limits
+from model.analyses.pupils import pupils_of_target
 from model.arrays import Bools, Floats, Ints
 from model.errors import StudyError
 from model.input import sources
 from model.learners import Memoryless
 from model.markov import Chains, after_steps, hitting, long_run, visits
 from model.markov.limit import structure
-from model.population import evolve
 from model.space import Space
-from model.study import Study, with_setting
-from model.work import Progress, Work, checkpoint, staged
+from model.study import Study
+from model.work import Progress, Work, checkpoint
 
 
 def memoryless(study: Study) -> Memoryless:
@@ -29,19 +29,7 @@ def memoryless(study: Study) -> Memoryless:
 
 def target_speech(study: Study, target: int) -> Floats:
     """What is heard when one grammar is all that is heard: no contact and no noise."""
-    voices = sources(study.space, study.input)
-    if not voices.speaking[target]:
-        raise StudyError(f"{study.space.label(target)} is silent, so it cannot be a target")
-    return np.asarray(voices.speech[[target]].toarray()[0])
-
-
-def population_speech(study: Study, generation: int) -> Work[Floats]:
-    """What the children of one generation hear, contact and noise included."""
-    run = yield from staged(evolve(with_setting(study, "population.generations", generation)), 0, 1)
-    heard = observables.run_sentences(run, heard=True, some=slice(generation, None))[0]
-    if np.isnan(heard).any():
-        raise StudyError(f"in generation {generation}, every speaker is silent")
-    return np.asarray(heard)
+    return pupils_of_target(study, target).heard
 
 
 def goal_of(space: Space, target: int, equivalents: bool) -> Bools:
@@ -125,12 +113,8 @@ def parameter_flow(study: Study, heard: Floats, parameter: int) -> Floats:
             (value[:, None] == bit) & (value[chain.origins] != bit) & (chain.rates()[0] > 0)
         )
         origins, size = chain.origins[ends, slots], max(1, 2**22 // len(heard))
-        limits.require(
-            len(ends) * len(heard),
-            limits.RESULT,
-            "pairs of a move and a sentence",
-            "change one parameter at a time",
-        )
+        work = limits.Cost(operations=100 * len(ends) * len(heard))
+        limits.afford(work, {"moves": len(ends), "sentences": len(heard)})
         for k in range(0, len(ends), size):
             checkpoint()
             flows[row] += time[origins[k : k + size]] @ learner.moves(

@@ -8,8 +8,9 @@ import numpy as np
 from model import limits
 from model.arrays import Floats, normalised
 from model.errors import StudyError
-from model.population import Step, settled_laws
+from model.population import Step
 from model.study import Study
+from model.study.phases import settled_laws
 from model.work import checkpoint
 
 ABSENT = 1e-200  # below this a share is on the boundary

@@ -75,21 +75,8 @@ class Slice:
         return np.asarray((1 - along) * self.corners[0] + along * self.corners[-1])
 
 
-def chosen_groups(space: Space, view: PortraitView) -> tuple[str, str]:
-    """The view's first two groups.
-
-    By default they are the first two grammars, or in a larger space parameters.
-    """
-    if space.size <= 8:
-        usual = [space.bits(g) for g in range(min(space.size, 2))]
-    else:
-        usual = [observables.with_value(space, p, 1) for p in range(2)]
-    x = view.x or next((group for group in usual if group != view.y), usual[0])
-    return x, view.y or next((group for group in usual if group != x), usual[0])
-
-
 def slice_of(space: Space, view: PortraitView) -> Slice:
-    x, y = chosen_groups(space, view)
+    x, y = view.groups(space)
     across, up = space.matching(x), space.matching(y)
     labels = [observables.label(space, x), observables.label(space, y)]
     if view.shape == "plane":

@@ -1,8 +1,9 @@
 """The same study under many settings."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any
@@ -16,14 +17,20 @@ from model.arrays import Floats
 from model.errors import StudyError
 from model.input import Silence, pooled, sources
 from model.population import evolve
-from model.settings import shares_of
+from model.population.cost import run_cost
+from model.settings import Caution, shares_of
+from model.settings.traits import Role
 from model.study import Study
-from model.study.paths import mix_entries, numeric_range, with_values
-from model.study.references import keys_of
+from model.study.changes import mix_entries
+from model.study.overrides import with_values
+from model.study.paths import Setting, describe, find, keys_of
+from model.study.phases import overridden, refuse_replaced, replacing_event
+from model.study.society import Population
 from model.study.sweeps import Varied
 from model.work import Progress, Work, finish, staged
 
 _TOGETHER = 50  # studies in one batch
+_POOLED = {Role.START, Role.INPUT}  # in which the rows of a batch can differ
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,22 +43,34 @@ class Grid:
 
     @classmethod
     def of(cls, study: Study, vary: Sequence[Varied]) -> "Grid":
+        settings = [describe(study, each.path) for each in vary]
         paths = tuple(each.path for each in vary)
-        if not paths or len(set(paths)) < len(paths):
+        if not paths or len({each.keys for each in settings}) < len(paths):
             raise StudyError("a sweep needs a setting to vary, and can vary each only once")
-        grid = cls(study, paths, tuple(each.points(numeric_range(study, each.path)) for each in vary))
+        grid = cls(
+            study, paths, tuple(each.points(own.range) for each, own in zip(vary, settings, strict=True))
+        )
         limits.require(prod(grid.shape), limits.SWEEP, "runs in one sweep")
+        for path in paths:
+            if all(replacing_event(corner, path) for corner in grid.corners):
+                refuse_replaced(grid.corners[0], path)
         return grid
 
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(map(len, self.values))
 
+    @cached_property
+    def settings(self) -> list[Setting]:
+        return [describe(self.study, path) for path in self.paths]
+
     def points(self) -> Iterator[tuple[Any, ...]]:
         return product(*self.values)
 
     def is_possible(self, point: Sequence[Any]) -> bool:
         """Two shares of one mix may add up to more than all of it."""
+        if not any(each.is_share for each in self.settings):
+            return True
         entries = mix_entries(self.study, zip(self.paths, point, strict=True))
         full = self.study.space.size
         return all(
@@ -61,29 +80,57 @@ class Grid:
 
     def study_at(self, point: Sequence[Any]) -> Study:
         varied = with_values(self.study, self.paths, point)
-        if varied.space.labels != self.study.space.labels:
+        if varied.space is not self.study.space and varied.space.labels != self.study.space.labels:
             raise StudyError("a sweep cannot change which grammars there are")
         return varied
 
-    def studies(self) -> Iterator[Study | None]:
-        """For each point, or None where it is impossible.
+    @cached_property
+    def corners(self) -> list[Study]:
+        """The studies at the ends of the values, or else at the first point that is possible."""
+        ends = product(*(values[:: max(len(values) - 1, 1)] for values in self.values[:4]))
+        rest = [values[0] for values in self.values[4:]]
+        points = [point for end in ends if self.is_possible(point := (*end, *rest))]
+        points = points or [next(filter(self.is_possible, self.points()), next(self.points()))]
+        return list(map(self.study_at, points))
 
-        Where each setting has a section to itself, each value is checked once and the sections are put
-        together.
-        """
-        keys = list(map(keys_of, self.paths))
-        sections = [own[0] for own in keys]
-        if len(set(sections)) < len(keys) or any(
-            own[0] == "communities" or (own[0] == "space" and own[-1] != "weight") for own in keys
-        ):
-            yield from (self.study_at(point) if self.is_possible(point) else None for point in self.points())
-            return
-        parts = [
-            [getattr(with_values(self.study, [path], [value]), section) for value in values]
-            for path, section, values in zip(self.paths, sections, self.values, strict=True)
-        ]
-        for own in product(*parts):
-            yield self.study.model_copy(update=dict(zip(sections, own, strict=True)))
+    def study_number(self, number: int) -> Study:
+        """The study at one point, counted in the order of `points`."""
+        indices = np.unravel_index(number, self.shape)
+        if self._sections is None:
+            return self.study_at([values[k] for values, k in zip(self.values, indices, strict=True)])
+        parts = zip(self._sections.items(), indices, strict=True)
+        return self.study.model_copy(update={name: own[k] for (name, own), k in parts})
+
+    @cached_property
+    def _sections(self) -> dict[str, list[Any]] | None:
+        """Where each setting has a section to itself, each value is checked just once."""
+        names = [keys_of(path)[0] for path in self.paths]
+        is_independent = not any(Role.FRAME in each.roles for each in self.settings)
+        if len(names) == 1 or len(set(names)) < len(names) or not is_independent:
+            return None
+        if len(self.study.space.sentences) * max(self.shape) > 10**6:  # too many spaces to keep
+            return None
+        return {
+            name: [getattr(with_values(self.study, [path], [value]), name) for value in values]
+            for path, name, values in zip(self.paths, names, self.values, strict=True)
+        }
+
+    def cautions(self) -> list[Caution]:
+        """For each varied setting that has no effect whatever the others are, what sets it instead."""
+        found = []
+        for k, path in enumerate(self.paths):
+            others = [
+                (other, values)
+                for j, (other, values) in enumerate(zip(self.paths, self.values, strict=True))
+                if j != k
+            ]
+            studies = (
+                with_values(self.study, [other], [value]) for other, values in others for value in values
+            )
+            reason = overridden(self.corners[0], path)
+            if reason and all(overridden(study, path) or not find(study, path) for study in studies):
+                found.append(Caution(f"“{self.settings[k].title}” has no effect here. {reason}"))
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,68 +141,86 @@ class Swept:
 
 
 def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None) -> Work[Swept]:
-    """Runs that differ only in their start or input are computed as one batch.
+    """A run for every combination of the values. An executor, if given, shares them out.
 
-    An executor shares batches out.
+    Runs that differ only in their start or input are computed as one batch.
     """
     grid = Grid.of(study, vary)
-    studies, numbers = {}, 0
-    for k, varied in enumerate(grid.studies()):
-        if varied is not None:
-            studies[k] = varied
-            numbers += (studies[k].population.generations + 1) * study.space.size
-            limits.require(numbers, limits.RESULT, "or more shares in one result")
-        yield Progress(0.2 * k / prod(grid.shape))
-
-    batches = _batches(studies)
-    futures = (
-        [executor.submit(_run_batch, [studies[k] for k in batch]) for batch in batches] if executor else []
-    )
+    _afford(grid)
+    batches = yield from staged(_batches(grid), 0, 0.05)
+    futures = [executor.submit(_run_batch, grid, batch) for batch in batches] if executor else []
     runs: list[Floats | None] = [None] * prod(grid.shape)
-    done, silent = 0, len(runs) - len(studies)
+    possible = sum(map(len, batches))
+    done, silent = 0, len(runs) - possible
     try:
         for number, batch in enumerate(batches):
-            span = [0.2 + 0.8 * count / len(studies) for count in (done, done + len(batch))]
-            results = (
-                futures[number].result()
-                if futures
-                else (yield from staged(_batch([studies[k] for k in batch]), span[0], span[1]))
-            )
+            first, last = (0.05 + 0.95 * count / possible for count in (done, done + len(batch)))
+            if futures:
+                results = futures[number].result()
+            else:
+                results = yield from staged(_batch(list(map(grid.study_number, batch))), first, last)
             for k, result in zip(batch, results, strict=True):
                 runs[k] = result
                 silent += result is None
             done += len(batch)
-            yield Progress(span[1], Swept(grid, runs, silent))
+            yield Progress(last, Swept(grid, runs, silent))
     finally:
         for future in futures:
             future.cancel()
     return Swept(grid, runs, silent)
 
 
-def _batches(studies: Mapping[int, Study]) -> list[list[int]]:
-    alike: dict[object, list[int]] = {}
-    for k, study in studies.items():
-        population = study.population
-        plain = not (study.communities or study.events) and (population.size, population.learns_from) == (
-            "infinite",
-            "community",
-        )
-        key = (study.learner.model_dump_json(), population.generations, study.space.languages)
-        together = plain and study.space.size <= 64 and study.learner.is_exact(study.space)
-        alike.setdefault(key if together else k, []).append(k)
-    return [
-        same[first : first + _TOGETHER] for same in alike.values() for first in range(0, len(same), _TOGETHER)
-    ]
+def _afford(grid: Grid) -> None:
+    """By the mean of the runs at the corners. Each run is checked by itself too, when its turn comes."""
+    count, size = prod(grid.shape), grid.study.space.size
+    lengths: list[float] = [corner.population.generations for corner in grid.corners]
+    for varied, values in zip(grid.settings, grid.values, strict=True):
+        if varied.roles == {Role.LENGTH}:
+            lengths = [value for value in values if isinstance(value, int | float)] or lengths
+    costs = [run_cost(corner, 1, corner.population.generations, "means") for corner in grid.corners]
+    generations = sum(lengths) / len(lengths)
+    kept = 3 * count * (generations + 1) * (size + 2)  # the runs, and their table as it is put together
+    whole = limits.Cost(
+        numbers=kept + max(cost.numbers for cost in costs),
+        operations=count * sum(cost.operations for cost in costs) / len(costs),
+    )
+    limits.afford(whole, {"runs": count, "generations": round(generations), "grammars": size})
 
 
-def _run_batch(studies: Sequence[Study]) -> list[Floats | None]:
-    return finish(_batch(studies))
+def _batches(grid: Grid) -> Work[list[list[int]]]:
+    """The numbers of the points that are possible, in groups that agree on all that a batch must share."""
+    shared = [k for k, each in enumerate(grid.settings) if not each.roles <= _POOLED]
+    alike: dict[tuple[int, ...], list[int]] = {}
+    indices = product(*map(range, grid.shape))
+    for number, (point, index) in enumerate(zip(grid.points(), indices, strict=True)):
+        if grid.is_possible(point):
+            alike.setdefault(tuple(index[k] for k in shared), []).append(number)
+        yield Progress(number / prod(grid.shape))
+    batches = []
+    for same in alike.values():
+        size = _batch_size(grid.study_number(same[0])) if len(same) > 1 else 1
+        batches += [same[first : first + size] for first in range(0, len(same), size)]
+    return batches
+
+
+def _batch_size(study: Study) -> int:
+    """Only the plainest populations can share a step. Each row of a batch may need a table of its own."""
+    space = study.space
+    laws = study.part(without=[Role.START, Role.LENGTH])
+    is_plain = laws.population == Population() and not (study.communities or study.events)
+    if not is_plain or space.size > 64 or not study.learner.is_exact(space):
+        return 1
+    return max(1, min(_TOGETHER, 2**21 // (space.size * max(len(space.sentences), 1))))
+
+
+def _run_batch(grid: Grid, numbers: Sequence[int]) -> list[Floats | None]:
+    return finish(_batch(list(map(grid.study_number, numbers))))
 
 
 def _batch(studies: Sequence[Study]) -> Work[list[Floats | None]]:
     try:
         if len(studies) == 1:
-            return [(yield from evolve(studies[0])).shares]
+            return [(yield from evolve(studies[0], detailed=False)).shares]
         inputs = pooled([sources(study.space, study.input) for study in studies])
         starts = [shares_of(study.population.start, study.space) for study in studies]
         return list((yield from evolve(studies[0], starts, inputs)).shares)

@@ -5,8 +5,9 @@ import numpy as np
 from model.analyses.contrast import contrast
 from model.arrays import Floats
 from model.errors import StudyError
-from model.population import Step, settled_laws
+from model.population import Step
 from model.study import Study
+from model.study.phases import settled_laws
 
 
 def overlaps(study: Study) -> tuple[float, float]:

@@ -14,7 +14,7 @@ from model.history.prediction import covering_run, first_year, generations_for, 
 from model.history.unknowns import Unknown, check_free, overshoot
 from model.input import Silence
 from model.study import Study, setting, with_setting
-from model.study.paths import with_values
+from model.study.overrides import with_values
 from model.work import Progress, Work, finish
 
 _STARTS = 4  # the best of a wide scatter, each followed downhill
@@ -152,7 +152,7 @@ class StudyFit:
         found = []
         for k, (unknown, value) in enumerate(zip(self.unknowns, self.values(self.best.point), strict=True)):
             low, high = ends.get((k, 0)), ends.get((k, 1))
-            words = remark(self.best.point[k], low, high, rise is not None)
+            words = self._remark(k, low, high, rise is not None)
             interval = (
                 []
                 if rise is None
@@ -162,3 +162,12 @@ class StudyFit:
                 interval = [min(math.ceil(interval[0]), value), max(math.floor(interval[1]), value)]
             found.append(Estimate(unknown.path, value, *interval, remark=words))  # type: ignore[arg-type,misc]
         return found
+
+    def _remark(self, k: int, low: float | None, high: float | None, intervals: bool) -> str:
+        point = self.best.point.copy()
+        is_near = min(point[k], 1 - point[k]) < 1e-4
+        point[k] = round(point[k])
+        # A share of 1e-8 is near 0 on any scale, and yet may fit far better than 0 does.
+        if is_near and self.problem.at(point).deviance <= self.best.deviance * (1 + 1e-4) + 1e-9:
+            return remark(point[k], low, high, intervals)
+        return remark(0.5, low, high, intervals)

@@ -11,7 +11,8 @@ from model.history.unknowns import Unknown
 from model.input import Silence
 from model.population import evolve
 from model.study import Study, with_setting
-from model.study.paths import with_values
+from model.study.overrides import with_values
+from model.study.paths import describe
 from model.study.view import Observable
 from model.work import Progress, Work, finish
 
@@ -28,15 +29,13 @@ class Reach:
 
 def observed(study: Study) -> Observable:
     """What the goal is about: by default what the data observe, or else the last parameter."""
-    last = Observable(speakers=observables.with_value(study.space, study.space.width - 1, 1))
-    return next(
-        (each for each in (study.history.goal.observe, study.history.observe) if not each.is_empty), last
-    )
+    subject: Observable = describe(study, "history.goal.observe").effective
+    return subject
 
 
 def work_backward(study: Study) -> Work[Reach]:
     goal = study.history.goal
-    unknown = Unknown.of(study, goal.setting)
+    unknown = Unknown.of(study, goal.setting, reach=4)
     study = with_setting(study, "population.generations", goal.generation)
 
     def share(value: float) -> float:

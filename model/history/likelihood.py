@@ -137,7 +137,8 @@ class Estimate(NamedTuple):
 def remark(point: float, low: float | None, high: float | None, intervals: bool) -> str:
     if intervals and low is None and high is None:
         return "is not determined by the data"
-    if min(point, 1 - point) < 1e-4:
+    excludes_bound = (low if point < 0.5 else high) is not None
+    if min(point, 1 - point) < 1e-4 and not excludes_bound:
         return f"lies on its {'lower' if point < 0.5 else 'upper'} bound"
     if intervals and None in (low, high):
         return f"could be as {'low as its lower' if low is None else 'high as its upper'} bound"

@@ -17,7 +17,7 @@ from model.study.columns import Columns
 from model.study.history import History
 from model.tables.questions import Answer, Question
 from model.tables.records import Records
-from model.work import remembered
+from model.work import cached
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +63,13 @@ def observations(history: History, by_colour: bool = False) -> Observations:
     return _observations(history.rows, history.columns, history.filters, history.colour, by_colour)
 
 
-@remembered(4)
+@cached(4)
 def _observations(
-    records: Records, given: Columns, filters: dict[str, tuple[str, ...]], colour: str | None, by_colour: bool
+    records: Records,
+    given: Columns,
+    filters: Mapping[str, tuple[str, ...]],
+    colour: str | None,
+    by_colour: bool,
 ) -> Observations:
     columns, table = chosen(records, given), Table(records)
     _fill_down(table, columns)

@@ -5,11 +5,13 @@ from typing import Literal
 
 import numpy as np
 
+from model import limits
 from model.arrays import Floats, Ints
 from model.errors import at
 from model.input import Sources
 from model.learners.contract import Exact
 from model.markov import Chains, after_steps, derivatives, long_run
+from model.space import Space
 from model.work import in_slices
 
 
@@ -64,3 +66,18 @@ class ChainForm(Exact):
 
 def is_small(origins: Ints, sentences: int) -> bool:
     return origins.size * (len(origins) + sentences) <= 2**22
+
+
+def chain_cost(space: Space, slots: int, examples: int | Literal["limit"]) -> limits.Cost:
+    """Of maturing on one chain with so many moves into each state."""
+    size = space.size
+    if size > limits.DENSE_GRAMMARS:  # anything but a walk on single flips is refused where it is tried
+        moves = size * (space.width + 1)
+        walk = min(moves * (1 if examples == "limit" else examples), limits.WALK)
+        return limits.Cost(2**23 + 6 * moves, 10 * walk)
+    if examples == "limit":
+        operations = size**3 / 3
+    else:
+        operations = min(10 * size * slots * examples, size**3 * examples.bit_length())
+    building = space.languages.by_sentence.nnz
+    return limits.Cost(2**24 + 3 * size**2 + 2 * size * slots, building + operations)

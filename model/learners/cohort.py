@@ -13,7 +13,7 @@ from model import limits
 from model.arrays import Bools, Floats, Ints, compiled, inlined
 from model.learners.contract import Learner
 from model.space import Languages, Space
-from model.work import CORES, checkpoint, in_slices, remembered
+from model.work import CORES, cached, checkpoint, in_slices
 
 Words = NDArray[np.uint64]
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -98,7 +98,7 @@ def _as_bits(bounds: Ints, grammars: Ints, spoken: Ints, size: int) -> NDArray[n
     return bits
 
 
-@remembered(2)
+@cached(2)
 def _parsers(languages: Languages, spoken: bytes) -> NDArray[np.uint8]:
     matrix, sentences = languages.by_sentence, np.frombuffer(spoken, np.intp)
     limits.require(len(sentences) * matrix.shape[1], limits.PARSES, "pairs of a grammar and a sentence heard")
@@ -159,12 +159,6 @@ class Nursery:
 
     def adults(self, key: tuple[int, ...], count: int, age: int) -> tuple[Floats, Floats]:
         """The sums of so many adults' weights, and of their squares."""
-        limits.require(
-            count * age,
-            limits.SIMULATED,
-            "simulated sentences a generation",
-            "use fewer children or examples",
-        )
         sums, size = np.zeros((2, self.space.size)), max(8, 2**21 // self.space.size)
         for first in range(0, count, size):
             cohort = self.raised(self.born(key, range(first, min(first + size, count))), age)

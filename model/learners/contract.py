@@ -12,13 +12,13 @@ from model.arrays import Floats, Ints
 from model.input import Sources
 from model.markov import Chains
 from model.settings import Caution, Range, Section
+from model.settings.declarations import fields_of
 from model.space import Space
 
 if TYPE_CHECKING:
     from model.learners.cohort import Cohort
 
 _EXAMPLES: dict[str, Any] = {
-    "default": 128,
     "title": "Sentences heard before maturity",
     "description": "N: the child keeps for life whatever it holds after this many sentences.",
 }
@@ -30,9 +30,8 @@ _RANGE: dict[str, Any] = {
     "usual": (1, 10_000),
 }
 Examples = Annotated[int, Range(**_RANGE), Field(**_EXAMPLES)]
-ExamplesOrLimit = Annotated[
-    int | Literal["limit"], Range(**_RANGE, word="limit", word_label="No limit"), Field(**_EXAMPLES)
-]
+_OR_LIMIT = Range(**_RANGE, word="limit", word_label="No limit")
+ExamplesOrLimit = Annotated[int | Literal["limit"], _OR_LIMIT, Field(**_EXAMPLES)]
 
 
 class Exact(ABC):
@@ -73,6 +72,24 @@ class Learner(Section):
     def exact(self, space: Space, sources: Sources) -> Exact:
         raise NotImplementedError
 
+    def exact_cost(self, space: Space) -> limits.Cost:
+        """Of what is learned from one input, where that is exact."""
+        return limits.Cost(2**23, space.languages.by_sentence.nnz + 100 * space.size)
+
+    @property
+    def adults_have_one_grammar(self) -> bool:
+        """In a finite population. One who learned in the limit speaks a grammar drawn by its weights."""
+        return self.holds_one_grammar or self.examples == "limit"
+
+    def in_the_limit(self) -> Self | None:
+        """The same learner with no end to its childhood, if it has such a form."""
+        limits = fields_of(type(self))["examples"].range
+        return self.model_copy(update={"examples": "limit"}) if limits and limits.word else None
+
+    def why_it_fails(self, space: Space, heard: Floats, target: int) -> str:
+        """Why a child who hears only the target's speech ends elsewhere, however much it hears."""
+        return "that is this learner's own failing"
+
     def first_guess(self, space: Space) -> Floats:
         return np.full(space.size, 1 / space.size)
 
@@ -99,10 +116,6 @@ class Learner(Section):
         return (
             None if self.examples == "limit" else self.model_copy(update={"examples": min(self.examples, 4)})
         )
-
-    def applies(self, setting: str) -> bool:
-        """Whether one of its settings matters, given the others."""
-        return True
 
     def cautions(self, space: Space) -> list[Caution]:
         return []

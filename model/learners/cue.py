@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, StrictStr
 
 from model.arrays import Floats, Ints
 from model.errors import StudyError
@@ -14,6 +14,7 @@ from model.input import Sources
 from model.learners.contract import Exact, Examples, Learner
 from model.learners.counting import CountingForm, at_least
 from model.settings import SHARE
+from model.settings.traits import Refers
 from model.space import Space
 
 if TYPE_CHECKING:
@@ -29,11 +30,8 @@ class Cue(Learner):
     variants: ClassVar[dict[str, dict[str, Any]]] = {"cue": {}}
 
     kind: Literal["cue"] = "cue"
-    cued: Literal["first", "second"] = Field(
-        "first",
-        title="Needs cues for",
-        description="The other grammar is the default.",
-        json_schema_extra={"labels": ["the first grammar", "the second grammar"]},
+    cued: Annotated[StrictStr, Refers("grammar or rank")] = Field(
+        "first", title="Needs cues for", description="The other grammar is the default."
     )
     threshold: Annotated[float, SHARE] = Field(
         0.3,
@@ -55,7 +53,7 @@ class Cue(Learner):
                 f"the cue learner chooses between two grammars, and this space has {space.size:,}",
                 ("learner", "kind"),
             )
-        return int(self.cued == "second")
+        return space.ranked(self.cued)
 
     @property
     def _share(self) -> Fraction:
@@ -72,6 +70,14 @@ class Cue(Learner):
             return np.column_stack([too_few, enough] if cued else [enough, too_few])
 
         return CountingForm(space, sources, self.examples, decide)
+
+    def why_it_fails(self, space: Space, heard: Floats, target: int) -> str:
+        cued = self._cued(space)
+        cues = heard[np.setdiff1d(space.languages.of(cued), space.languages.of(1 - cued))].sum()
+        return (
+            f"cues for {space.label(cued)} are {100 * cues:.3g}% of its speech, and the learner "
+            f"needs {100 * self.threshold:.3g}%"
+        )
 
     def first_guess(self, space: Space) -> Floats:
         return np.asarray(np.eye(2)[1 - self._cued(space)])

@@ -9,12 +9,12 @@ from model import limits
 from model.arrays import Bools, Ints
 from model.space import Space, masks
 from model.space.relations import relations
-from model.work import remembered
+from model.work import cached
 
 Preference = Literal["none", "subset", "elegance"]
 
 
-@remembered(1)
+@cached(1)
 def subsets(space: Space) -> Bools:
     """[g, h]: whether L(h) is a proper subset of L(g). A silent h parses nothing, and so never comes up."""
     limits.require(space.size, limits.DENSE_GRAMMARS, "grammars")
@@ -25,7 +25,7 @@ def subsets(space: Space) -> Bools:
     return np.asarray(inside[np.ix_(found.language, found.language)])
 
 
-@remembered(1)
+@cached(1)
 def ranks(space: Space) -> csr_array:
     """(grammars, sentences): 1 where a grammar derives a sentence most cheaply, 2 next, and 0 if it
     cannot.

@@ -22,16 +22,21 @@ from model.arrays import Floats, Ints
 from model.errors import at
 from model.input import Sources
 from model.learners import preferences
-from model.learners.chain_form import ChainForm, is_small
+from model.learners.chain_form import ChainForm, chain_cost, is_small
 from model.learners.contract import Exact, ExamplesOrLimit, Memoryless
 from model.markov import Chains
-from model.settings import ADVANCED, SHARE, Caution, Mix, shares_of
+from model.settings import SHARE, Caution, Mix, shares_of
+from model.settings.traits import Entries, Flag, Overridden, labels
 from model.space import Languages, Space
 from model.space.relations import islands
-from model.work import remembered
+from model.work import cached
 
 if TYPE_CHECKING:
     from model.learners.cohort import Cohort
+
+
+def _without_preference(study: Any, keys: tuple[str, ...]) -> str | None:
+    return "The learner prefers nothing." if getattr(study.learner, "preference", "") == "none" else None
 
 
 class Triggering(Memoryless):
@@ -57,27 +62,23 @@ class Triggering(Memoryless):
         description="The single value constraint. Without it, the child may try any other grammar.",
     )
     examples: ExamplesOrLimit = 128
-    preference: preferences.Preference = Field(
+    preference: Annotated[
+        preferences.Preference, Flag.ADVANCED, labels("nothing", "a subset language", "a cheaper derivation")
+    ] = Field(
         "none",
         title="Prefers",
         description="Even when it can parse a sentence, the child may move to a grammar that it prefers.",
-        json_schema_extra=ADVANCED | {"labels": ["nothing", "a subset language", "a cheaper derivation"]},
     )
-    eagerness: Annotated[float, SHARE] = Field(
+    eagerness: Annotated[float, SHARE, Flag.ADVANCED, Overridden(_without_preference, hidden=True)] = Field(
         0.1,
         title="Looks for a preferred grammar",
         description="r: how often a child who has parsed a sentence tries another grammar all the same.",
-        json_schema_extra=ADVANCED,
     )
-    start: Mix = Field(
+    start: Annotated[Mix, Flag.ADVANCED, Entries("First guess of {0}")] = Field(
         None,
         title="First guess",
         description="u: the grammar that a child tries first.",
-        json_schema_extra=ADVANCED,
     )
-
-    def applies(self, setting: str) -> bool:
-        return setting != "eagerness" or self.preference != "none"
 
     def first_guess(self, space: Space) -> Floats:
         return shares_of(self.start, space)
@@ -90,6 +91,12 @@ class Triggering(Memoryless):
         return ChainForm(
             sources, self.origins(space), self.rates(space), self.first_guess(space), self.examples
         )
+
+    def exact_cost(self, space: Space) -> limits.Cost:
+        return chain_cost(space, space.width + 1 if self.single_value else space.size, self.examples)
+
+    def why_it_fails(self, space: Space, heard: Floats, target: int) -> str:
+        return "most first guesses lead to a local maximum, from which no sentence shows the way"
 
     def chain(self, space: Space, heard: Floats) -> Chains:
         return Chains.of(self.origins(space), self.rates(space)(heard[None])[0])
@@ -183,7 +190,7 @@ class Triggering(Memoryless):
         return [*found, Caution(message, ("Allow larger changes", ("learner", "single_value"), False))]
 
 
-@remembered(2)
+@cached(2)
 def _origins(languages: Languages, single_value: bool) -> Ints:
     """For each grammar: itself, then the grammars from which a child could come to it."""
     size = len(languages.settings)

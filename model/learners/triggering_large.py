@@ -7,7 +7,7 @@ from model.arrays import Floats, Ints, compiled
 from model.markov.walk import chances_of_leaving
 from model.simd import add_where, repeat, store, zero_rows
 from model.space import Languages
-from model.work import in_slices, remembered
+from model.work import cached, in_slices
 
 # A difference of two sums is trusted only while it keeps this much of them. Anything smaller,
 # a true zero included, is added up directly.
@@ -28,7 +28,7 @@ def rates(
     heard = heard / max(origins.shape[1] - 1, 1)  # the chance of drawing each candidate
     chances: Floats = np.zeros(origins.shape)
     if not greedy:
-        chances = _unparsed(bounds, sentences, heard)[origins]
+        chances = chances_of_failing(bounds, sentences, heard)[origins]
         chances[origins == np.arange(size)[:, None]] = 0
     elif single_value:
         misses = _misses(languages)
@@ -43,7 +43,7 @@ def rates(
     return chances
 
 
-@remembered(2)
+@cached(2)
 def _misses(languages: Languages) -> Ints:
     """For each grammar and sentence of it, a bit for each neighbour that lacks the sentence."""
     matrix = languages.by_grammar
@@ -106,7 +106,8 @@ def _leaps(
 
 
 @compiled
-def _unparsed(bounds: Ints, sentences: Ints, heard: Floats) -> Floats:
+def chances_of_failing(bounds: Ints, sentences: Ints, heard: Floats) -> Floats:
+    """Each grammar's chance of hearing a sentence that it lacks, with relative accuracy."""
     spoken = np.flatnonzero(heard).astype(sentences.dtype)
     total = heard.sum()
     failing = np.empty(len(bounds) - 1)

@@ -1,6 +1,6 @@
 """Variational learners: the child holds weights, draws a grammar by them, and tries it on the sentence.
 
-An adult's shares are its weights.
+An adult's shares are its weights. The limit is where the mean step comes to rest, as steps become tiny.
 """
 
 from collections.abc import Callable
@@ -9,25 +9,36 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import ConfigDict, Field, StrictBool
 
+from model import limits
 from model.arrays import Floats, Ints, normalised
 from model.errors import StudyError
 from model.input import Sources
-from model.learners.chain_form import ChainForm
-from model.learners.contract import Exact, Examples, ExamplesOrLimit, Learner
+from model.learners.chain_form import ChainForm, chain_cost
+from model.learners.contract import Exact, ExamplesOrLimit, Learner
+from model.learners.failures import InverseFailing, LeastFailing
 from model.learners.triggering import Triggering
 from model.settings import Range
+from model.settings.traits import Overridden
 from model.space import Space
 from model.space.languages import positions
 
 if TYPE_CHECKING:
     from model.learners.cohort import Cohort
 
+
+def _in_the_limit(study: Any, keys: tuple[str, ...]) -> str | None:
+    return (
+        "With no limit on sentences, steps are taken as tiny." if study.learner.examples == "limit" else None
+    )
+
+
 Rate = Annotated[
     float,
     Range(1e-12, 1, scale="log", usual=(0.0001, 0.5)),
+    Overridden(_in_the_limit),
     Field(title="Learning rate", description="γ: how far one sentence moves the weights."),
 ]
-_STEP = Range(0, 0.999, scale="log", usual=(0.0001, 0.5))
+_Step = Annotated[float, Range(0, 0.999, scale="log", usual=(0.0001, 0.5)), Overridden(_in_the_limit)]
 
 
 class Selectional(Learner):
@@ -38,13 +49,19 @@ class Selectional(Learner):
     variants: ClassVar[dict[str, dict[str, Any]]] = {"selectional": {}}
 
     kind: Literal["selectional"] = "selectional"
-    reward: Annotated[float, _STEP] = Field(
-        0.01, title="Reward", description="v: added to a grammar that parses."
-    )
-    penalty: Annotated[float, _STEP] = Field(
-        0.01, title="Penalty", description="w: taken from a grammar that fails."
-    )
-    examples: Examples = 128
+    reward: _Step = Field(0.01, title="Reward", description="v: added to a grammar that parses.")
+    penalty: _Step = Field(0.01, title="Penalty", description="w: taken from a grammar that fails.")
+    examples: ExamplesOrLimit = "limit"
+
+    def is_exact(self, space: Space) -> bool:
+        return self.examples == "limit"
+
+    def exact(self, space: Space, sources: Sources) -> Exact:
+        if self.reward == self.penalty == 0:
+            raise StudyError(
+                "with neither reward nor penalty, nothing is ever learned", ("learner", "reward")
+            )
+        return LeastFailing(space, sources)
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
         leaves = 1 << (space.size - 1).bit_length()
@@ -98,13 +115,15 @@ class RewardPenalty(Learner):
 
     kind: Literal["reward-penalty"] = "reward-penalty"
     rate: Rate = 0.01
-    examples: ExamplesOrLimit = 128
+    examples: ExamplesOrLimit = "limit"
 
     def is_exact(self, space: Space) -> bool:
         return True
 
     def exact(self, space: Space, sources: Sources) -> Exact:
         """The mean weights follow I + rate (T - I), where T leaves a grammar that fails for any other."""
+        if self.examples == "limit":
+            return InverseFailing(space, sources)
         wandering = Triggering(greedy=False, single_value=False)
         try:
             origins, leaps = wandering.origins(space), wandering.rates(space)
@@ -117,6 +136,11 @@ class RewardPenalty(Learner):
             return slowed
 
         return ChainForm(sources, origins, rates, self.first_guess(space), self.examples)
+
+    def exact_cost(self, space: Space) -> limits.Cost:
+        if self.examples == "limit":
+            return super().exact_cost(space)
+        return chain_cost(space, space.size, self.examples)
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
         return np.tile(self.first_guess(space), (len(chance), 1))
@@ -145,7 +169,27 @@ class PerParameter(Learner):
     kind: Literal["per-parameter"] = "per-parameter"
     rate: Rate = 0.01
     reward_only: StrictBool = Field(False, title="Reward only", description="A failure changes nothing.")
-    examples: Examples = 128
+    examples: ExamplesOrLimit = "limit"
+
+    def is_exact(self, space: Space) -> bool:
+        return self.examples == "limit"
+
+    def exact(self, space: Space, sources: Sources) -> Exact:
+        from model.learners.parameter_limit import MeanFlowRest
+
+        return MeanFlowRest(space, sources, penalises=not self.reward_only)
+
+    def exact_cost(self, space: Space) -> limits.Cost:
+        counting = super().exact_cost(space)
+        return counting._replace(operations=counting.operations + 2000 * space.size * space.width**2)
+
+    def why_it_fails(self, space: Space, heard: Floats, target: int) -> str:
+        if self.reward_only:
+            return "rewards lead it to a local maximum, where no one parameter can do better"
+        return (
+            "a failure penalises every parameter's value, the right ones too, so the weights come to rest "
+            "short of the target. That is this learner's own failing; Reward only does not have it"
+        )
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
         from model.simd import WIDTH

@@ -1,17 +1,6 @@
 """Populations: one generation's step, and runs of many."""
 
-from model.population.events import phases, settled_laws
 from model.population.runs import Run, evolve, first_generation, last_generation, run, run_many
 from model.population.step import Step
 
-__all__ = [
-    "Run",
-    "Step",
-    "evolve",
-    "first_generation",
-    "last_generation",
-    "phases",
-    "run",
-    "run_many",
-    "settled_laws",
-]
+__all__ = ["Run", "Step", "evolve", "first_generation", "last_generation", "run", "run_many"]

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from model import limits
 from model.arrays import Floats, normalised
-from model.errors import StudyError, at
+from model.errors import StudyError
 from model.input import Silence, Sources
-from model.population.events import phases
+from model.population.cost import afford, populations_of, replicates_of
 from model.population.step import Step
 from model.settings import shares_of
 from model.study import Study
+from model.study.phases import phases
 from model.work import Progress, Work, finish
 
 
@@ -49,11 +49,6 @@ def _warn(study: Study) -> None:
         warnings.warn(caution.message, stacklevel=3)
 
 
-def replicates_of(study: Study) -> int:
-    finite = any(settings.population.size != "infinite" for settings in phases(study).values())
-    return study.population.replicates if finite else 1
-
-
 def first_generation(study: Study, starts: Floats) -> Floats:
     """(starts, grammars) -> (starts, communities, grammars). A community with a start of its own keeps it."""
     shares = np.repeat(starts[:, None], max(len(study.communities), 1), axis=1)
@@ -63,33 +58,31 @@ def first_generation(study: Study, starts: Floats) -> Floats:
     return shares
 
 
-def evolve(study: Study, starts: ArrayLike | None = None, pooled: Sources | None = None) -> Work[Run]:
-    """`run` or `run_many`, yielding the run so far after each generation."""
-    size, length, replicates = study.space.size, study.population.generations + 1, replicates_of(study)
+def evolve(
+    study: Study, starts: ArrayLike | None = None, pooled: Sources | None = None, detailed: bool = True
+) -> Work[Run]:
+    """`run` or `run_many`, yielding the run so far after each generation.
+
+    Only a run from the study's own start can be `detailed`, with each history and community kept apart.
+    """
+    size, length, spread = study.space.size, study.population.generations + 1, populations_of(study)
     first = shares_of(study.population.start, study.space)[None] if starts is None else _checked(starts, size)
-    histories = (replicates, max(len(study.communities), 1))
-    with at("population", "generations"):
-        spread = histories[0] * histories[1]
-        limits.require(
-            first.size * (length * spread if starts is None else length + spread),
-            limits.RESULT,
-            "shares in one result",
-        )
+    detailed &= starts is None
+    afford(study, len(first), length - 1, "detail" if detailed else "means")
     means = np.empty((length, len(first), size))
-    detail = (
-        None
-        if starts is not None
-        else means[:, :, None]
-        if spread == 1
-        else np.empty((length, *histories, size))
-    )
-    errors = None
     shares = means[:, 0] if starts is None else means.swapaxes(0, 1)
+    detail = errors = None
+    if detailed:
+        detail = (
+            means[:, :, None]
+            if spread == 1
+            else np.empty((length, replicates_of(study), spread // replicates_of(study), size))
+        )
     for t, (state, error) in enumerate(_generations(study, first, length - 1, starts is None, pooled)):
         means[t] = state[:, 0] if spread == 1 else state.reshape(len(first), spread, size).mean(axis=1)
         if detail is not None and spread > 1:
             detail[t] = state
-        if error is not None and starts is None:
+        if error is not None and detailed:
             errors = np.zeros((length, size)) if errors is None else errors
             errors[t] = np.sqrt((error**2).sum(axis=(0, 1))) / spread
         if t:
@@ -100,6 +93,7 @@ def evolve(study: Study, starts: ArrayLike | None = None, pooled: Sources | None
 
 def last_generation(study: Study, starts: Floats, generations: int) -> Work[Floats]:
     """Only where the starts end: (starts, replicates, communities, grammars)."""
+    afford(study, len(starts), generations, "nothing")
     for t, (state, _) in enumerate(_generations(study, starts, generations, False, None)):  # noqa: B007
         yield Progress(t / max(generations, 1))
     return state.reshape(len(starts), -1, *state.shape[1:])

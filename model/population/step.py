@@ -8,6 +8,7 @@ from model import limits
 from model.arrays import Floats, normalised
 from model.errors import StudyError, at
 from model.input import Sources, sources
+from model.population.cost import simulated_children
 from model.study import Study
 
 
@@ -77,12 +78,11 @@ class Step:
 
         Each start has `replicates` rows in turn. All starts use the same random numbers.
         """
-        size = self.study.population.size
-        if self.exact is not None and size == "infinite":
+        size, count = self.study.population.size, simulated_children(self.study)
+        if not count and size == "infinite":
             return self(shares), None
-        if self.exact is not None and self.study.learner.holds_one_grammar:
+        if not count:
             return self._sampled(self(shares), int(size), generation, replicates), None
-        count = self.study.population.children if size == "infinite" else size
         means, squares = self._simulated(shares, count, generation, replicates) / count
         if size == "infinite":
             return normalised(means), np.sqrt(np.maximum(squares - means**2, 0) / (count - 1))
@@ -99,9 +99,6 @@ class Step:
         from model.learners.cohort import Nursery
 
         study, voices = self.study, self.voices(shares)
-        if study.learner.examples == "limit":
-            cause = "must be a number in a finite population, whose children are simulated one by one"
-            raise StudyError(cause, ("learner", "examples"))
         sums = np.zeros((2, *shares.shape))
         for row, community in np.ndindex(shares.shape[:2]):
             key = (study.seed, row % replicates, generation, community)
@@ -115,8 +112,7 @@ class Step:
                 nursery = Nursery(
                     study.learner, study.space, self.sources.heard(self.sources.mix(speakers[None]))[0]
                 )
-                with at("learner", "examples"):
-                    sums[:, row, community] += nursery.adults(
-                        (*key, teacher), children, study.learner.examples
-                    )
+                sums[:, row, community] += nursery.adults(
+                    (*key, teacher), children, int(study.learner.examples)
+                )
         return sums

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -10,7 +11,7 @@ from scipy.sparse import csr_array
 from model import limits
 from model.arrays import Ints
 from model.space import masks
-from model.work import checkpoint, remembered
+from model.work import cached, checkpoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +53,20 @@ def positions(settings: Ints, wanted: Ints) -> Ints:
     return np.where(settings[nearest] == wanted, nearest, -1).astype(np.int32)
 
 
-@remembered(3)
-def prepare(width: int, listed: tuple[int, ...] | None, table: tuple[bytes, ...]) -> Languages:
+class MaskTable(NamedTuple):
+    """All that the languages of a space depend on."""
+
+    width: int
+    listed: tuple[int, ...] | None
+    masks: tuple[bytes, ...]  # each sentence's
+
+    def __hash__(self) -> int:
+        return hash((self.width, len(self.masks)))  # quick, however large the table
+
+
+@cached(3)
+def prepare(given: MaskTable) -> Languages:
+    width, listed, table = given
     settings = np.arange(2**width) if listed is None else np.array(listed)
     codes, bounds = _joined(table)
     wild = np.unique(np.searchsorted(bounds, np.flatnonzero(codes > masks.LOW), side="right") - 1)

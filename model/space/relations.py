@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from model.arrays import Ints
 from model.space.languages import Languages
-from model.work import checkpoint, remembered
+from model.work import cached, checkpoint
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def relations(languages: Languages) -> Relations:
     return Relations(languages.sizes, language, tuple(within))
 
 
-@remembered(2)
+@cached(2)
 def islands(languages: Languages) -> int:
     """Into how many parts the space falls when only one parameter may change at a time."""
     count, width = languages.neighbours.shape

@@ -9,12 +9,15 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from frozendict import frozendict
 
 from model import limits
 from model.arrays import Bools, Ints
 from model.errors import StudyError, at, quoted, unknown
 from model.space import colag, masks
-from model.space.languages import Languages, prepare
+from model.space.languages import Languages, MaskTable, prepare
+
+RANKS = ("first", "second")
 
 
 class Sentence(NamedTuple):
@@ -48,9 +51,13 @@ class Space:
     parameters: tuple[str, ...]
     sentences: tuple[Sentence, ...] = field(repr=False)
     listed: tuple[int, ...] | None = field(default=None, repr=False)  # None: every setting, ascending
-    names: Mapping[int, str] = field(default_factory=dict)  # by setting
+    names: Mapping[int, str] = frozendict()  # by setting
+    # What renamed parameters and sentences were first called, by which earlier runs know them.
+    first_names: Mapping[str, str] = field(default=frozendict(), compare=False, repr=False)
+    first_texts: Mapping[str, str] = field(default=frozendict(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "names", frozendict(self.names))
         with at("parameters"):
             check_parameters(self.parameters, complete=self.listed is None)
         with at("sentences"):
@@ -69,6 +76,10 @@ class Space:
                 check_name(name)
                 if self.position(setting) is None:
                     raise StudyError(f"{masks.decode(setting, self.width)} is not in the space")
+
+    def __hash__(self) -> int:
+        """Not of the sentences themselves, of which there may be a million."""
+        return hash((self.parameters, len(self.sentences)))
 
     @property
     def width(self) -> int:
@@ -95,14 +106,18 @@ class Space:
     @property
     def languages(self) -> Languages:
         """Not kept on the space, so that a long undo history does not hold a matrix for each step."""
-        return prepare(self.width, self.listed, self._masks)
+        return prepare(self._masks)
 
     @cached_property
-    def _masks(self) -> tuple[bytes, ...]:
-        return tuple([sentence.masks for sentence in self.sentences])
+    def _masks(self) -> MaskTable:
+        return MaskTable(self.width, self.listed, tuple([sentence.masks for sentence in self.sentences]))
 
     def bits(self, grammar: int) -> str:
         return format(self.settings[grammar], f"0{self.width}b")
+
+    @cached_property
+    def listed_bits(self) -> tuple[str, ...] | None:
+        return None if self.listed is None else tuple(map(self.bits, range(self.size)))
 
     def label(self, grammar: int) -> str:
         """The name, or else the bits in brackets, which a spreadsheet keeps as text."""
@@ -126,7 +141,14 @@ class Space:
         return {name: setting for setting, name in self.names.items()}
 
     def is_colag_id(self, reference: str) -> bool:
-        return self.width == len(colag.PARAMETERS) and reference.isdecimal() and len(reference) <= 4
+        """Only in a space that is known as CoLAG, by its parameters or by one of its languages."""
+        if self.width != len(colag.PARAMETERS) or not reference.isdecimal() or len(reference) > 4:
+            return False
+        return self.parameters == colag.PARAMETERS or bool(self.names.items() & colag.LANGUAGES.items())
+
+    def ranked(self, reference: str) -> int:
+        """The position of a grammar that may also be given as the "first" or the "second"."""
+        return min(RANKS.index(reference), self.size - 1) if reference in RANKS else self.grammar(reference)
 
     def grammar(self, reference: str) -> int:
         """The position of the grammar with this name or these bits."""
@@ -161,6 +183,10 @@ class Space:
     def parsers(self, sentence: int) -> Bools:
         """Which grammars have a sentence. This needs no prepared matrix."""
         return masks.matching(self.sentences[sentence].masks, self.settings)
+
+    def with_value(self, parameter: int, value: int) -> str:
+        """The mask of the grammars in which one parameter has this value."""
+        return "*" * parameter + str(value) + "*" * (self.width - parameter - 1)
 
     def matching(self, mask: str) -> Bools:
         return masks.matching(masks.parse([mask], self.width), self.settings)

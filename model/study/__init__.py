@@ -1,7 +1,8 @@
 """The study: everything needed to repeat a result, as one frozen, checked value."""
 
 from model.study.files import load, loads
-from model.study.paths import setting, with_setting, with_settings
+from model.study.overrides import with_setting, with_settings
+from model.study.paths import setting
 from model.study.saving import export_space, save
 from model.study.schema import Study
 

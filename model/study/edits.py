@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from model.arrays import Bools
 from model.errors import StudyError, at, quoted
-from model.settings import Gone, Renaming, shares_of
+from model.learners import learner_class
+from model.settings import shares_of
+from model.settings.declarations import fields_of
 from model.space import Sentence, Space, masks
+from model.study.changes import changed
+from model.study.kinds import learner_of_kind, with_kinds_spelled_out
 from model.study.links import Link
-from model.study.paths import with_settings
+from model.study.paths import assuming_settings, describe
+from model.study.renaming import Gone, Renaming, record_drop, renamed, resolving
 from model.study.schema import Study
 from model.tables.spaces import Imported
 
@@ -29,23 +35,45 @@ def unused(stem: str, position: int, taken: Collection[str]) -> str:
 
 def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> Study:
     """The study on another space, less the settings that refer to what that space lacks."""
+    known, given = resolving(study), renaming or Renaming()
 
-    def kept(exists: Callable[[str], bool]) -> Callable[[str], str]:
-        def keep(reference: str) -> str:
-            if not exists(reference):
+    def kept(referent: str, exists: Callable[[str], bool]) -> Callable[[str], str]:
+        def follow(reference: str) -> str:
+            new: str = getattr(given, referent)(getattr(known, referent)(reference))
+            if not exists(new):
                 raise Gone
-            return reference
+            return new
 
-        return keep
+        return follow
 
-    pruning = Renaming(
-        grammar=kept(lambda bits: len(bits) == space.width and space.position(int(bits, 2)) is not None),
-        mask=kept(lambda mask: len(mask) == space.width),
-        sentence=kept(lambda text: text in space.sentence_at),
-        tag=kept(lambda tag: tag in space.tags),
-        merging=True,
+    following = Renaming(
+        grammar=kept(
+            "grammar", lambda bits: len(bits) == space.width and space.position(int(bits, 2)) is not None
+        ),
+        mask=kept("mask", lambda mask: len(mask) == space.width),
+        sentence=kept("sentence", lambda text: text in space.sentence_at),
+        tag=kept("tag", lambda tag: tag in space.tags),
+        is_edit=True,
     )
-    return Study.of(space, study.renamed(renaming or Renaming()).renamed(pruning).settings(), study.link)
+    return Study.of(space, renamed(study, following).settings(), study.link)
+
+
+def _reordered(study: Study, reorder: Callable[[Study], Study]) -> Study:
+    """Defaults that go by position are written in, wherever the new order would change their meaning."""
+    study = with_kinds_spelled_out(study, _learner_that_refers)
+    blanks = [each for each in assuming_settings(study) if each.value == each.declaration.default]
+    plain = reorder(study)
+    written = reorder(changed(study, [(each.keys, each.effective) for each in blanks]))
+    moved = [(each.keys, describe(written, each.keys).effective) for each in blanks]
+    return changed(
+        plain, [(keys, value) for keys, value in moved if describe(plain, keys).effective != value]
+    )
+
+
+def _learner_that_refers(study: Study, kind: str) -> dict[str, Any] | None:
+    """The learner of this kind, if it is the cue learner or another whose default names a grammar."""
+    defaults = [each.default for each in fields_of(learner_class(kind)).values() if each.refers]
+    return learner_of_kind(study, kind) if any(defaults) and kind != study.learner.kind else None
 
 
 def from_table(imported: Imported, link: Link | None, study: Study | None = None) -> Study:
@@ -59,43 +87,43 @@ def from_table(imported: Imported, link: Link | None, study: Study | None = None
         study = with_space(study, space)
     else:  # the same name is the same grammar
         old, new = study.space.names, {name: masks.decode(g, space.width) for g, name in space.names.items()}
-        by_name = Renaming(grammar=lambda bits: new.get(old.get(int(bits, 2), ""), ""), merging=True)
+        by_name = Renaming(grammar=lambda bits: new.get(old.get(int(bits, 2), ""), ""), is_edit=True)
         study = with_space(study, space, by_name)
     remedies = [caution.remedy[1:] for caution in study.learner.cautions(space) if caution.remedy]
     weights = [(("input", "weights"), imported.weights)] if imported.weights else []
-    return with_settings(study, [*remedies, *weights]).model_copy(update={"link": link})
+    return changed(study, [*remedies, *weights]).model_copy(update={"link": link})
 
 
 # Communities, events and sweeps
 
 
-def rename_entry(study: Study, section: str, old: str, new: str) -> Study:
-    entries, new = getattr(study, section), new.strip()
-    if not new or (new != old and new in entries):
-        raise StudyError(f"the name {quoted(new)} is taken" if new else "a name cannot be blank")
-    return study.model_copy(
-        update={section: {new if name == old else name: own for name, own in entries.items()}}
-    )
+def rename_entries(study: Study, section: str, names: Mapping[str, str | None]) -> Study:
+    """Rename some of the communities, events or sweeps, with all that refers to them. None removes one."""
+    entries = list(getattr(study, section))
+    names = {old: new if new is None else new.strip() for old, new in names.items()}
+    after = [names.get(old, old) for old in entries]
+    for new in (name for name in names.values() if name is not None):
+        if not new or after.count(new) > 1:
+            raise StudyError(f"the name {quoted(new)} is taken" if new else "a name cannot be blank")
+
+    def follow(name: str) -> str:
+        if (new := names.get(name, name)) is None:
+            raise Gone
+        return new
+
+    referent = {"communities": "community", "events": "event", "sweeps": "sweep"}[section]
+    renaming: dict[str, Any] = {referent: follow, "is_edit": True}
+    return renamed(study, Renaming(**renaming), removed=[(section, name) for name in names])
 
 
 def rename_communities(study: Study, names: Mapping[str, str | None]) -> Study:
     """None removes a community."""
-
-    def renamed(name: str) -> str:
-        if (new := names.get(name, name)) is None:
-            raise Gone
-        return new.strip()
-
-    for old, new in names.items():
-        if new is not None:
-            study = rename_entry(study, "communities", old, new)
-    kept = {name: own for name, own in study.communities.items() if names.get(name, name) is not None}
-    return study.model_copy(update={"communities": kept}).renamed(Renaming(community=renamed))
+    return rename_entries(study, "communities", names)
 
 
 def start_everyone(study: Study, mix: Mapping[str, float] | None) -> Study:
     """In every community, whatever starts they had of their own."""
-    return with_settings(
+    return changed(
         study,
         [*((("communities", name, "start"), None) for name in study.communities), ("population.start", mix)],
     )
@@ -118,7 +146,7 @@ def lay_out(study: Study, count: int, ring: bool = False, share: float = 0.05) -
     )
     if names and len(absent):
         communities[names[0]]["start"] = study.space.bits(int(absent[0]))
-    return with_settings(
+    return changed(
         rename_communities(study, dict.fromkeys(study.communities)), [("communities", communities)]
     )
 
@@ -126,23 +154,30 @@ def lay_out(study: Study, count: int, ring: bool = False, share: float = 0.05) -
 # Sentences
 
 
-def change_sentences(study: Study, changed: Mapping[int, Sentence]) -> Study:
+def change_sentences(study: Study, given: Mapping[int, Sentence]) -> Study:
     """Replace sentences by position. Positions past the end add sentences."""
     old = study.space.sentences
-    sentences = list(old) + [changed[s] for s in sorted(changed) if s >= len(old)]
+    sentences = list(old) + [given[s] for s in sorted(given) if s >= len(old)]
     texts, tags = {}, {}
-    for s, new in changed.items():
+    for s, new in given.items():
         if s < len(old):
             sentences[s] = new
             texts[old[s].text] = new.text
             lost, gained = set(old[s].tags) - set(new.tags), set(new.tags) - set(old[s].tags)
             if len(lost) == len(gained) == 1:
                 tags[lost.pop()] = gained.pop()
-    space = replace(study.space, sentences=tuple(sentences))
+    first_texts = _first_names(study.space.first_texts, texts)
+    space = replace(study.space, sentences=tuple(sentences), first_texts=first_texts)
     # A tag is renamed when a new one takes its place everywhere.
     tags = {was: now for was, now in tags.items() if was not in space.tags and now not in study.space.tags}
-    renaming = Renaming(sentence=lambda t: texts.get(t, t), tag=lambda t: tags.get(t, t), merging=True)
+    renaming = Renaming(sentence=lambda t: texts.get(t, t), tag=lambda t: tags.get(t, t), is_edit=True)
     return with_space(study, space, renaming)
+
+
+def _first_names(known: Mapping[str, str], names: Mapping[str, str]) -> dict[str, str]:
+    """What each thing was first called, once these old names have become new ones."""
+    kept = {now: first for now, first in known.items() if now not in names}
+    return kept | {new: known.get(old, old) for old, new in names.items() if new != known.get(old, old)}
 
 
 def new_sentence(space: Space, position: int) -> Sentence:
@@ -203,15 +238,20 @@ def keep_grammars(study: Study, settings: Sequence[int]) -> Study:
     space, existing = study.space, set(settings)
     complete = len(settings) == 2**space.width and list(settings) == sorted(settings)
     names = {setting: name for setting, name in space.names.items() if setting in existing}
-    return with_space(study, replace(space, listed=None if complete else tuple(settings), names=names))
+    kept = replace(space, listed=None if complete else tuple(settings), names=names)
+    if existing == set(space.settings.tolist()):
+        return _reordered(study, lambda study: with_space(study, kept))
+    return with_space(study, kept)
 
 
 # Parameters
 
 
 def rename_parameters(study: Study, names: Mapping[int, str]) -> Study:
-    parameters = tuple(names.get(p, old).strip() for p, old in enumerate(study.space.parameters))
-    return with_space(study, replace(study.space, parameters=parameters))
+    space = study.space
+    new = {old: names.get(p, old).strip() for p, old in enumerate(space.parameters)}
+    first_names = _first_names(space.first_names, new)
+    return with_space(study, replace(space, parameters=tuple(new.values()), first_names=first_names))
 
 
 def add_parameter(study: Study) -> Study:
@@ -221,13 +261,13 @@ def add_parameter(study: Study) -> Study:
     listed = space.listed and tuple(2 * setting + bit for setting in space.listed for bit in (0, 1))
     names = {2 * setting: name for setting, name in space.names.items()}
     with at("space"):
-        wider = Space(parameters, (), listed, names)
+        wider = replace(space, parameters=parameters, sentences=(), listed=listed, names=names)
     wider = replace(wider, sentences=_recoded(space, lambda codes: codes << 1 | 1 << 32))
     return with_space(study, wider, Renaming(grammar=lambda bits: bits + "0", mask=lambda mask: mask + "*"))
 
 
 def reorder_parameters(study: Study, order: Sequence[int]) -> Study:
-    return _with_parameters(study, study.space, order)
+    return _reordered(study, lambda study: _with_parameters(study, study.space, order))
 
 
 def remove_parameter(study: Study, parameter: int, value: int) -> Study:
@@ -252,6 +292,8 @@ def remove_parameter(study: Study, parameter: int, value: int) -> Study:
         names={setting: name for setting, name in space.names.items() if agrees(setting)},
     )
     weights = {bits: own for bits, own in study.input.weights.items() if agrees(int(bits, 2))}
+    for bits in study.input.weights.keys() - weights.keys():
+        record_drop(study, ("input", "weights", bits))
     study = study.model_copy(update={"input": study.input.model_copy(update={"weights": weights})})
     return _with_parameters(study, half, [p for p in range(space.width) if p != parameter])
 
@@ -269,13 +311,19 @@ def _with_parameters(study: Study, space: Space, order: Sequence[int]) -> Study:
     def picked(mask: str) -> str:
         return "".join(mask[p] for p in order)
 
-    new = Space(
-        tuple(space.parameters[p] for p in order),
-        _recoded(space, moved),
-        space.listed and settings(space.listed),
-        dict(zip(settings(space.names), space.names.values(), strict=True)),
+    def picked_mask(mask: str) -> str:
+        if any(sign != "*" for p, sign in enumerate(mask) if p not in order):  # it would now match others
+            raise Gone
+        return picked(mask)
+
+    new = replace(
+        space,
+        parameters=tuple(space.parameters[p] for p in order),
+        sentences=_recoded(space, moved),
+        listed=space.listed and settings(space.listed),
+        names=dict(zip(settings(space.names), space.names.values(), strict=True)),
     )
-    return with_space(study, new, Renaming(grammar=picked, mask=picked, merging=True))
+    return with_space(study, new, Renaming(grammar=picked, mask=picked_mask))
 
 
 def _recoded(space: Space, recode: Callable[[masks.Codes], masks.Codes]) -> tuple[Sentence, ...]:

@@ -7,10 +7,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from model import disk
+from model import disk, limits
 from model.errors import StudyError, at, quoted, unknown
+from model.study import migrations
 from model.study.history import read_history
-from model.study.schema import Study, naming, under_weights
+from model.study.overrides import put
+from model.study.renaming import naming, renamed
+from model.study.schema import Study, under_weights
 from model.study.space_section import read_section
 from model.work import Work, finish
 
@@ -28,7 +31,11 @@ def examples() -> list[str]:
 
 
 def example(name: str) -> Study:
-    return loads((files("resources") / "examples" / f"{name}.toml").read_text("utf-8"))
+    return loads(_example_text(name))
+
+
+def _example_text(name: str) -> str:
+    return (files("resources") / "examples" / f"{name}.toml").read_text("utf-8")
 
 
 def load(source: str | os.PathLike[str]) -> Study:
@@ -36,16 +43,18 @@ def load(source: str | os.PathLike[str]) -> Study:
     return finish(reading(source))
 
 
-def reading(source: str | os.PathLike[str], moved: Mapping[str, Path] | None = None) -> Work[Study]:
-    """`load`, with progress. `moved` says, by section, where linked tables are now."""
+def reading(
+    source: str | os.PathLike[str], amended: Mapping[tuple[str, ...], object] | None = None
+) -> Work[Study]:
+    """`load`, with progress. `amended` stands in for keys of the file, such as where a table is now."""
     path = Path(source)
     with at(file=path):
         if not path.is_file() and str(source) in examples():
-            return example(str(source))
+            return (yield from _parsed(_example_text(str(source)), Path(), amended))
         if not path.exists() and not path.suffix:
-            for study in map(example, examples()):
-                if study.title.casefold() == str(source).casefold():
-                    return study
+            for name in examples():
+                if example(name).title.casefold() == str(source).casefold():
+                    return (yield from _parsed(_example_text(name), Path(), amended))
             raise StudyError(unknown("file or example", str(source), examples()))
         try:
             with disk.opened(path) as file:
@@ -55,33 +64,37 @@ def reading(source: str | os.PathLike[str], moved: Mapping[str, Path] | None = N
             raise StudyError(
                 f"line {line} is not UTF-8 text; save the study with the UTF-8 encoding"
             ) from None
-        return (yield from _parsed(text, path.resolve().parent, moved))
+        return (yield from _parsed(text, path.resolve().parent, amended))
 
 
 def loads(text: str) -> Study:
+    """A study from the text of its file. Any tables that it names are relative to the current folder."""
     return finish(_parsed(text, Path()))
 
 
-def _parsed(text: str, folder: Path, moved: Mapping[str, Path] | None = None) -> Work[Study]:
+def _parsed(text: str, folder: Path, amended: Mapping[tuple[str, ...], object] | None = None) -> Work[Study]:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise StudyError(f"is not valid TOML: {error}") from None
+    limits.check_depth(document)
     _check_format(document.pop("format", None))
-    for name, table in (moved or {}).items():
-        document[name]["file"] = str(table)
+    is_old = migrations.is_from_first_release(document)
+    document.pop("saved_by", None)
+    for keys, value in (amended or {}).items():
+        put(document, keys, value)
     if "history" in document:
         with at("history"):
             document["history"] = yield from read_history(document["history"], folder)
-        document.setdefault(
-            "space", {"parameters": ["parameter 1"], "sentences": []}
-        )  # enough for logistic curves
+        # This is enough for logistic curves.
+        document.setdefault("space", {"parameters": ["parameter 1"], "sentences": []})
     if "space" not in document:
         Study.checked(document)  # names a misspelt [space], or else the missing one
 
     with at("space"):
         space, link, weights = yield from read_section(document.pop("space"), folder)
-    return Study.of(space, under_weights(document, weights, space), link)
+    study = Study.of(space, under_weights(document, weights, space), link)
+    return migrations.from_first_release(study) if is_old else study
 
 
 def _check_format(given: object) -> None:
@@ -96,4 +109,7 @@ def _check_format(given: object) -> None:
 
 def written_settings(study: Study) -> dict[str, Any]:
     """Everything but the space, as a file holds it: with defaults written out, and grammars by name."""
-    return {"format": FORMAT} | study.renamed(naming(study.space)).settings()
+    from importlib.metadata import version  # slow to load
+
+    signature = {"format": FORMAT, "saved_by": f"Langchange {version('langchange-gui')}"}
+    return signature | renamed(study, naming(study.space)).settings()

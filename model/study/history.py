@@ -1,5 +1,6 @@
 """The `[history]` section: observations, what they are observations of, and what to fit to them."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,12 +8,12 @@ from pydantic import BeforeValidator, Field, InstanceOf, StrictStr
 
 from model import disk
 from model.errors import StudyError, at
-from model.settings import EACH, SHARE, Range, Refers, Renaming, Section
+from model.settings import SHARE, Range, Section
+from model.settings.traits import Assumed, Called, Entries, SettingPath, labels
 from model.study import links
 from model.study.columns import Columns, Text
-from model.study.references import SettingPath, renamed_path
 from model.study.society import GENERATIONS
-from model.study.view import Observable
+from model.study.view import Observable, last_value
 from model.tables.reader import Reading, Source
 from model.tables.records import Records, read_records
 from model.work import Work
@@ -20,47 +21,42 @@ from model.work import Work
 Number = Annotated[float, Range(-1e300, 1e300)]
 
 
-def _rename_paths(paths: tuple[str, ...], renaming: Renaming) -> tuple[str, ...]:
-    return tuple(_rename_bounds(dict.fromkeys(paths), renaming))
-
-
-def _rename_bounds(bounds: dict[str, Any], renaming: Renaming) -> dict[str, Any]:
-    return {
-        path: same[0]
-        for path, same in renaming.keys(bounds, lambda path: renamed_path(path, renaming)).items()
-    }
+def _usual_subject(study: Any) -> Observable:
+    """What the data observe, or else the last parameter."""
+    observed: Observable = study.history.observe
+    return Observable(speakers=last_value(study)) if observed.is_empty else observed
 
 
 class Goal(Section):
     """Such as "under 5% V2 by generation 12"."""
 
-    observe: Observable = Observable()
-    side: Literal["under", "over"] = Field(
-        "under", title="", json_schema_extra={"labels": ["is under", "is over"]}
-    )
+    observe: Annotated[Observable, Assumed(_usual_subject), Called("What the goal is about")] = Observable()
+    side: Annotated[Literal["under", "over"], labels("is under", "is over")] = Field("under", title="")
     share: Annotated[float, SHARE] = Field(0.05, title="")
     generation: Annotated[int, GENERATIONS] = Field(12, title="by generation")
-    setting: SettingPath = "input.contact.share"
+    setting: Annotated[SettingPath, Called("The setting that the goal searches")] = "input.contact.share"
 
 
 class History(Section):
-    columns: Columns = Field(
-        Columns(), title="Which column is which…"
-    )  # by default, worked out from the headings
-    filters: dict[str, tuple[Text, ...]] = Field(default_factory=dict)  # for a column, the values to keep
+    # By default, the columns are worked out from the headings.
+    columns: Columns = Field(Columns(), title="Which column is which…")
+    filters: Mapping[str, tuple[Text, ...]] = Field(default_factory=dict)  # for a column, the values to keep
     colour: StrictStr | None = None  # a column; by default, the context
-    observe: Observable = Field(Observable(), title="Observe…")
-    contexts: Annotated[dict[str, Observable], EACH] = Field(
+    observe: Annotated[Observable, Called("What the data observe")] = Field(Observable(), title="Observe…")
+    # For those contexts that observe something of their own.
+    contexts: Annotated[Mapping[str, Observable], Entries("What the context {0} observes")] = Field(
         default_factory=dict
-    )  # those that observe their own
+    )
     first_year: Annotated[float, Range(-20_000, 20_000, usual=(500, 2000))] | None = Field(
         None, title="First year", description="The year of generation 0; by default, the data's first."
     )
     years_per_generation: Annotated[float, Range(0.01, 1000, scale="log", usual=(5, 100))] = Field(
         25.0, title="Years a generation"
     )
-    free: Annotated[tuple[StrictStr, ...], Refers(_rename_paths)] = ()
-    bounds: Annotated[dict[str, tuple[Number, Number]], Refers(_rename_bounds)] = Field(default_factory=dict)
+    free: Annotated[tuple[SettingPath, ...], Called("Setting to fit")] = ()
+    bounds: Annotated[Mapping[SettingPath, tuple[Number, Number]], Entries("The bounds of a fit")] = Field(
+        default_factory=dict
+    )
     dispersion: Annotated[float | Literal["estimate"], Range(1, 1e9, word="estimate")] = "estimate"
     rivals: tuple[StrictStr, ...] = ()  # other studies' files
     goal: Goal = Goal()

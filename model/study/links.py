@@ -16,7 +16,7 @@ from model.tables.cells import guarded
 from model.tables.layout import Choices
 from model.tables.records import Records
 from model.tables.writing import write_space
-from model.work import remembered
+from model.work import cached
 
 EMBEDDED_SENTENCES = 5000
 EMBEDDED_MASKS = 30_000
@@ -89,7 +89,7 @@ def _holds(table: Path, digest: str) -> bool:
     return table.is_file() and checksum(table) == digest
 
 
-@remembered(1)
+@cached(1)
 def _table_bytes(space: Space) -> bytes:
     content = io.BytesIO()
     stream = io.TextIOWrapper(content, "utf_8_sig", newline="")

@@ -1,78 +1,79 @@
 """A study's numeric settings, as sweeps, events, fits and goals offer them."""
 
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
-from model.errors import StudyError, spell
-from model.settings import Range, range_of
-from model.study.paths import field_of, numeric_range, setting
-from model.study.references import keys_of
+from model.errors import StudyError
+from model.settings import Range
+from model.settings.declarations import Declaration, fields_of
+from model.settings.traits import Flag, Refers, Role
+from model.study.paths import Setting, describe, part_of
+from model.study.phases import overridden
 from model.study.schema import Study
 
-_MOST = 200  # grammars or sentences offered one by one
+_MOST = 200  # entries of one table that are offered one by one
 
 
-def numeric_settings(study: Study) -> list[str]:
-    space, learner = study.space, study.learner
-    fields = type(learner).model_fields
-    paths: list[tuple[str, ...]] = [
-        ("learner", name) for name in fields if range_of(fields[name]) and learner.applies(name)
-    ]
-    paths = [path for path in paths if numeric_range(study, path)]
-    paths += [("input", "contact", "share"), ("input", "noise")]
-    paths += [("input", "overlap", key) for key in ("share", "a", "b") if study.input.overlap]
-    paths += [("input", "tags", tag) for tag in space.tags[:_MOST]]
-    notable = [
-        *(space.bits(space.grammar(name)) for name in space.names.values()),
-        *(study.population.start or ()),
-    ]
-    grammars = (
-        map(space.bits, range(space.size)) if space.size <= _MOST else list(dict.fromkeys(notable))[:_MOST]
-    )
-    paths += [("population", "start", bits) for bits in grammars]
-    paths += [("population", "size")]
-    paths += [
-        ("communities", name, "hears", other)
-        for name, own in study.communities.items()
-        for other in own.hears
-    ][:_MOST]
-    paths += [("space", "sentences", text, "weight") for text in space.texts[:_MOST]]
-    return list(map(spell, paths))
+def numeric_settings(study: Study) -> list[Setting]:
+    """Every number that bears on a run, but for how long it is followed."""
+    found = []
+    for name, declaration in sorted(
+        fields_of(Study).items(), key=lambda entry: entry[0] in ("space", "seed")
+    ):
+        if declaration.trait(Role) is not Role.ASIDE:
+            paths = _numbers(study, declaration, part_of(study, name), (name,))
+            found += [describe(study, keys) for keys in islice(paths, 3 * _MOST)]
+    return [each for each in found if each.range and each.roles != {Role.LENGTH}]
 
 
-def title_of(study: Study, path: str) -> str:
-    """In the linguist's words."""
-    keys, space = keys_of(path), study.space
-    match keys:
-        case ("population", "start", grammar):
-            return f"Starting share of {space.label(space.grammar(grammar))}"
-        case ("population", "start"):
-            return "Everyone starts with"
-        case ("input", "contact", "mix", grammar):
-            return f"Outsiders with {space.label(space.grammar(grammar))}"
-        case ("input", "tags", tag):
-            return f"Weight of the tag {tag}"
-        case ("input", "weights", grammar, text):
-            return f"Weight of “{text}” in {space.label(space.grammar(grammar))}"
-        case ("space", "sentences", text, "weight"):
-            return f"Weight of “{text}”"
-        case ("communities", name, "hears", other):
-            return f"How much {name} hears {other}"
-        case ("learner",):
-            return "Learner"
-    field = field_of(study, keys)
-    return field.title if field and field.title else path
+def live_settings(study: Study) -> list[Setting]:
+    """Those of the numeric settings that have an effect, and so are worth varying."""
+    return [each for each in numeric_settings(study) if overridden(study, each.keys) is None]
 
 
-def required_range(study: Study, path: str) -> Range:
-    limits = numeric_range(study, path)
-    if limits is None:
-        setting(study, path)  # a misspelt path is named here
-        raise StudyError("is not a number, so it cannot be searched over", keys_of(path))
-    return limits
+def _numbers(
+    study: Study, declaration: Declaration, value: Any, keys: tuple[str, ...]
+) -> Iterator[tuple[str, ...]]:
+    if declaration.form == "number" or declaration.has(Flag.VALUE_OF_PATH):
+        yield keys
+    elif declaration.form == "section" and value is not None:
+        for name, inner in declaration.fields(value).items():
+            yield from _numbers(study, inner, part_of(value, name), (*keys, name))
+    elif declaration.form == "table" and declaration.item is not None:
+        for key in islice(_offered_keys(study, declaration, value), _MOST):
+            yield from _numbers(study, declaration.item, part_of(value, key), (*keys, key))
 
 
-def usual_bounds(study: Study, path: str) -> tuple[float, float]:
-    """A range worth searching, which takes in the setting's present value."""
-    low, high = required_range(study, path).usual_ends
-    now: Any = setting(study, path)
-    return (min(low, now), max(high, now)) if isinstance(now, int | float) else (low, high)
+def _offered_keys(study: Study, table: Declaration, entries: Mapping[str, Any] | None) -> Iterator[str]:
+    """Those that the table has. Every tag has a weight, and every grammar a share of a mix that is in use."""
+    space, refers = study.space, table.key and table.key.trait(Refers)
+    if refers and refers.to == "tag":
+        return iter(space.tags)
+    if not table.has(Flag.MIX) or (entries is None and table.has(Flag.ADVANCED)):
+        return iter(entries or ())
+    if space.size <= _MOST:
+        return map(space.bits, range(space.size))
+    named = [space.bits(space.grammar(name)) for name in space.names.values()]
+    return iter(dict.fromkeys([*named, *(entries or ())]))
+
+
+def required_range(setting: Setting) -> Range:
+    if setting.range is None:
+        raise StudyError("is not a number, so it cannot be searched over", setting.keys)
+    return setting.range
+
+
+def bounds_around(setting: Setting, reach: float = 4) -> tuple[float, float]:
+    """The usual range, widened so that the present value can be multiplied or divided by `reach`."""
+    limits, now = required_range(setting), setting.value
+    low, high = limits.usual_ends
+    if not isinstance(now, int | float):
+        return low, high
+    low, high = min(low, now), max(high, now)
+    if limits.scale == "log":
+        low = min(low, now / reach)
+    if limits.scale == "log" or limits.low == 0:
+        high = max(high, max(now, limits.scale != "log") * reach)
+    low, high = max(low, limits.low), min(high, limits.high)
+    return (round(low), round(high)) if limits.whole else (low, high)

@@ -1,253 +1,244 @@
-"""Settings by path, such as `population.start."Old French"`: for overrides, sliders and scripts."""
+"""A setting by its path, such as `population.start."Old French"`, and all that is known about it."""
 
-import pathlib
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache
-from typing import Any, get_args, get_origin
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-from pydantic.fields import FieldInfo
-
-from model.errors import StudyError, at, quoted, spell, unknown
-from model.settings import AMOUNT, MIX, SHARE, Range, Section, mix_of, range_of, shares_of
+from model import limits
+from model.errors import Place, StudyError, at, quoted, spell, unknown
+from model.settings import SHARE, Range, Section, shares_of
+from model.settings.declarations import Declaration, fields_of
+from model.settings.traits import Assumed, Called, Entries, Flag, Refers, Role
 from model.space import Space
-from model.study.history import read_history
-from model.study.references import Path, keys_of
-from model.study.schema import Study, carried_over, learner_class, naming, under_weights
-from model.study.space_section import changed_space, read_section
-from model.study.sweeps import Varied, range_in, split_values
-from model.work import finish
+from model.study.space_parts import parts_of
 
-# Setting one of these removes the others, which would otherwise override it.
-_DISPLACES: dict[tuple[str, ...], tuple[str, ...]] = {
-    ("history", "file"): ("rows",),
-    ("input", "overlap", "share"): ("a", "b"),
-}
-_TEXT_SETTINGS = {"builtin", "file", "example", "text"}
+if TYPE_CHECKING:
+    from model.study.schema import Study
+
+Path = str | Place
 
 
-def parse_assignment(text: str) -> tuple[tuple[str, ...], object]:
-    """`PATH=VALUE` as typed on a command line, where text needs no quotes."""
-    keys, value = split_assignment(text)
-    return keys, parse_value(keys, value)
+@lru_cache(maxsize=1024)
+def keys_of(path: Path) -> tuple[str, ...]:
+    """The keys of a path in TOML's syntax, from the top of the study down."""
+    keys = _dotted_keys(path) if isinstance(path, str) else tuple(map(str, path))
+    limits.require(len(keys), limits.DEPTH, "keys in one path")
+    return keys
 
 
-def split_assignment(text: str) -> tuple[tuple[str, ...], str]:
-    failure = StudyError(f"{quoted(text)} must have the form PATH=VALUE")
-    for split in (k for k, sign in enumerate(text) if sign == "="):  # a quoted key may hold one too
-        try:
-            return keys_of(text[:split]), text[split + 1 :].strip()
-        except StudyError as error:
-            failure = error
-    raise failure
+def _dotted_keys(path: str) -> tuple[str, ...]:
+    try:
+        level: Any = tomllib.loads(f"{path} = 0")
+    except (tomllib.TOMLDecodeError, RecursionError):
+        level = {}
+    keys = []
+    while isinstance(level, dict) and level:
+        key, level = next(iter(level.items()))
+        keys.append(key)
+    if not keys:
+        cause = 'is not a path; quote any part with spaces or signs, as in population.start."Old French"'
+        raise StudyError(f"{quoted(path)} {cause}")
+    return tuple(keys)
 
 
-def parse_varied(keys: tuple[str, ...], text: str) -> Varied:
-    values = [parse_value(keys, part) for part in split_values(text)]
-    with at(*keys):
-        return range_in(keys, text) or Varied.checked({"path": spell(keys), "values": values})
+class Level(NamedTuple):
+    """One key of a path."""
+
+    key: str
+    declaration: Declaration
+    value: Any  # None where the study has nothing there
+    refers: Refers | None = None  # what the key itself names, in a table
 
 
-def parse_value(keys: tuple[str, ...], text: str) -> object:
-    value: object = text
-    with suppress(ValueError):
-        value = float(text)  # also .5 and 007, which TOML refuses
-    with suppress(tomllib.TOMLDecodeError):
-        value = tomllib.loads(f"value = {text.lower() if text.lower() in ('true', 'false') else text}")[
-            "value"
-        ]
-    field = field_of(Study, keys)
-    if field is None:
-        is_text = keys[0] in ("space", "history") and (keys[-1] in _TEXT_SETTINGS or keys[1:-1] == ("names",))
-    else:
-        is_text = field.annotation is str or "str" in repr(field.annotation).partition("dict")[0]
-        is_text |= MIX in field.metadata and not isinstance(value, dict)  # one grammar, perhaps by its bits
-    return text if is_text and not isinstance(value, str | list | dict) else value
+def part_of(holder: Any, key: str) -> Any:
+    """A part of a section, whether that is checked or still a table; None if it has no such part."""
+    if isinstance(holder, Space):
+        holder = parts_of(holder)
+    if isinstance(holder, Mapping):
+        return holder.get(key)
+    return getattr(holder, key) if isinstance(holder, Section) and key in fields_of(type(holder)) else None
 
 
-def field_of(root: Section | type[Section], keys: tuple[str, ...]) -> FieldInfo | None:
-    """The declaration of a setting, or None for an entry of a table."""
-    field, named = None, False
-    level: Any = root
+def levels_of(study: "Study", keys: tuple[str, ...], changed: Mapping[str, Any] | None = None) -> list[Level]:
+    """As many of a path's keys as lead somewhere. `changed` sections stand in for the study's own."""
+    levels: list[Level] = []
+    declaration = Declaration("section", classes={"": type(study)})
+    holder: Any = study
     for key in keys:
-        if named:  # the name of a community, say
-            field, named = None, False
-            continue
-        kind = level if isinstance(level, type) else type(level)
-        if not issubclass(kind, Section) or key not in _fields(kind):
-            return None
-        field = _fields(kind)[key]
-        level = field.default if level is kind else getattr(level, key)
-        if not isinstance(level, Section):  # an optional section that is absent, or a table of sections
-            level = next(
-                (k for k in get_args(field.annotation) if isinstance(k, type) and issubclass(k, Section)),
-                None,
-            )
-            named = level is not None and get_origin(field.annotation) is dict
-    return field
+        inner = declaration.item if declaration.form == "table" else _field(declaration, holder, key)
+        if inner is None:
+            break
+        if inner.has(Flag.VALUE_OF_PATH):
+            inner = _meant_for(study, part_of(holder, "path"), inner)
+        value = changed[key] if changed and not levels and key in changed else part_of(holder, key)
+        refers = declaration.key.trait(Refers) if declaration.key else None
+        levels.append(Level(key, inner, value, refers))
+        declaration, holder = inner, value
+    return levels
 
 
-@cache
-def _fields(kind: type[Section]) -> dict[str, FieldInfo]:
-    return kind.model_fields
+def _field(section: Declaration, value: Any, key: str) -> Declaration | None:
+    """An event or a sweep may change the kind of learner, so a key of another kind is known too."""
+    kinds = (section.fields(value), *map(fields_of, section.classes.values()))
+    return next((fields[key] for fields in kinds if key in fields), None)
 
 
-def setting(study: Study, path: Path) -> Any:
-    """A setting's value; for one entry of a mix, its share."""
+def _meant_for(study: "Study", path: object, value: Declaration) -> Declaration:
+    """A value that is meant for another setting is declared as that one is, under its own name."""
+    keys = keys_of(path) if isinstance(path, str) else ()
+    levels = levels_of(study, keys) if keys[:1] != ("events",) else []
+    if not keys or len(levels) < len(keys):
+        return value
+    meant = Setting(study, tuple(levels)).declaration
+    lent = [trait for trait in meant.traits if isinstance(trait, Range | Refers | Flag)]
+    return replace(meant, traits=(*lent, *value.traits), info=value.info)
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    """The one description of a setting, from which paths, forms, sweeps, events, fits and keys work."""
+
+    study: "Study"
+    levels: tuple[Level, ...]
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(level.key for level in self.levels)
+
+    @property
+    def path(self) -> str:
+        return spell(self.keys)
+
+    @property
+    def is_share(self) -> bool:
+        """Whether it is one entry of a mix."""
+        return len(self.levels) > 1 and self.levels[-2].declaration.has(Flag.MIX)
+
+    @property
+    def declaration(self) -> Declaration:
+        return Declaration("number", (SHARE,)) if self.is_share else self.levels[-1].declaration
+
+    @property
+    def range(self) -> Range | None:
+        """The numbers that it admits, or None if it is not a number."""
+        return self.declaration.range
+
+    @property
+    def roles(self) -> set[Role]:
+        """How it, and everything in it, bears on a run."""
+        role = Role.LAW
+        for level in self.levels:
+            role = level.declaration.trait(Role) or role
+        return {role, *self.declaration.inner_roles}
+
+    @property
+    def value(self) -> Any:
+        """For one entry of a mix, its share."""
+        if self.is_share:
+            space, mix = self.study.space, self.levels[-2].value
+            shares = shares_of({mix: 1} if isinstance(mix, str) else mix, space)
+            return float(shares[space.grammar(self.levels[-1].key)])
+        value = self.levels[-1].value
+        return self._entries.missing if value is None and self._entries else value
+
+    @property
+    def effective(self) -> Any:
+        """Its value or, while it is left blank, what that stands for."""
+        assumed = self.declaration.trait(Assumed)
+        is_blank = self.value == self.declaration.default
+        return assumed.value(self.study) if assumed and is_blank else self.value
+
+    @property
+    def _entries(self) -> Entries | None:
+        return self.levels[-2].declaration.trait(Entries) if len(self.levels) > 1 else None
+
+    @property
+    def label(self) -> str:
+        """Its name on its own form."""
+        info = self.declaration.info
+        return self.title if info is None or info.title is None else info.title
+
+    @property
+    def title(self) -> str:
+        """Its name anywhere else, in the linguist's words."""
+        if named := self.declaration.trait(Called) or self._entries:
+            entries = [level for level in self.levels if level.declaration.info is None]
+            names = [_name_of(self.study.space, level) for level in entries]
+            return named.template.format(*names)
+        info = self.declaration.info
+        return info.title if info and info.title else self.path
+
+    @property
+    def help(self) -> str:
+        info = self.declaration.info
+        return (info.description if info else None) or ""
+
+
+def _name_of(space: Space, level: Level) -> str:
+    """A table's key as the user knows it."""
+    is_grammar = level.refers is not None and level.refers.to == "grammar"
+    return space.label(space.grammar(level.key)) if is_grammar else level.key
+
+
+def describe(study: "Study", path: Path) -> Setting:
+    """The setting at a path, with any grammars in that by their bits. Raises StudyError if there is none."""
     keys = keys_of(path)
+    levels = levels_of(study, keys)
     with at(*keys):
-        if _is_mix(study, keys[:-1]):
-            return float(shares_of(setting(study, keys[:-1]), study.space)[study.space.grammar(keys[-1])])
-        if keys[:2] == ("input", "weights") and len(keys) == 4:
-            own = study.input.weights.get(study.space.bits(study.space.grammar(keys[2])), {})
-            return own.get(study.space.texts[study.space.sentence(keys[3])], 1.0)
-        if keys[:2] == ("input", "tags") and keys[-1] in study.space.tags:
-            return study.input.tags.get(keys[-1], 1.0)
-        if keys[:2] == ("space", "sentences") and keys[3:] == ("weight",):
-            return study.space.sentences[study.space.sentence(keys[2])].weight
-        value: Any = study
-        for key in keys:
-            known = (
-                _fields(type(value))
-                if isinstance(value, Section)
-                else value
-                if isinstance(value, dict)
-                else ()
-            )
-            if value is not None and key not in known:
-                raise StudyError(unknown("setting", key, known))
-            value = value[key] if isinstance(value, dict) else getattr(value, key, None)
-    return value
+        if len(levels) < len(keys):
+            known = levels[-1].declaration.fields(levels[-1].value) if levels else fields_of(type(study))
+            raise StudyError(unknown("setting", keys[len(levels)], known))
+        checked = tuple(_checked_key(study, level) for level in levels)
+    return Setting(study, tuple(levels if checked == keys else levels_of(study, checked)))
 
 
-def numeric_range(study: Study, path: Path) -> Range | None:
-    """The numbers that a setting admits, or None if it is not a number."""
-    keys = keys_of(path)
-    if field := field_of(study, keys):
-        return None if get_origin(field.annotation) is dict or MIX in field.metadata else range_of(field)
-    if _is_mix(study, keys[:-1]):
-        return SHARE
-    is_weight = (keys[:2], len(keys)) in ((("input", "weights"), 4), (("input", "tags"), 3))
-    return AMOUNT if is_weight or keys[::3] == ("space", "weight") or keys[-2:-1] == ("hears",) else None
+def _checked_key(study: "Study", level: Level) -> str:
+    if level.refers is None or level.refers.to == "path":
+        return level.key
+    if level.refers.to == "grammar":
+        return study.space.bits(study.space.grammar(level.key))
+    if level.refers.to == "sentence":
+        return study.space.texts[study.space.sentence(level.key)]
+    tables = {"tag": study.space.tags, "community": study.communities, "event": study.events}
+    known = tables.get(level.refers.to, study.sweeps)
+    if level.key not in known:
+        raise StudyError(unknown(level.refers.to, level.key, known))
+    return level.key
 
 
-def with_setting(study: Study, path: Path, value: object) -> Study:
-    """A copy of the study with one setting changed. None returns a setting to its default."""
-    return with_settings(study, [(path, value)])
+def find(study: "Study", path: Path) -> Setting | None:
+    """The setting at a path, or None if there is none."""
+    try:
+        return describe(study, path)
+    except StudyError:
+        return None
 
 
-def with_settings(
-    study: Study, changes: Iterable[tuple[Path, object]], folder: pathlib.Path | None = None
-) -> Study:
-    """Apply changes in order, and check the study once they are all made. Files are relative to `folder`."""
-    space, link = study.space, study.link
-    settings: dict[str, Any] = {}  # only the sections that change
-    for path, value in changes:
-        keys = keys_of(path)
-        value = (
-            str(value)
-            if isinstance(value, pathlib.PurePath)
-            else value.item()
-            if isinstance(value, np.generic)
-            else value
-        )
-        if spell(keys) in ("space", "space.builtin", "space.file"):
-            # Names outlast a change of space, where bits would silently come to mean another grammar.
-            settings = study.renamed(naming(study.space)).settings() | settings
-            with at("space"):
-                section = {keys[1]: value} if keys[1:] else value
-                space, link, weights = finish(read_section(section, folder or pathlib.Path()))
-            settings = under_weights(settings, weights, space)
-            continue
-        if keys[0] == "space":
-            if keys[-1] != "weight":  # anything else may be referred to
-                settings = study.settings() | settings
-            with at("space"):
-                space = changed_space(space, keys[1:], value)
-            continue
-        if keys[0] not in settings:
-            settings |= study.settings(keys[0])
-        for displaced in _DISPLACES.get(keys, ()):
-            _table(settings, keys[:-1]).pop(displaced, None)
-        if _is_mix(study, keys[:-1]):
-            mix = _table(settings, keys[:-2]).get(keys[-2])
-            with at(*keys):
-                keys, value = (
-                    keys[:-1],
-                    _with_shares(mix, {space.grammar(keys[-1]): SHARE.check(value)}, space),
-                )
-        elif keys[:2] == ("input", "weights") and len(keys) > 2:
-            with at(*keys[:2]):
-                keys = (*keys[:2], _key_for(keys[2], _table(settings, keys[:2]), space), *keys[3:])
-        elif keys == ("learner", "kind"):
-            with at("learner"):
-                settings["learner"] = carried_over(_table(settings, keys[:1]), learner_class(value))
-        _put(settings, keys, value)
-    if "history" in settings:
-        with at("history"):
-            settings["history"] = finish(read_history(settings["history"], folder or pathlib.Path()))
-    return study.replaced(settings, space, link)
+def setting(study: "Study", path: Path) -> Any:
+    """The value of the setting at a path; for one entry of a mix, its share."""
+    found = describe(study, path)
+    holder = found.levels[-2].value if len(found.levels) > 1 else None
+    if isinstance(holder, Section) and found.keys[-1] not in (known := fields_of(type(holder))):
+        raise StudyError(unknown("setting", found.keys[-1], known), found.keys)
+    return found.value
 
 
-def _table(settings: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
-    for depth, key in enumerate(keys, 1):
-        inner = settings.get(key, {})
-        if not isinstance(inner, dict):
-            raise StudyError(f"has no parts; set {spell(keys[:depth])} itself", keys[:depth])
-        settings[key] = dict(inner)  # a copy: the table may be the caller's
-        settings = settings[key]
-    return settings
+def assuming_settings(study: "Study") -> list[Setting]:
+    """Every setting that, while it is left blank, stands for something worked out from the study."""
+
+    def inside(section: Section, keys: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+        for name, declaration in fields_of(type(section)).items():
+            if declaration.trait(Assumed):
+                yield (*keys, name)
+            elif isinstance(value := getattr(section, name), Section):
+                yield from inside(value, (*keys, name))
+
+    return [describe(study, keys) for keys in inside(study, ())]
 
 
-def _put(settings: dict[str, Any], keys: tuple[str, ...], value: object) -> None:
-    table = _table(settings, keys[:-1])
-    if value is None and len(keys) > 1:
-        table.pop(keys[-1], None)
-    else:
-        table[keys[-1]] = value.model_dump(exclude_none=True) if isinstance(value, Section) else value
-
-
-def _key_for(reference: str, table: dict[str, Any], space: Space) -> str:
-    """The key under which a table already has this grammar, whether by name or by bits."""
-    grammar = space.grammar(reference)
-    return next((key for key in table if space.grammar(key) == grammar), reference)
-
-
-def _with_shares(mix: Any, wanted: Mapping[int, float], space: Space) -> dict[str, float]:
-    """Some grammars get these shares, and the others keep their proportions, or else share the rest
-    evenly.
-    """
-    shares = shares_of(Study.of(space, {"population": {"start": mix}}).population.start, space)
-    if not np.delete(shares, list(wanted)).any():
-        shares[:] = 1
-    shares[list(wanted)] = 0
-    shares = shares / (shares.sum() or 1) * max(1 - sum(wanted.values()), 0)
-    shares[list(wanted)] = list(wanted.values())
-    return mix_of(shares, space)
-
-
-def mix_entries(study: Study, changes: Iterable[tuple[Path, Any]]) -> dict[tuple[str, ...], dict[int, float]]:
-    """Those of the changes that are single entries of a mix: by the mix's path, then by grammar."""
-    entries: dict[tuple[str, ...], dict[int, float]] = {}
-    for path, share in changes:
-        if _is_mix(study, (keys := keys_of(path))[:-1]):
-            with at(*keys):
-                entries.setdefault(keys[:-1], {})[study.space.grammar(keys[-1])] = SHARE.check(share)
-    return entries
-
-
-def _is_mix(study: Study, keys: tuple[str, ...]) -> bool:
-    return (field := field_of(study, keys)) is not None and MIX in field.metadata
-
-
-def with_values(study: Study, paths: Sequence[str], values: Sequence[Any]) -> Study:
-    """For sweeps and fits: entries of one mix are set together, so that each is its share."""
-    changes = list(zip(paths, values, strict=True))
-    study = with_settings(
-        study, [change for change in changes if not _is_mix(study, keys_of(change[0])[:-1])]
-    )
-    for keys, own in mix_entries(study, changes).items():
-        study = with_setting(study, keys, _with_shares(setting(study, keys), own, study.space))
-    return study
+def title_of(study: "Study", path: Path) -> str:
+    """A setting's name in the linguist's words, or else its path, if there is no such setting."""
+    found = find(study, path)
+    return found.title if found else spell(keys_of(path))

@@ -1,7 +1,6 @@
 """The study and its sections. Inside a study, every grammar is referred to by its bits."""
 
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import replace
 from typing import Annotated, Any
@@ -9,23 +8,32 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
 
 from model import limits
-from model.errors import StudyError, at, unknown
+from model.errors import StudyError, at
 from model.input import Input
-from model.learners import DEFAULT_KIND, KINDS, Learner
-from model.settings import EACH, Caution, Range, Renaming, Section
-from model.space import Space, masks
+from model.learners import DEFAULT_KIND, KINDS, Learner, learner_class
+from model.settings import Caution, Range, Section
+from model.settings.traits import (
+    CHANGEABLE,
+    CommunityName,
+    Entries,
+    EventName,
+    Flag,
+    Overridden,
+    Role,
+    Sections,
+    SweepName,
+)
+from model.space import Space
 from model.study.history import History
+from model.study.keys import reduced
 from model.study.links import Link
-from model.study.society import MOST_COMMUNITIES, Community, Event, Population
+from model.study.paths import Setting, keys_of, levels_of
+from model.study.renaming import renamed, resolving
+from model.study.society import MOST_COMMUNITIES, Community, Event, Population, without_chance
+from model.study.space_parts import SpaceParts
 from model.study.sweeps import Sweep
 from model.study.view import View
 from model.tables.pairs import Weights
-
-
-def learner_class(kind: object) -> type[Learner]:
-    if not isinstance(kind, str) or kind not in KINDS:
-        raise StudyError(unknown("kind of learner", str(kind), KINDS), ("kind",))
-    return KINDS[kind]
 
 
 def _learner(given: Any) -> Any:
@@ -35,64 +43,88 @@ def _learner(given: Any) -> Any:
 
 
 class Study(Section):
-    title: StrictStr = ""
-    notes: StrictStr = ""
-    seed: Annotated[int, Range(0, 2**32 - 1, whole=True, usual=(0, 100))] = Field(
-        0, title="Random seed", description="The same seed gives the same random numbers."
+    title: Annotated[StrictStr, Role.ASIDE] = ""
+    notes: Annotated[StrictStr, Role.ASIDE] = ""
+    seed: Annotated[
+        int,
+        Range(0, 2**32 - 1, whole=True, usual=(0, 100)),
+        Role.FRAME,
+        Flag.SAMPLING,
+        Overridden(without_chance, hidden=True),
+    ] = Field(0, title="Random seed", description="The same seed gives the same random numbers.")
+    space: Annotated[InstanceOf[Space], Role.FRAME, Sections({"": SpaceParts})]
+    # Where the space was read from. It is not a key of the file.
+    link: Annotated[InstanceOf[Link] | None, Role.FRAME] = None
+    learner: Annotated[SerializeAsAny[Learner], BeforeValidator(_learner), Sections(KINDS)] = Field(
+        KINDS[DEFAULT_KIND].checked({}), title="Learner"
     )
-    space: InstanceOf[Space]
-    link: InstanceOf[Link] | None = None  # where the space was read from; not a key of the file
-    learner: Annotated[SerializeAsAny[Learner], BeforeValidator(_learner)] = KINDS[DEFAULT_KIND].checked({})
-    input: Input = Input()
+    input: Annotated[Input, Role.INPUT] = Input()
     population: Population = Population()
-    communities: Annotated[dict[str, Community], EACH] = Field(default_factory=dict)
-    events: Annotated[dict[str, Event], EACH] = Field(default_factory=dict)
-    history: History = History()
-    sweeps: Annotated[dict[str, Sweep], EACH] = Field(default_factory=dict)
-    view: View = View()
+    communities: Annotated[Mapping[CommunityName, Community], Role.FRAME, Entries("The community {0}")] = (
+        Field(default_factory=dict, title="Communities")
+    )
+    events: Annotated[Mapping[EventName, Event], Role.FRAME, Entries("The event “{0}”")] = Field(
+        default_factory=dict, title="Events"
+    )
+    history: Annotated[History, Role.ASIDE] = History()
+    sweeps: Annotated[Mapping[SweepName, Sweep], Role.ASIDE, Entries("The sweep “{0}”")] = Field(
+        default_factory=dict
+    )
+    view: Annotated[View, Role.ASIDE] = View()
 
     @classmethod
     def of(cls, space: Space, settings: Mapping[str, Any], link: Link | None = None) -> "Study":
         """A study from a space and the other sections of a study file."""
         study = cls.checked({"link": link, **settings, "space": space})
-        return study._resolved(cls.model_fields)
+        return study._resolved(None)
 
-    def replaced(self, settings: Mapping[str, Any], space: Space, link: Link | None) -> "Study":
+    def replaced(self, sections: Mapping[str, Any]) -> "Study":
         """With some sections given anew, and only those checked. None is a section's default."""
-        given = Study.checked(
-            {key: value for key, value in settings.items() if value is not None} | {"space": space}
-        )
-        changes = {key: getattr(given, key) for key in (*settings, "space")}
-        return self.model_copy(update=changes | {"link": link})._resolved(settings)
+        if not sections:
+            return self
+        present = {key: value for key, value in sections.items() if value is not None}
+        given = Study.checked(present | {"space": self.space})
+        study = self.model_copy(update={key: getattr(given, key) for key in sections})
+        return study._resolved(None if "communities" in sections else sections)
 
-    def _resolved(self, sections: Collection[str]) -> "Study":
+    def _resolved(self, sections: Collection[str] | None) -> "Study":
         with at("communities"):
             limits.require(len(self.communities), MOST_COMMUNITIES, "communities")
-        return self.renamed(_resolving(self), only=None if "communities" in sections else sections)
+        for name, event in self.events.items() if sections is None or "events" in sections else ():
+            with at("events", name, "path"):
+                if not self.may_change(event.path):
+                    raise StudyError(
+                        "an event can change the learner, the input, a sentence's weight, who hears whom, "
+                        "and the population but for its start and its length"
+                    )
+        return renamed(self, resolving(self), sections)
+
+    @property
+    def sweep_name(self) -> str | None:
+        """That of the sweep on show: the view's, or else the first."""
+        return self.view.sweep if self.view.sweep in self.sweeps else next(iter(self.sweeps), None)
+
+    @property
+    def shown_sweep(self) -> Sweep:
+        """Empty if the study has none."""
+        return Sweep() if self.sweep_name is None else self.sweeps[self.sweep_name]
+
+    def may_change(self, path: str) -> bool:
+        """Whether an event can change this setting in the middle of a run."""
+        levels = levels_of(self, keys_of(path))
+        return bool(levels) and Setting(self, tuple(levels)).roles <= CHANGEABLE
 
     def settings(self, section: str | None = None) -> dict[str, Any]:
         """The inverse of `of`, for one section or all."""
         include = {section} if section else None
         return self.model_dump(include=include, exclude={"space", "link"}, exclude_none=True)
 
-    @property
-    def dynamics(self) -> tuple[object, ...]:
-        """All that a run depends on, for comparing."""
-        return (
-            self.space,
-            self.learner,
-            self.input,
-            self.population,
-            self.communities,
-            self.events,
-            self.seed,
-        )
+    def part(self, *paths: str, without: Collection[Role] = ()) -> "Study":
+        """All that a run depends on, less some roles, and also the settings at `paths`; the rest is reset.
 
-    @property
-    def laws(self) -> tuple[object, ...]:
-        """The same, less where the population starts and how long it is followed."""
-        population = self.population.model_copy(update={"start": None, "generations": 0})
-        return self.model_copy(update={"population": population}).dynamics
+        Work that is keyed by this and is given only this cannot go stale.
+        """
+        return reduced(self, {Role.ASIDE, *without}, list(map(keys_of, paths)))
 
     def changed_tables(self) -> list[str]:
         """A sentence for each linked table that differs from the one that the study was saved with."""
@@ -124,46 +156,12 @@ class Study(Section):
         return found + list(map(Caution, self.changed_tables()))
 
 
-def carried_over(settings: Mapping[str, Any], kind: type[Learner]) -> dict[str, Any]:
-    """Those of one learner's settings that another kind has, and admits."""
-    kept = {}
-    for key, value in settings.items():
-        with suppress(StudyError):
-            kind.checked({key: value})
-            kept[key] = value
-    return kept
-
-
 def under_weights(settings: dict[str, Any], weights: Weights | None, space: Space) -> dict[str, Any]:
     """A study's settings, with a table's weights wherever they give none of their own."""
     if not weights:
         return settings
     given = Study.of(space, settings).input
-    merged = {bits: weights.get(bits, {}) | given.weights.get(bits, {}) for bits in weights | given.weights}
+    merged = {
+        bits: {**weights.get(bits, {}), **given.weights.get(bits, {})} for bits in (*weights, *given.weights)
+    }
     return settings | {"input": given.model_dump(exclude_none=True) | {"weights": merged}}
-
-
-def _resolving(study: Study) -> Renaming:
-    """Check each reference, and turn names into bits."""
-    space = study.space
-
-    def among(what: str, known: Callable[[], Collection[str]]) -> Callable[[str], str]:
-        def check(name: str) -> str:
-            if name not in known():
-                raise StudyError(unknown(what, name, known()))
-            return name
-
-        return check
-
-    return Renaming(
-        grammar=lambda reference: space.bits(space.grammar(reference)),
-        mask=lambda mask: masks.decode(masks.encode(mask, space.width), space.width),
-        sentence=lambda text: space.texts[space.sentence(text)],
-        tag=among("sentence with the tag", lambda: space.tags),
-        community=among("community", lambda: study.communities),
-    )
-
-
-def naming(space: Space) -> Renaming:
-    """Refer to grammars by name where they have one, as a person would."""
-    return Renaming(grammar=lambda bits: space.names.get(int(bits, 2), bits))

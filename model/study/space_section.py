@@ -12,10 +12,10 @@ from pydantic import StrictStr
 
 from model import disk
 from model.errors import StudyError, at, quoted, unknown
-from model.settings import Amount, Section
 from model.space import Sentence, Space, masks
 from model.space.space import check_parameters
 from model.study.links import Link, MissingTable, checksum
+from model.study.space_parts import SentenceEntry
 from model.tables.layout import Choices
 from model.tables.pairs import Weights
 from model.tables.reader import Source
@@ -23,15 +23,6 @@ from model.tables.spaces import Imported, read_space
 from model.work import Work, finish
 
 BUILTINS = ("gibson-wexler", "clark-roberts")
-
-
-class SentenceEntry(Section):
-    text: StrictStr
-    masks: tuple[StrictStr, ...]
-    example: StrictStr = ""
-    tags: tuple[StrictStr, ...] = ()
-    weight: Amount = 1.0
-    costs: tuple[Amount, ...] = ()
 
 
 class SpaceSection(Choices):
@@ -136,7 +127,7 @@ def write_section(space: Space) -> dict[str, Any]:
             return {"builtin": name}
     section: dict[str, Any] = {"parameters": space.parameters}
     if space.listed is not None:
-        section["grammars"] = [space.bits(g) for g in range(space.size)]
+        section["grammars"] = list(space.listed_bits or ())
     if space.names:
         section["names"] = {masks.decode(setting, space.width): name for setting, name in space.names.items()}
     return section | {"sentences": [entry_of(sentence, space.width) for sentence in space.sentences]}

@@ -1,18 +1,15 @@
 """A sweep as a study saves it."""
 
 import re
-from collections.abc import Collection
-from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
-from model.errors import StudyError, at, quoted, spell
-from model.settings import EACH, Gone, Range, Renaming, Section
-from model.study.references import SettingPath, keys_of, renamed_value
+from model.errors import StudyError, quoted, spell
+from model.settings import Range, Section
+from model.settings.traits import Called, Flag, SettingPath, SpeakersName
 from model.study.society import GENERATIONS
-from model.study.view import Speakers
 
 SHOWS = {
     "curves": "A family of curves",
@@ -28,7 +25,7 @@ class Varied(Section):
     """A setting, with either a list of values or a range."""
 
     path: SettingPath
-    values: tuple[Any, ...] | None = None
+    values: tuple[Annotated[Any, Flag.VALUE_OF_PATH], ...] | None = None
     low: Annotated[float, _ANY] | None = None
     high: Annotated[float, _ANY] | None = None
     steps: Annotated[int, Range(2, 10_000, whole=True)] = 20
@@ -53,23 +50,19 @@ class Varied(Section):
             dict.fromkeys(round(point) if whole else float(f"{point:.12g}") for point in spaced.tolist())
         )
 
-    def renamed(self, renaming: Renaming, only: Collection[str] | None = None) -> Self:
-        kept = []
-        for value in self.values or ():
-            with suppress(Gone), at("values"):
-                kept.append(renamed_value(keys_of(self.path), value, renaming))
-        if self.values and not kept:
-            raise Gone
-        return super().renamed(renaming).model_copy(update={"values": tuple(kept) or None})
+    def still_means(self, before: Self) -> bool:
+        return bool(self.values) or not before.values
 
 
 class Sweep(Section):
-    vary: Annotated[tuple[Varied, ...], EACH] = ()
+    vary: Annotated[tuple[Varied, ...], Called("Varied in the sweep “{0}”")] = ()
     show: Literal["curves", "response", "table", "map", "bifurcation"] = "curves"
-    observe: Speakers = None  # by default, the grammar that changes most
-    generation: Annotated[int, GENERATIONS] | None = Field(
-        None, title="at generation"
-    )  # by default, the last
+    # By default, the grammar that changes most, in the last generation.
+    observe: Annotated[SpeakersName | None, Called("Whom the sweep “{0}” follows")] = None
+    generation: Annotated[int, GENERATIONS] | None = Field(None, title="at generation")
+
+    def still_means(self, before: Self) -> bool:
+        return bool(self.vary) or not before.vary
 
 
 def split_values(text: str) -> list[str]:

@@ -1,36 +1,49 @@
 """How a study asks to be shown. Nothing here changes a result."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, StrictStr, model_validator
 
 from model import limits
 from model.errors import StudyError, quoted
-from model.settings import SHARE, Grammar, Range, Refers, Renaming, Section
+from model.input import sources
+from model.settings import SHARE, Range, Section, shares_of
+from model.settings.traits import (
+    Assumed,
+    Called,
+    GrammarName,
+    Refers,
+    SentenceText,
+    SpeakersName,
+    SweepName,
+    labels,
+)
+from model.space import Space
+
+# One that is no longer there stands for them all.
+_AnyCommunity = Annotated[StrictStr, Refers("community", checked=False)]
 
 
-def _rename_speakers(speakers: str, renaming: Renaming) -> str:
-    return (
-        renaming.mask(speakers)
-        if set(speakers) <= set("01*[]") and "*" in speakers
-        else renaming.grammar(speakers)
-    )
+def last_value(study: Any) -> str:
+    """The speakers whose last parameter is 1."""
+    space: Space = study.space
+    return space.with_value(space.width - 1, 1) if space.size > 1 else space.bits(0)
 
 
-def _rename_sentences(texts: tuple[str, ...], renaming: Renaming) -> tuple[str, ...]:
-    return tuple(renaming.keys(dict.fromkeys(texts), renaming.sentence))
-
-
-# A grammar, or a mask for everyone whose grammar matches it.
-Speakers = Annotated[StrictStr | None, Refers(_rename_speakers)]
+def _leading_grammar(study: Any) -> str:
+    """Of those that say anything, the one with the largest share at the start."""
+    space: Space = study.space
+    speaking = sources(space, study.input).speaking
+    return space.bits(int(((shares_of(study.population.start, space) + 1) * speaking).argmax()))
 
 
 class Observable(Section):
     """A share of the speakers, or the frequency of some sentences."""
 
-    speakers: Speakers = None
-    sentences: Annotated[tuple[StrictStr, ...], Refers(_rename_sentences)] = ()
-    among: Annotated[tuple[StrictStr, ...], Refers(_rename_sentences)] = ()  # by default, all that is said
+    speakers: SpeakersName | None = None
+    sentences: Annotated[tuple[SentenceText, ...], Called("Counted as observed")] = ()
+    # By default, among all that is said.
+    among: Annotated[tuple[SentenceText, ...], Called("Counted in the observed total")] = ()
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> Self:
@@ -46,75 +59,95 @@ class Observable(Section):
     def is_empty(self) -> bool:
         return not (self.speakers or self.sentences)
 
-
-def _rename_each(observables: tuple[Observable, ...], renaming: Renaming) -> tuple[Observable, ...]:
-    renamed = (observable.renamed(renaming) for observable in observables)
-    return tuple(observable for observable in renamed if not observable.is_empty)
+    def still_means(self, before: Self) -> bool:
+        """Sentences among themselves alone would always be 100%."""
+        lost_its_rivals = len(self.among) == len(self.sentences) and len(before.among) > len(before.sentences)
+        return before.is_empty or not (self.is_empty or lost_its_rivals)
 
 
 class TrajectoryView(Section):
-    by: Literal["grammar", "parameter", "sentence", "heard"] = Field(
+    by: Annotated[
+        Literal["grammar", "parameter", "sentence", "heard"],
+        labels("Grammars", "Parameter values", "Sentences spoken", "Sentences heard"),
+    ] = Field(
         "grammar",
         title="Show",
-        json_schema_extra={"labels": ["Grammars", "Parameter values", "Sentences spoken", "Sentences heard"]},
         description="What each curve follows. Sentences heard include contact and noise.",
     )
-    style: Literal["lines", "stacked"] = Field(
-        "lines", title="as", json_schema_extra={"labels": ["Lines", "Stacked"]}
-    )
-    community: StrictStr | None = None  # by default, the mean of them all
-    shown: Annotated[tuple[Observable, ...], Refers(_rename_each)] = ()  # even if not among the leading few
-    hidden: Annotated[tuple[Observable, ...], Refers(_rename_each)] = ()
+    style: Annotated[Literal["lines", "stacked"], labels("Lines", "Stacked")] = Field("lines", title="as")
+    community: _AnyCommunity | None = None  # by default, the mean of them all
+    shown: tuple[Observable, ...] = ()  # even if not among the leading few
+    hidden: tuple[Observable, ...] = ()
 
 
 class PortraitView(Section):
-    shape: Literal["plane", "triangle"] = Field(
-        "plane", title="Shape", json_schema_extra={"labels": ["Two axes", "Triangle"]}
+    shape: Annotated[Literal["plane", "triangle"], labels("Two axes", "Triangle")] = Field(
+        "plane", title="Shape"
     )
-    x: Speakers = None
-    y: Speakers = None
-    z: Speakers = None  # the triangle's third group; by default everyone else
-    spread: Literal["grid", "random", "pure"] = Field(
-        "grid",
-        title="Starts",
-        json_schema_extra={"labels": ["On a grid", "Random mixes", "One grammar each"]},
-        description="The starting populations that are drawn in grey.",
+    x: Annotated[SpeakersName | None, Assumed(lambda study: study.view.portrait.groups(study.space)[0])] = (
+        None
     )
+    y: Annotated[SpeakersName | None, Assumed(lambda study: study.view.portrait.groups(study.space)[1])] = (
+        None
+    )
+    z: SpeakersName | None = None  # the triangle's third group; by default everyone else
+    spread: Annotated[
+        Literal["grid", "random", "pure"], labels("On a grid", "Random mixes", "One grammar each")
+    ] = Field("grid", title="Starts", description="The starting populations that are drawn in grey.")
     starts: Annotated[int, Range(0, 2000, whole=True, usual=(0, 200))] = Field(
         36, title="How many", description="At most this many starting populations."
     )
 
+    def groups(self, space: Space) -> tuple[str, str]:
+        """The first two groups: by default the first two grammars or, in a larger space, parameters."""
+        if space.size <= 8:
+            usual = [space.bits(g) for g in range(min(space.size, 2))]
+        else:
+            usual = [space.with_value(p, 1) for p in range(2)]
+        x = self.x or next((group for group in usual if group != self.y), usual[0])
+        return x, self.y or next((group for group in usual if group != x), usual[0])
+
 
 class CompareView(Section):
-    show: Literal["contrast", "triggers"] = Field(
-        "contrast", title="Show", json_schema_extra={"labels": ["Two grammars", "Unambiguous triggers"]}
+    show: Annotated[Literal["contrast", "triggers"], labels("Two grammars", "Unambiguous triggers")] = Field(
+        "contrast", title="Show"
     )
-    first: Grammar = None
-    second: Grammar = None
-    value: Speakers = None  # whose triggers to list
+    first: Annotated[GrammarName | None, Assumed(lambda study: study.view.compare.pair(study.space)[0])] = (
+        None
+    )
+    second: Annotated[GrammarName | None, Assumed(lambda study: study.view.compare.pair(study.space)[1])] = (
+        None
+    )
+    value: SpeakersName | None = None  # whose triggers to list
+
+    def pair(self, space: Space) -> tuple[str, str]:
+        """The two grammars: by default the first that have names."""
+        named = sorted(space.grammar(name) for name in space.names.values())
+        usual = [space.bits(g) for g in (*named[:2], 0, space.size - 1)]
+        first = self.first or usual[0]
+        return first, self.second or next((bits for bits in usual if bits != first), first)
 
 
 class LearnerView(Section):
-    show: Literal["graph", "matrix", "curves", "life", "flow", "learnability", "children", "rivals"] = Field(
-        "graph",
-        title="Show",
-        json_schema_extra={
-            "labels": [
-                "The chain as a graph",
-                "The chain as a heat map",
-                "Learning curves",
-                "One child's life",
-                "Why a parameter moves",
-                "Learnability",
-                "Individual children",
-                "Learners compared",
-            ]
-        },
+    show: Annotated[
+        Literal["graph", "matrix", "curves", "life", "flow", "learnability", "children", "rivals"],
+        labels(
+            "The chain as a graph",
+            "The chain as a heat map",
+            "Learning curves",
+            "One child's life",
+            "Why a parameter moves",
+            "Learnability",
+            "Individual children",
+            "Learners compared",
+        ),
+    ] = Field("graph", title="Show")
+    hears: Annotated[Literal["target", "population"], labels("one grammar", "the population")] = Field(
+        "target", title="Child hears"
     )
-    hears: Literal["target", "population"] = Field(
-        "target", title="Child hears", json_schema_extra={"labels": ["one grammar", "the population"]}
-    )
-    target: Grammar = None  # by default, the grammar that leads at the start
+    target: Annotated[GrammarName | None, Assumed(_leading_grammar)] = None
+    community: _AnyCommunity | None = None  # whose children; by default, those of them all
+    teacher: GrammarName | None = None  # with one teacher, whose pupils; by default, everyone's
     generation: Annotated[int, Range(0, limits.GENERATIONS, whole=True, usual=(0, 100))] = Field(
         0, title="of generation"
     )
@@ -124,13 +157,12 @@ class LearnerView(Section):
         title="Equivalent grammars count",
         description="Count a grammar with the target's language as success.",
     )
-    measure: Literal["chance", "time"] = Field(
-        "chance", title="of", json_schema_extra={"labels": ["Chance", "Mean time"]}
-    )
+    measure: Annotated[Literal["chance", "time"], labels("Chance", "Mean time")] = Field("chance", title="of")
     confidence: Annotated[float, Range(0.5, 0.999999, scale="percent", usual=(0.5, 0.999))] = Field(
         0.95, title="Confidence"
     )
-    parameter: Speakers = None  # the value whose gains and losses are explained
+    # The value whose gains and losses are explained.
+    parameter: Annotated[SpeakersName | None, Assumed(last_value)] = None
     child: Annotated[int, Range(1, 10**6, whole=True, usual=(1, 50))] = Field(1, title="Child")
     children: Annotated[int, Range(2, 100_000, whole=True, scale="log", usual=(10, 2000))] = Field(
         100, title="Children"
@@ -148,11 +180,9 @@ class LearnerView(Section):
 
 
 class BasinView(Section):
-    colour: Literal["attractor", "leader"] = Field(
-        "attractor",
-        title="Colour by",
-        json_schema_extra={"labels": ["where it settles", "leading grammar at the end"]},
-    )
+    colour: Annotated[
+        Literal["attractor", "leader"], labels("where it settles", "leading grammar at the end")
+    ] = Field("attractor", title="Colour by")
     generations: Annotated[int, Range(1, 100_000, whole=True, scale="log", usual=(10, 10_000))] = Field(
         100, title="Generations"
     )
@@ -178,15 +208,12 @@ Tab = Literal[
 
 class View(Section):
     tab: Tab = "trajectory"
-    sweep: StrictStr | None = None  # the one on show; by default, the first
-    spread: Speakers = None  # whose share the picture of communities shows
-    history: Literal["data", "fit", "residuals", "comparison", "goal"] = Field(
-        "data",
-        title="Show",
-        json_schema_extra={
-            "labels": ["Data and prediction", "Fit", "Residuals", "Theories compared", "Work backward"]
-        },
-    )
+    sweep: SweepName | None = None  # the one on show; by default, the first
+    spread: SpeakersName | None = None  # whose share the picture of communities shows
+    history: Annotated[
+        Literal["data", "fit", "residuals", "comparison", "goal"],
+        labels("Data and prediction", "Fit", "Residuals", "Theories compared", "Work backward"),
+    ] = Field("data", title="Show")
     learner: LearnerView = LearnerView()
     basins: BasinView = BasinView()
     compare: CompareView = CompareView()

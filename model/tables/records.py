@@ -60,6 +60,9 @@ class Records:
             self.headings == other.headings and len(self) == len(other) and self.rows() == other.rows()
         )
 
+    def __hash__(self) -> int:
+        return hash((self.headings, len(self)))
+
     def unlinked(self) -> "Records":
         return Records(self.headings, self.columns, self.numbers)
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 import model
 from langchange_gui.charts import Axis, Chart
 from langchange_gui.charts.hover import Reading
-from langchange_gui.reports.sweeps import sweep_name
 from langchange_gui.views.history.columns_dialog import ColumnsDialog
 from langchange_gui.views.history.observe_dialog import ObserveDialog
 from langchange_gui.window.gallery import Gallery
@@ -71,7 +70,7 @@ def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
     app.view.rows[0].boxes["high"].entered.emit("512")
     app.view.shows.picked.emit(3)
     app.settle()
-    sweep = app.study.sweeps[sweep_name(app.study)]
+    sweep = app.study.sweeps[app.study.sweep_name]
     assert ([each.path for each in sweep.vary], sweep.vary[0].high) == (
         ["learner.examples", "input.noise"],
         512,

@@ -166,7 +166,7 @@ def test_jacobians_against_finite_differences(study):
 
 def test_a_simulated_learner_has_no_equilibria_and_says_why():
     with pytest.raises(model.StudyError, match="no exact form"):
-        equilibria(gibson_wexler(kind="selectional"))
+        equilibria(gibson_wexler(kind="selectional", examples=128))
 
 
 def test_basins_of_the_bistable_batch_learner_meet_at_its_unstable_point():

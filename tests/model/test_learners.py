@@ -12,6 +12,7 @@ import model
 from model import simd, work
 from model.analyses.children import lives
 from model.analyses.learnability import target_speech
+from model.analyses.pupils import pupils_of_target
 from model.learners import cohort, triggering
 from model.learners.cohort import Nursery
 from model.population import Step
@@ -200,7 +201,7 @@ def test_children_converge_when_the_chain_says_however_often_they_are_looked_at(
     study = model.with_settings(
         two_grammars(0.9, 0.9), [("learner.start", "1"), ("view.learner.children", 20_000)]
     )
-    arguments = study, study.learner, target_speech(study, 0), np.array([True, False])
+    arguments = study, study.learner, [pupils_of_target(study, 0)], np.array([True, False])
     once, often = (work.finish(lives(*arguments, np.array(times))) for times in ([300], range(0, 301, 3)))
     assert once.converged.tolist() == often.converged.tolist()
     assert once.converged.mean() == pytest.approx(10, abs=0.25)
@@ -209,7 +210,8 @@ def test_children_converge_when_the_chain_says_however_often_they_are_looked_at(
 
 def test_changing_the_kind_keeps_only_what_applies():
     study = model.with_setting(gibson_wexler(examples=50, greedy=False), "learner.kind", "reward-penalty")
-    assert study.learner.model_dump() == {"kind": "reward-penalty", "rate": 0.01, "examples": 50}
+    assert study.learner.model_dump() == {"kind": "reward-penalty", "rate": 0.01, "examples": "limit"}
+    assert model.with_setting(gibson_wexler(examples=50), "learner.kind", "batch").learner.examples == 50
     assert (
         model.with_setting(gibson_wexler(examples="limit"), "learner.kind", "batch").learner.examples == 128
     )

@@ -5,6 +5,7 @@ import model
 from model.analyses.ensembles import fixation
 from model.observables import run_sentences
 from model.study import edits, files
+from model.study.phases import in_force
 from model.study.saving import dumps
 from tests.studies import gibson_wexler, two_grammars
 
@@ -107,3 +108,23 @@ def test_an_event_changes_the_run_from_its_generation():
 def test_bad_communities_and_events(path, value, message):
     with pytest.raises(model.StudyError, match=message):
         model.run(model.with_setting(BASE, path, value))
+
+
+def drifting(**changes):
+    study = two_grammars(0, 0, 0.5, generations=10, examples=1)
+    return model.with_settings(study, [("population.size", 20), *changes.items()])
+
+
+def test_the_seed_decides_the_drift():
+    first, again, other = (model.run(drifting(seed=seed)).detail for seed in (1, 1, 2))
+    assert first.tolist() == again.tolist() != other.tolist()
+
+
+def test_a_grammar_that_is_fixed_from_the_start_has_not_become_so():
+    found = fixation(model.run(drifting(**{"population.start": "0"})))
+    assert set(found.grammars.tolist()) == {-1}
+
+
+def test_an_event_is_in_force_from_its_own_generation():
+    study = model.with_setting(BASE, "events.e", {"generation": 3, "path": "input.noise", "value": 0.5})
+    assert [in_force(study, t).input.noise for t in (2, 3, 4)] == [0, 0.5, 0.5]

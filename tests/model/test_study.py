@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given
 
 import model
+from model.analyses.sweeps import sweep
 from model.study import files
-from model.study.paths import parse_assignment
+from model.study.assignments import parse_assignment
 from model.study.saving import dumps
+from model.work import finish
 from tests.studies import documents, french, gibson_wexler, study_of
 
 SPACE = '[space]\nparameters = ["a", "b"]\nsentences = [{text = "S V", masks = ["1*"], tags = ["t"]}]\n'
@@ -101,6 +103,29 @@ def test_a_study_saved_in_format_1_opens_whole():
         )
 
     assert within(tomllib.loads(path.read_text("utf-8")), tomllib.loads(dumps(model.load(path))))
+
+
+def test_learners_in_the_events_and_sweeps_of_a_saved_study_keep_their_maturity():
+    """The file was saved, and these numbers computed, by the release whose learners all heard 128."""
+    saved = model.load(Path(__file__).with_name("format-1-learners.toml"))
+    expected = {
+        "kinds": [0.9776106641740668, 0.517679324413237],
+        "learners": [0.6695305842098938, 0.9200323255177375],
+    }
+    for study in (saved, files.loads(dumps(saved))):
+        shares = [0.9, 0.7594627439021419, 0.5119849571959022, 0.5040791633604322, 0.5430232186603716]
+        assert model.run(study).shares[:, 1] == pytest.approx(shares, rel=1e-12)
+        for name, firsts in expected.items():
+            runs = finish(sweep(study, study.sweeps[name].vary)).runs
+            assert [run[1, 1] for run in runs] == pytest.approx(firsts, rel=1e-12)
+    assert list(saved.sweeps) == ["kinds", "learners", "stale"]
+
+
+def test_a_study_saved_now_is_not_taken_for_an_old_one():
+    study = model.with_setting(
+        gibson_wexler(), "events.e", {"generation": 1, "path": "learner.kind", "value": "selectional"}
+    )
+    assert files.loads(dumps(study)) == study
 
 
 def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):

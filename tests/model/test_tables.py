@@ -329,7 +329,7 @@ def test_a_link_survives_saving_elsewhere_and_a_move_or_change_is_noticed(large,
     with pytest.raises(links.MissingTable):
         model.load(saved)
     moved.write_text(moved.read_text() + "[0000],new\n")
-    assert "has changed" in finish(reading(saved, {"space": moved})).cautions()[0].message
+    assert "has changed" in finish(reading(saved, {("space", "file"): str(moved)})).cautions()[0].message
 
 
 def test_edits_go_beside_the_study_and_never_over_the_import(large, tmp_path):

@@ -16,12 +16,16 @@ from langchange_gui.widgets.sheet import Sheet
 from model import Study, with_settings
 from model.history.comparison import STUDY, Comparison, compare
 from model.history.prediction import TIMING
-from model.study.numeric import numeric_settings
+from model.settings.declarations import fields_of
+from model.settings.traits import Flag, Role
+from model.study.history import Goal
+from model.study.numeric import live_settings
 
 
-def _question(study: Study) -> object:
+def _question(study: Study) -> Study:
     """All that a fit depends on."""
-    return study.dynamics, study.history.model_copy(update={"colour": None, "goal": None})
+    history = study.history.model_copy(update={"colour": None, "goal": Goal()})
+    return study.part().model_copy(update={"history": history})
 
 
 class Fit(QWidget):
@@ -77,7 +81,8 @@ class Fit(QWidget):
         self.cells.refresh()
         self.sheet.fit_columns()
         self.sheet.fit_rows(3)
-        offered = [path for path in (*numeric_settings(study), *TIMING) if path not in study.history.free]
+        paths = [each.path for each in live_settings(study) if not each.declaration.has(Flag.SAMPLING)]
+        offered = [path for path in (*paths, *TIMING) if path not in study.history.free]
         self.adding.show_settings(study, offered)
         for each in (self.sheet, self.remove, self.apply):
             each.setVisible(bool(study.history.free))
@@ -88,8 +93,8 @@ class Fit(QWidget):
         )
 
     def fit(self) -> None:
-        study = self._workspace.study
-        self._answers = [_question(study)]
+        study = _question(self._workspace.study)
+        self._answers = [study]
         if study.history.free:
             self.listed.heading.setChecked(False)  # to leave room for the answer
         self.job.request(object(), lambda: compare(study))
@@ -101,9 +106,9 @@ class Fit(QWidget):
             history = own.study.history.model_copy(
                 update={"colour": now.history.colour, "goal": now.history.goal}
             )
+            asides = [name for name, field in fields_of(Study).items() if field.trait(Role) is Role.ASIDE]
             fitted = own.study.model_copy(
-                update={"history": history}
-                | {key: getattr(now, key) for key in ("title", "notes", "sweeps", "view")}
+                update={name: getattr(now, name) for name in asides} | {"history": history}
             )
             self.start.setFocus()  # Apply is about to be disabled, which would hand the keyboard to a setting
             self._answers.append(_question(fitted))

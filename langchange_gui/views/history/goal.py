@@ -11,7 +11,7 @@ from langchange_gui.widgets.forms import control
 from langchange_gui.widgets.settings import SettingPicker
 from model import observables
 from model.history.goals import observed
-from model.study.numeric import numeric_settings
+from model.study.numeric import live_settings
 
 _PATH = ("history", "goal")
 
@@ -39,7 +39,9 @@ class GoalOptions(QWidget):
     def refresh(self) -> None:
         study = self._workspace.study
         self.what.setText(observables.described(study.space, observed(study))[:44].replace("&", "&&") + "…")
-        self.setting.show_settings(study, numeric_settings(study), study.history.goal.setting)
+        self.setting.show_settings(
+            study, [each.path for each in live_settings(study)], study.history.goal.setting
+        )
 
     def _observe(self) -> None:
         study = self._workspace.study

@@ -19,6 +19,7 @@ from langchange_gui.widgets.forms import Number, control
 from langchange_gui.widgets.settings import MenuButton, add_command
 from langchange_gui.widgets.sheet import Sheet
 from model.history.observations import Observations
+from model.study.paths import keys_of
 
 _FITTED = ("fit", "residuals", "comparison")
 
@@ -95,19 +96,23 @@ class HistoryTab(View):
         return [self.job, self.fit.job] if waiting else [self.job]
 
     def request(self) -> Request:
-        study, found = self.workspace.study, self.fit.result
-        show, key = study.view.history, (study.dynamics, study.history)
+        show, found = self.workspace.study.view.history, self.fit.result
+        study = self.workspace.study.part("history")
         if show == "goal":
-            return (
-                show,
-                study.dynamics,
-                study.history.goal,
-                study.history.observe,
-                study.history.bounds,
-            ), lambda: history.goal(study)
+            return (show, study), lambda: history.goal(study)
         if show in _FITTED and found:
-            return (show, key, found), lambda: fits.fitted(study, show, found)
-        return key, lambda: history.data(study)
+            return (show, study, found), lambda: fits.fitted(study, show, found)
+        return study, lambda: history.data(study)
+
+    def varied(self) -> dict[tuple[str, ...], str]:
+        study = self.workspace.study
+        if study.view.history != "goal":
+            return {}
+        searched = keys_of(study.history.goal.setting)
+        return {
+            searched: "Set by the search for the goal.",
+            ("population", "generations"): "Set by the goal.",
+        }
 
     def additions(self) -> object:
         return self.workspace.study.view.history in _FITTED and self.fit.job.state == "idle"

@@ -8,7 +8,8 @@ from langchange_gui.widgets.sheet import Cells
 from model import Study, StudyError, with_setting
 from model.history.observations import observations
 from model.history.unknowns import Unknown
-from model.study.numeric import required_range, title_of
+from model.study.numeric import required_range
+from model.study.paths import describe, title_of
 from model.tables.layout import heading_key
 from model.tables.records import TIMES, USUAL, Records
 
@@ -77,7 +78,7 @@ class FreeModel(EntryModel):
         study, path = self.study, self.study.history.free[position]
         try:
             return (
-                numbers.spell(self._bounds(study, path)[column - 1], required_range(study, path))
+                numbers.spell(self._bounds(study, path)[column - 1], required_range(describe(study, path)))
                 if column
                 else title_of(study, path)
             )
@@ -89,7 +90,7 @@ class FreeModel(EntryModel):
             path = study.history.free[position]
             try:
                 bounds: list[float | str] = list(self._bounds(study, path))
-                bounds[column - 1] = numbers.parse(text or "0", required_range(study, path))
+                bounds[column - 1] = numbers.parse(text or "0", required_range(describe(study, path)))
                 study = with_setting(study, ("history", "bounds", path), bounds if text.strip() else None)
             except StudyError as error:
                 faults[position, column] = error.cause

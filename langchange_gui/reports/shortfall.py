@@ -1,0 +1,67 @@
+"""Saying why children do not learn even one language, beside any result that rests on their learning."""
+
+from contextlib import suppress
+
+from langchange_gui.charts.marks import percent
+from langchange_gui.reports.words import counted
+from model import Study, StudyError
+from model.analyses.shortfall import Shortfall, main_languages, shortfall
+from model.settings import Caution
+from model.settings.traits import Role
+from model.study.paths import describe, keys_of
+from model.study.phases import phases, replacing_event
+
+
+def examined(study: Study, tab: str) -> Study | None:
+    """The part of a study that `shortfall_cautions` needs for this view, or None if the view does without."""
+    if tab == "learner":
+        return study.part("view.learner.target", without=[Role.LENGTH])
+    if tab == "history":
+        observed = [study.history.observe, *study.history.contexts.values()]
+        uses_learner = study.view.history == "goal" or not all(each.is_empty for each in observed)
+        varied = study.history.free
+    else:
+        uses_learner = tab != "compare"
+        varied = tuple(each.path for each in study.shown_sweep.vary) if tab == "sweep" else ()
+    if not uses_learner or any(keys_of(path)[0] == "learner" for path in varied):
+        return None
+    return study.part(without=[Role.LENGTH])
+
+
+def shortfall_cautions(study: Study) -> list[Caution]:
+    """For the Learner view's target if it has one, or else for the languages that lead at the start."""
+    with suppress(StudyError):  # the result itself says what is wrong
+        for generation, settings in phases(study).items():
+            if any(caution.remedy for caution in settings.learner.cautions(study.space)):
+                return []  # it is frozen, which is said already
+            chosen = study.view.learner.target
+            targets = [study.space.grammar(chosen)] if chosen else main_languages(settings)
+            for target in targets:
+                if found := shortfall(settings, target):
+                    return [_caution(study, generation, found)]
+    return []
+
+
+def _caution(study: Study, generation: int, found: Shortfall) -> Caution:
+    learner = phases(study)[generation].learner
+    opening = f"From generation {generation:,}, a" if generation else "A"
+    opening += f" child who hears only {study.space.label(found.target)}"
+    if found.cause and found.best is not None:
+        return Caution(
+            f"{opening} learns just {percent(found.best)} of it however long it listens: {found.cause}."
+        )
+    message = f"{opening} learns just {percent(found.learned)} of it, for lack of sentences"
+    if found.learned - found.first < ((found.best or 1) - found.first) / 4:
+        message += (
+            f": in {counted(int(learner.examples), 'sentence')}, children barely leave their first guess"
+        )
+    if found.enough:
+        message, remedy = f"{message}. About {found.enough:,} would do.", f"Let them hear {found.enough:,}"
+    elif learner.in_the_limit() and found.best:
+        message += f". No number tried would do, but with no limit it learns {percent(found.best)}."
+        remedy = "Set no limit"
+    else:
+        return Caution(f"{message}.")
+    keys = describe(study, "learner.examples").keys
+    is_live = replacing_event(study, keys, generation) is None and learner.kind == study.learner.kind
+    return Caution(message, (remedy, keys, found.enough or "limit") if is_live else None)

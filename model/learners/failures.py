@@ -1,0 +1,94 @@
+"""Learning in the limit, for learners whose end depends only on how often each grammar fails."""
+
+from abc import abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from model.arrays import Floats, normalised
+from model.input import Sources
+from model.learners.contract import Exact
+from model.space import Space
+from model.work import checkpoint
+
+# A share that is positive stays so. Were it to underflow, its grammar could never come back.
+_FLOOR = 1e-280
+_TIE = 1e-10  # chances of failing that differ by a smaller part than this differ only by rounding
+_SMALL = 2**22  # cells of a table that is worth holding whole
+
+
+class ByFailures(Exact):
+    """An exact form, given as a function of each grammar's chance of failing on a sentence."""
+
+    def __init__(self, space: Space, sources: Sources) -> None:
+        self.space, self._sources = space, sources
+        self._is_small = space.size * max(len(space.sentences), sources.count) <= _SMALL
+
+    @abstractmethod
+    def weights(self, failing: Floats) -> Floats:
+        """(k, grammars) -> (k, grammars)"""
+
+    @abstractmethod
+    def response(self, failing: Floats, changes: Floats) -> Floats:
+        """The derivative of the weights at `failing` (grammars), along each change (k, grammars)."""
+
+    def __call__(self, mix: Floats) -> Floats:
+        return self.weights(self._failing(mix))
+
+    def derivative(self, mix: Floats, directions: Floats) -> Floats:
+        return self.response(self._failing(mix[None])[0], directions @ self._by_source)
+
+    def _failing(self, mix: Floats) -> Floats:
+        return mix @ self._by_source if self._is_small else self._counted(mix)
+
+    @cached_property
+    def _by_source(self) -> Floats:
+        """(sources, grammars)"""
+        if not self._is_small:
+            return self._counted(np.eye(self._sources.count))
+        lacks = 1.0 - self.space.languages.by_sentence.toarray()
+        noise = lacks.sum(axis=0) / max(len(lacks), 1)
+        return np.vstack([self._sources.speech @ lacks, noise])
+
+    def _counted(self, mix: Floats) -> Floats:
+        from model.learners.triggering_large import chances_of_failing
+
+        matrix = self.space.languages.by_grammar
+        failing = np.empty((len(mix), self.space.size))
+        for k in range(len(mix)):
+            checkpoint()
+            heard = self._sources.heard(mix[k : k + 1])[0]
+            failing[k] = chances_of_failing(matrix.indptr, matrix.indices, heard)
+        return failing
+
+
+class LeastFailing(ByFailures):
+    """All weight goes to the grammars that fail least, in equal parts."""
+
+    def weights(self, failing: Floats) -> Floats:
+        least = failing.min(axis=1, keepdims=True)
+        return normalised((failing <= least * (1 + _TIE)).astype(float))
+
+    def response(self, failing: Floats, changes: Floats) -> Floats:
+        tied = self.weights(failing[None])[0] > 0
+        breaks_the_tie = np.ptp(changes[:, tied], axis=1) > 1e-12
+        return np.where(breaks_the_tie[:, None], np.inf, np.zeros_like(changes))
+
+
+class InverseFailing(ByFailures):
+    """Grammars that never fail share all the weight. If there are none, weights go as 1 / failing."""
+
+    def weights(self, failing: Floats) -> Floats:
+        least = failing.min(axis=1, keepdims=True)
+        ratios = np.divide(least, failing, out=np.ones_like(failing), where=failing > 0)
+        return np.asarray(np.maximum(normalised(ratios), _FLOOR * (least > 0)))
+
+    def response(self, failing: Floats, changes: Floats) -> Floats:
+        weights = self.weights(failing[None])[0]
+        best = failing <= failing.min() * (1 + _TIE)
+        # Each ratio least / failing moves by this much; working with ratios keeps tiny shares' digits.
+        ratios = weights / weights.max()
+        least_change = changes[:, best].mean(axis=1, keepdims=True)
+        moved = (least_change - ratios * changes) / np.where(failing > 1e-200, failing, np.inf)
+        moved *= weights.max()
+        return np.asarray(moved - weights * moved.sum(axis=1, keepdims=True))

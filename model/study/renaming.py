@@ -1,0 +1,273 @@
+"""One walk over a study's references: to check them, to spell them by name, and to follow an edit."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from model.errors import Place, StudyError, at, quoted, spell, unknown
+from model.settings import Section
+from model.settings.declarations import Declaration, fields_of
+from model.settings.traits import Flag, Refers
+from model.space import Space, masks
+from model.space.space import RANKS
+from model.study.paths import Setting, keys_of, levels_of, part_of
+
+if TYPE_CHECKING:
+    from model.study.schema import Study
+
+
+class Gone(Exception):
+    """What a reference named is no longer in the study."""
+
+
+@dataclass(frozen=True)
+class Renaming:
+    """What each kind of reference becomes. A function raises Gone for a thing that no longer exists."""
+
+    grammar: Callable[[str], str] = str
+    mask: Callable[[str], str] = str
+    sentence: Callable[[str], str] = str
+    tag: Callable[[str], str] = str
+    community: Callable[[str], str] = str
+    event: Callable[[str], str] = str
+    sweep: Callable[[str], str] = str
+    is_edit: bool = False  # an edit may make two grammars one, which in a typed study is a mistake
+
+
+def resolving(study: "Study") -> Renaming:
+    """Check each reference, and turn names into bits."""
+    space = study.space
+
+    def among(what: str, known: Callable[[], Collection[str]]) -> Callable[[str], str]:
+        def check(name: str) -> str:
+            if name not in known():
+                raise StudyError(unknown(what, name, known()))
+            return name
+
+        return check
+
+    return Renaming(
+        grammar=lambda reference: space.bits(space.grammar(reference)),
+        mask=lambda mask: masks.decode(masks.encode(mask, space.width), space.width),
+        sentence=lambda text: space.texts[space.sentence(text)],
+        tag=among("sentence with the tag", lambda: space.tags),
+        community=among("community", lambda: study.communities),
+    )
+
+
+def naming(space: Space) -> Renaming:
+    """Refer to grammars by name where they have one, as a person would."""
+    names = {masks.decode(setting, space.width): name for setting, name in space.names.items()}
+    return Renaming(grammar=lambda bits: names.get(bits, bits))
+
+
+# The study before the edit, and the place in it of each setting that the edit has dropped.
+Dropped = list[tuple["Study", Place]]
+_dropped: ContextVar[Dropped | None] = ContextVar("dropped", default=None)
+
+
+@contextmanager
+def recording_drops() -> Iterator[Dropped]:
+    """Collect the settings that edits made inside take away, because what they referred to is gone."""
+    dropped: Dropped = []
+    token = _dropped.set(dropped)
+    try:
+        yield dropped
+    finally:
+        _dropped.reset(token)
+
+
+def record_drop(study: "Study", place: Place) -> None:
+    if (dropped := _dropped.get()) is not None:
+        dropped.append((study, place))
+
+
+def renamed(
+    study: "Study",
+    renaming: Renaming,
+    sections: Collection[str] | None = None,
+    removed: Collection[Place] = (),
+) -> "Study":
+    """With every reference in some sections, or all, rewritten. A setting whose subject is gone is reset.
+
+    That is recorded, unless it is one of the places that are `removed` on purpose.
+    """
+    walk = _Walk(study, renaming)
+    names = [name for name in fields_of(type(study)) if sections is None or name in sections]
+    changed = walk.fields(fields_of(type(study)), study, [name for name in names if name != "space"], ())
+    for place in walk.dropped:
+        if place not in removed:
+            record_drop(study, place)
+    return study.model_copy(update=changed) if changed else study
+
+
+def renamed_path(study: "Study", path: str, renaming: Renaming) -> str:
+    """A path with the grammars, sentences and so on in it rewritten."""
+    return _Walk(study, renaming).path(path)
+
+
+def renamed_value(study: "Study", path: str, value: Any, renaming: Renaming) -> Any:
+    """A value meant for the setting at a path, with its references rewritten."""
+    return _Walk(study, renaming).value_for(path, value, ())
+
+
+class _Walk:
+    """Values may be checked sections, or tables as typed for an event or a sweep, and stay as they are."""
+
+    def __init__(self, study: "Study", renaming: Renaming) -> None:
+        self.study, self.renaming = study, renaming
+        self.dropped: list[Place] = []
+
+    def value(self, declaration: Declaration, value: Any, place: Place) -> Any:
+        if not declaration.refers or value is None:
+            return value
+        if (refers := declaration.trait(Refers)) and type(value) in (str, int):
+            return self._reference(refers, str(value))
+        if declaration.has(Flag.MIX):
+            return self._mix(declaration, value, place)
+        if declaration.form == "section" and isinstance(value, Section | Mapping):
+            return self._section(declaration, value, place)
+        if declaration.form == "table" and isinstance(value, Mapping):
+            return {key: same[0] for key, same in self._entries(declaration, value, place).items()}
+        if declaration.form == "list" and isinstance(value, list | tuple):
+            return self._list(declaration, value, place)
+        return value
+
+    def value_for(self, path: str, value: Any, place: Place) -> Any:
+        levels = levels_of(self.study, keys_of(path))
+        if len(levels) < len(keys_of(path)):  # whatever uses the path will say what is wrong with it
+            return value
+        return self.value(Setting(self.study, tuple(levels)).declaration, value, place)
+
+    def path(self, path: str) -> str:
+        keys = list(keys_of(path))
+        for k, level in enumerate(levels_of(self.study, tuple(keys))):
+            if level.refers:
+                keys[k] = self._reference(level.refers, level.key)
+        return spell(tuple(keys))
+
+    def _reference(self, refers: Refers, text: str) -> str:
+        renaming, space = self.renaming, self.study.space
+        if not refers.checked:
+            with suppress(StudyError):
+                return self._reference(Refers(refers.to), text)
+            return text
+        if refers.to == "path":
+            return self.path(text)
+        if refers.to == "speakers":
+            is_mask = "*" in text and set(text) <= set("01*[]")
+            return renaming.mask(text) if is_mask else renaming.grammar(text)
+        if refers.to == "grammar or rank":
+            bits = space.bits(space.ranked(text)) if text in RANKS else text
+            name = renaming.grammar(bits)
+            return bits if name in RANKS else name
+        rename: Callable[[str], str] = getattr(renaming, refers.to)
+        return rename(text)
+
+    @contextmanager
+    def _droppable(self, place: Place) -> Iterator[None]:
+        """If what is inside is gone, it is noted as a whole, in place of its parts."""
+        noted = len(self.dropped)
+        try:
+            with at(place[-1]):
+                yield
+        except Gone:
+            self.dropped[noted:] = [place]
+
+    def fields(
+        self, declarations: Mapping[str, Declaration], section: Any, names: Collection[str], place: Place
+    ) -> dict[str, Any]:
+        """The new values of those fields that change."""
+        changed = {}
+        for name in names:
+            declaration, old = declarations[name], part_of(section, name)
+            if old is None and declaration.trait(Refers) is not None:
+                old = declaration.default  # a typed table leaves out its defaults, which may refer too
+            if not declaration.refers or old is None:
+                continue
+            new = Gone
+            with self._droppable((*place, name)):
+                new = self._field(declaration, old, section, (*place, name))
+            if new is Gone and declaration.required:
+                raise Gone
+            if new != old:
+                changed[name] = declaration.default if new is Gone else new
+        return changed
+
+    def _field(self, declaration: Declaration, value: Any, section: Any, place: Place) -> Any:
+        path = part_of(section, "path")
+        if declaration.has(Flag.VALUE_OF_PATH):
+            return self.value_for(path, value, place)
+        if declaration.item and declaration.item.has(Flag.VALUE_OF_PATH):
+            return self._kept(value, place, lambda each, own: self._tried(path, each, own))
+        return self.value(declaration, value, place)
+
+    def _tried(self, path: str, value: Any, place: Place) -> Any:
+        """A sweep's values are checked when it runs, so that a study with a faulty one still opens."""
+        try:
+            return self.value_for(path, value, place)
+        except StudyError:
+            return value
+
+    def _section(self, declaration: Declaration, section: Any, place: Place) -> Any:
+        declarations = declaration.fields(section)
+        changed = self.fields(declarations, section, declarations, place)
+        if not changed:
+            return section
+        if isinstance(section, Mapping):
+            return {key: value for key, value in {**section, **changed}.items() if value is not None}
+        after = section.model_copy(update=changed)
+        if not after.still_means(section):
+            raise Gone
+        return after
+
+    def _entries(self, table: Declaration, entries: Mapping[str, Any], place: Place) -> dict[str, list[Any]]:
+        """The values under each new key. A table inside a table goes when it is emptied."""
+        assert table.key is not None and table.item is not None
+        found: dict[str, list[Any]] = {}
+        for key, old in entries.items():
+            try:
+                new_key = self.value(table.key, key, place)
+            except Gone:
+                self.dropped.append((*place, key))
+                continue
+            if new_key in found and not self.renaming.is_edit:
+                raise StudyError(f"{quoted(key)} is given twice, by its name and by its bits")
+            if not table.item.refers:  # there may be a million weights
+                found.setdefault(new_key, []).append(old)
+                continue
+            with self._droppable((*place, key)):
+                new = self.value(table.item, old, (*place, key))
+                if new != {} or table.item.form != "table":
+                    found.setdefault(new_key, []).append(new)
+        return found
+
+    def _mix(self, declaration: Declaration, mix: Any, place: Place) -> Any:
+        if isinstance(mix, str):
+            return self.renaming.grammar(mix)
+        if not isinstance(mix, Mapping) or not all(type(amount) in (int, float) for amount in mix.values()):
+            return mix
+        amounts = {key: math.fsum(same) for key, same in self._entries(declaration, mix, place).items()}
+        if any(mix.values()) and not any(amounts.values()):
+            raise Gone
+        return amounts
+
+    def _list(self, declaration: Declaration, items: Any, place: Place) -> tuple[Any, ...]:
+        item = declaration.item
+        assert item is not None
+        kept = self._kept(items, place, lambda each, own: self.value(item, each, own))
+        if item.form == "text":
+            kept = tuple(dict.fromkeys(kept))
+        if declaration.has(Flag.PAIR) and len(kept) != 2:
+            raise Gone if self.renaming.is_edit else StudyError("must be two different grammars")
+        return kept
+
+    def _kept(self, items: Any, place: Place, rewrite: Callable[[Any, Place], Any]) -> tuple[Any, ...]:
+        kept = []
+        for position, item in enumerate(items):
+            with self._droppable((*place, position)):
+                kept.append(rewrite(item, (*place, position)))
+        return tuple(kept)
