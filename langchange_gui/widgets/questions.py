@@ -33,10 +33,8 @@ def choose_to_save(parent: QWidget, title: str, kinds: str, suggestion: Path) ->
     QSettings().setValue("folder", str(path.parent))
     if path.suffix.lower() != suggestion.suffix:
         path = path.with_name(path.name + suggestion.suffix)
-        if (
-            path.exists()
-            and ask(parent, f"{path.name} already exists. Replace it?", Button.Yes | Button.No) != Button.Yes
-        ):
+        question = f"{path.name} already exists. Replace it?"
+        if path.exists() and ask(parent, question, Button.Yes | Button.No, default=Button.No) != Button.Yes:
             return None
     return path
 
@@ -46,9 +44,13 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return Path(name) if name else None
 
 
-def ask(parent: QWidget, question: str, answers: Button, more: str = "") -> int:
+def ask(
+    parent: QWidget, question: str, answers: Button, more: str = "", default: Button | None = None
+) -> int:
     box = message_box(parent, QMessageBox.Icon.Question, question, more)
     box.setStandardButtons(answers)
+    if default is not None:
+        box.setDefaultButton(default)
     box.deleteLater()
     return box.exec()
 

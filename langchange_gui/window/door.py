@@ -81,8 +81,10 @@ class Door(QObject):
         return replace(report, inputs=self.inputs())
 
     def inputs(self) -> tuple[Path, ...]:
-        """The files that the open study reads, as it is now and as it was saved."""
-        return files_read(self._workspace.study, self._workspace.document.path)
+        """The open study's own file, and those that it reads, as it is now and as it was saved."""
+        own = self._workspace.document.path
+        found = files_read(self._workspace.study, own)
+        return (own, *found) if own else found
 
     def _take_in(self) -> None:
         take_in_all(self._window)

@@ -132,9 +132,8 @@ class Files(QObject):
         if path.exists() and (as_read is None or disk.contents(path) != as_read):
             has = "may have" if as_read is None else "has"
             question = f"{path.name} {has} changed on disk since it was opened here. Replace it?"
-            answer = ask(
-                self._window, question, Button.Yes | Button.No | Button.Cancel, "No saves under another name."
-            )
+            answers = Button.Yes | Button.No | Button.Cancel
+            answer = ask(self._window, question, answers, "No saves under another name.", default=Button.No)
             if answer != Button.Yes:
                 return answer == Button.No and self._save_as(study)
         return self._write(study, path)
