@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable
 
 from model.errors import StudyError
+from model.limits import OUT_OF_MEMORY
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -17,6 +18,9 @@ def exit_status(command: Callable[[], int]) -> int:
         return command()
     except StudyError as error:
         print(f"langchange: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        print(f"langchange: {OUT_OF_MEMORY}", file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED

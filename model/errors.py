@@ -3,6 +3,7 @@
 import difflib
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,6 +66,14 @@ def at(*place: str | int, file: Path | str | None = None) -> Iterator[None]:
 def first_few(names: Sequence[str], count: int) -> str:
     """Some names out of so many."""
     return ", ".join(names) + (f" and {count - len(names):,} more" if count > len(names) else "")
+
+
+def as_spelled(given: str, known: Iterable[str]) -> str:
+    """The known text that differs from this one only in how its accents are encoded, or else this one."""
+    composed = unicodedata.normalize("NFC", given)
+    if composed.isascii():
+        return given
+    return next((text for text in known if unicodedata.normalize("NFC", text) == composed), given)
 
 
 def unknown(what: str, given: str, known: Iterable[str]) -> str:

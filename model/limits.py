@@ -23,6 +23,7 @@ DEPTH = 16  # keys in a path, and tables or lists inside one another
 SWEEP = 100_000  # runs
 MEMORY = 4 * 10**9  # bytes that one job holds at once
 OPERATIONS = 10**15  # multiplications, or as much other work, in one job: about a day
+OUT_OF_MEMORY = "this computer has too little free memory for a job so large"
 
 
 class Cost(NamedTuple):

@@ -10,6 +10,7 @@ from matplotlib.image import imread
 
 import model
 from langchange_gui.cli import main
+from model.study import edits
 from tests.commands import table
 from tests.studies import gibson_wexler
 
@@ -161,3 +162,21 @@ def test_every_kind_of_chart_is_drawn(command, style, tmp_path):
     picture = imread(tmp_path / "f.png")[..., :3]
     assert picture.std() > 0.05
     assert (np.ptp(picture, axis=2).max() < 0.01) == bool(style)
+
+
+def test_set_can_say_how_to_read_a_table_that_cannot_be_read_without_it(capsys, tmp_path):
+    (tmp_path / "c.txt").write_text("year count total\n1400  1 10\n1450  5 10\n1500  9 10\n")
+    (tmp_path / "s.toml").write_text('format = 1\n[history]\nfile = "c.txt"\n')
+    for source in ("c.txt", "s.toml"):
+        assert main(["fit", str(tmp_path / source)]) == 2
+        option = re.search(r"--set (\S+)", capsys.readouterr().err)[1]
+        assert float(
+            table(capsys, "fit", tmp_path / source, "--set", option)[1]["estimate"]
+        ) == pytest.approx(1450)
+
+    (tmp_path / "t.csv").write_text("sentence,head,V2\nO V,-,\nV O,+,\nX V S,,+\n")
+    (tmp_path / "s.toml").write_text('format = 1\n[space]\nfile = "t.csv"\n')
+    model.save(edits.blank(), tmp_path / "blank.toml")
+    for source in (["s.toml"], ["blank.toml", "--set", "space.file=t.csv"]):
+        rows = table(capsys, "space", tmp_path / source[0], "--set", "space.shape=parameters", *source[1:])
+        assert len(rows) == 4

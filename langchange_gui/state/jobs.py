@@ -10,6 +10,7 @@ from typing import Any, Literal
 from PySide6.QtCore import QObject, Qt, Signal
 
 from model.errors import StudyError
+from model.limits import OUT_OF_MEMORY
 from model.work import realised, stop_flag
 
 _REPORT_EVERY = 0.1  # seconds
@@ -119,6 +120,8 @@ class Job(QObject):
             outcome: tuple[str, object] = ("done", result)
         except CancelledError:
             return
+        except MemoryError:
+            outcome = ("failed", StudyError(OUT_OF_MEMORY))
         except Exception as error:
             outcome = ("failed", error)
         if not request.stop.is_set():

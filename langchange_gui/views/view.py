@@ -19,6 +19,7 @@ from langchange_gui.widgets.sheet import Sheet, TableModel
 from model import Run, StudyError
 from model.settings import Caution
 from model.study.paths import find
+from model.tables.questions import Question
 
 _PATIENCE = 200  # milliseconds before a plot that is being recomputed starts to look out of date
 Remedy = tuple[str, Callable[[], object]]
@@ -229,6 +230,8 @@ class View(QWidget):
     def explained(self, error: Exception) -> str:
         if not isinstance(error, StudyError):
             return "This could not be computed, because of a fault in Langchange."
+        if isinstance(error, Question):  # whose message ends in options for a command
+            return sentence(error.cause)
         setting = find(self.workspace.study, error.place) if error.place and not error.file else None
         if setting is None:
             return sentence(str(error))

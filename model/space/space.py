@@ -13,7 +13,7 @@ from frozendict import frozendict
 
 from model import limits
 from model.arrays import Bools, Ints
-from model.errors import StudyError, at, quoted, unknown
+from model.errors import StudyError, as_spelled, at, quoted, unknown
 from model.space import colag, masks
 from model.space.languages import Languages, MaskTable, prepare
 
@@ -152,7 +152,9 @@ class Space:
 
     def grammar(self, reference: str) -> int:
         """The position of the grammar with this name or these bits."""
-        setting = self._named.get(reference)
+        setting = self._named.get(
+            reference if reference in self._named else as_spelled(reference, self._named)
+        )
         if setting is None and self.is_colag_id(reference):
             setting = int(reference)
         if setting is None:
@@ -172,7 +174,7 @@ class Space:
         return {text: s for s, text in enumerate(self.texts)}
 
     def sentence(self, text: str) -> int:
-        if text not in self.sentence_at:
+        if text not in self.sentence_at and (text := as_spelled(text, self.texts)) not in self.sentence_at:
             raise StudyError(unknown("sentence", text, self.texts[:5000]))
         return self.sentence_at[text]
 

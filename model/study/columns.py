@@ -1,5 +1,6 @@
 """What a study says about the columns of its observations."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StrictBool, StrictStr
@@ -33,14 +34,10 @@ class Columns(Section):
     weight: StrictStr | None = Field(None, title="Its count")
     unit: StrictStr | None = Field(None, title="Text that tokens come from")
     context: StrictStr | None = Field(None, title="Context")
-    amounts: Literal["counts", "rates"] | None = Field(
-        None, title="Amounts are", json_schema_extra={"labels": ["Counts", "Rates"]}
-    )
-    dates: Literal["years", "centuries"] | None = Field(
-        None, title="Dates are", json_schema_extra={"labels": ["Years", "Centuries"]}
-    )
+    amounts: Literal["counts", "rates"] | None = Field(None, title="Amounts are")
+    dates: Literal["years", "centuries"] | None = Field(None, title="Dates are")
     undated: Texts = Field((), title="Marks for no date")
-    periods: dict[str, Text] = Field(default_factory=dict, title="Years of named periods")
+    periods: Mapping[str, Text] = Field(default_factory=dict, title="Years of named periods")
     fill_down: StrictBool | None = Field(None, title="Blank labels")
 
     @property

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from model.errors import Place, StudyError, at, quoted, spell, unknown
+from model.errors import Place, StudyError, as_spelled, at, quoted, spell, unknown
 from model.settings import Section
 from model.settings.declarations import Declaration, fields_of
 from model.settings.traits import Flag, Refers
@@ -43,7 +43,7 @@ def resolving(study: "Study") -> Renaming:
 
     def among(what: str, known: Callable[[], Collection[str]]) -> Callable[[str], str]:
         def check(name: str) -> str:
-            if name not in known():
+            if name not in known() and (name := as_spelled(name, known())) not in known():
                 raise StudyError(unknown(what, name, known()))
             return name
 

@@ -163,3 +163,18 @@ def test_a_setting_is_said_to_be_overridden_just_when_it_changes_nothing(changes
 def test_a_weight_under_overlap_still_counts_beside_others_in_its_part():
     study = gibson_wexler(input={"overlap": {"grammars": ["L1", "L2"]}})
     assert overridden(study, 'input.weights.L1."V S"') is None
+
+
+def test_a_typed_reference_matches_however_its_accents_are_encoded():
+    study = verb_second(("Franc\u0327ais", "V2"))
+    study = edits.change_sentences(
+        study, {0: study.space.sentences[0]._replace(text="e\u0301", tags=("e\u0300",))}
+    )
+    changes = [
+        ("population.start", "Français"),
+        ("input.weights", {"V2": {"é": 2}}),
+        ("input.tags", {"è": 3}),
+    ]
+    typed = model.with_settings(study, changes)
+    assert (typed.population.start, typed.input.weights) == ({"0": 1}, {"1": {"e\u0301": 2}})
+    assert typed.input.tags == {"e\u0300": 3}

@@ -20,6 +20,7 @@ from langchange_gui.widgets.settings import MenuButton, add_command
 from langchange_gui.widgets.sheet import Sheet
 from model.history.observations import Observations
 from model.study.paths import keys_of
+from model.tables.questions import Question
 
 _FITTED = ("fit", "residuals", "comparison")
 
@@ -119,6 +120,10 @@ class HistoryTab(View):
 
     def finished(self, report: Report) -> Report:
         return replace(report, summary="Not fitted yet: press Fit.") if self.additions() else report
+
+    def remedy(self) -> tuple[str, Callable[[], object]] | None:
+        is_asked = any(isinstance(job.error, Question) for job in self.jobs())
+        return ("Answer…", self.data.revise_columns) if is_asked else None
 
     def invitation(self) -> tuple[str, tuple[str, Callable[[], object]] | None] | None:
         study = self.workspace.study
