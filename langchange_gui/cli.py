@@ -12,9 +12,10 @@ import model
 from langchange_gui.console import exit_status
 from langchange_gui.export.files import check_kind, save_report
 from langchange_gui.export.style import FigureStyle
-from langchange_gui.export.tables import write_table
+from langchange_gui.export.tables import table_pieces
 from langchange_gui.reports import Report
 from langchange_gui.reports.catalogue import COMMANDS, command_report
+from model import disk
 from model.errors import StudyError, at, unknown
 from model.study import edits, inputs
 from model.study.assignments import parse_assignment, parse_varied
@@ -48,6 +49,8 @@ def run_window(arguments: Sequence[str]) -> int:
         raise StudyError(
             "is a table, and --set needs a study; the preview lets you correct the reading", file=file
         )
+    # First, so that a change made while the study is read still counts as one.
+    as_read = disk.contents(file) if file and not is_table else b""
     try:
         study = _study(options) if (options.study or options.set) and not is_table else None
     except MissingTable:
@@ -56,7 +59,7 @@ def run_window(arguments: Sequence[str]) -> int:
         study = None  # the window offers to find it
     from langchange_gui.window.application import open_window
 
-    return open_window(study, file, changed=bool(options.set))
+    return open_window(study, file, as_read, changed=bool(options.set))
 
 
 def _add_overrides(parser: argparse.ArgumentParser) -> None:
@@ -175,5 +178,5 @@ def _deliver(report: Report, output: Path | None, style: FigureStyle) -> None:
         return
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    write_table(report.table, sys.stdout)
+    sys.stdout.writelines(table_pieces(report.table))
     sys.stdout.flush()

@@ -1,18 +1,20 @@
 """Reading and writing users' files, with failures in plain words."""
 
+import codecs
 import io
 import os
 import shutil
 import sys
 import time
 import uuid
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
 
 from model.errors import StudyError
 from model.work import checkpoint
+
+Content = bytes | Iterable[bytes]  # of a file, whole or in pieces
 
 _HELD = (5, 32, 33)  # Windows' codes for a file that another program has open
 _PAUSES = (0.05, 0.1, 0.2, 0.4)  # seconds between tries, enough for an antivirus to let go
@@ -58,24 +60,12 @@ def spare(path: Path, inputs: Iterable[Path]) -> None:
         raise StudyError("is a file that this study reads; choose another name", file=path)
 
 
-def write(path: Path, content: bytes, *, sparing: Iterable[Path]) -> None:
+def write(path: Path, content: Content, *, sparing: Iterable[Path]) -> None:
     """Write a file whole or not at all, unless it is one of those to spare. Raises StudyError.
 
     Every file that Langchange writes is written here.
     """
     spare(path, sparing)
-    with replacing(path) as file:
-        file.write(content)
-
-
-def csv_bytes(text: str) -> bytes:
-    """Spreadsheets need a byte-order mark to read UTF-8, so one leads any text that is not ASCII."""
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """The unguarded half of `write`: the old file stays until the new one is safely on disk."""
     target = Path(os.path.realpath(path))  # write through a symbolic link, not over it
     draft = target.parent / f".{uuid.uuid4().hex}.tmp"
     try:
@@ -86,7 +76,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with file:
                 if target.exists():
                     _copy_attributes(target, draft)
-                yield file
+                file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
             checkpoint()
@@ -96,6 +86,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
                 draft.unlink()
     except OSError as error:
         raise StudyError(f"cannot be written: {_in_words(error)}", file=path) from error
+
+
+def csv_mark(texts: Iterable[str]) -> bytes:
+    """What leads a CSV file that holds these texts: spreadsheets need a byte-order mark to read UTF-8."""
+    return b"" if all(text.isascii() for text in texts) else codecs.BOM_UTF8
 
 
 def _copy_attributes(old: Path, new: Path) -> None:

@@ -16,6 +16,8 @@ from model.study import Study
 from model.study.phases import in_force, phases
 from model.study.view import Observable
 
+_AT_ONCE = 2**22  # numbers
+
 
 def label(space: Space, speakers: str) -> str:
     if "*" not in speakers:
@@ -37,9 +39,6 @@ def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: in
     gets NaN.
     """
     count = len(study.space.sentences)
-    rows = shares.size // study.space.size
-    factors = {"generations": len(shares), "communities": rows // max(len(shares), 1), "sentences": count}
-    limits.afford(limits.Cost(shares.size + 4 * rows * count), factors)
     frequencies = np.full((*shares.shape[:-1], count), np.nan)
     settings = phases(study)
     begins = [max(generation - first, 0) for generation in settings]
@@ -53,26 +52,35 @@ def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: in
     return frequencies
 
 
-def run_sentences(
-    run: Run, heard: bool = False, community: int | None = None, some: slice = slice(None)
-) -> Floats:
-    """The same for some generations of a run, in one community or as the mean of all: (generations,
-    sentences).
-    """
+def run_sentences(run: Run, heard: bool = False, community: int | None = None) -> Floats:
+    """The same for a run, in one community or as the mean of all: (generations, sentences)."""
     assert run.detail is not None
-    study, first = run.study, some.start or 0
-    shares = run.detail[some].mean(axis=1)
-    frequencies = sentence_shares(study, shares, heard, first)
+    generations, count = len(run.shares), len(run.study.space.sentences)
+    factors = {"generations": generations, "sentences": count}
+    limits.afford(limits.Cost(2 * run.detail.size + 3 * generations * count), factors)
+    frequencies = np.empty((generations, count))
+    for some in _stretches(run):
+        frequencies[some] = sentences_during(run, some, heard, community)
+    return frequencies
+
+
+def sentences_during(run: Run, some: slice, heard: bool = False, community: int | None = None) -> Floats:
+    """The same for a few generations."""
+    assert run.detail is not None
+    study = run.study
+    frequencies = sentence_shares(study, run.detail[some].mean(axis=1), heard, some.start)
     if heard and study.communities:
-        for t in range(len(shares)):
-            frequencies[t] = (
-                contact_matrix(in_force(study, first + t) if study.events else study) @ frequencies[t]
-            )
-    return (
-        frequencies[:, community or 0]
-        if community is not None or not study.communities
-        else frequencies.mean(axis=1)
-    )
+        for t, each in enumerate(frequencies, some.start):
+            each[:] = contact_matrix(in_force(study, t) if study.events else study) @ each
+    return frequencies.mean(axis=1) if community is None else frequencies[:, community]
+
+
+def _stretches(run: Run) -> list[slice]:
+    """The generations, few enough at a time that working copies stay small."""
+    study = run.study
+    width = max(len(study.communities), 1) * max(study.space.size, len(study.space.sentences))
+    length = max(1, _AT_ONCE // width)
+    return [slice(first, first + length) for first in range(0, len(run.shares), length)]
 
 
 def measured(run: Run, observable: Observable) -> Floats:
@@ -80,12 +88,14 @@ def measured(run: Run, observable: Observable) -> Floats:
     space = run.study.space
     if observable.speakers:
         return np.asarray(run.shares @ space.matching(observable.speakers))
-    said = run_sentences(run)
-    counted = said[:, [space.sentence(text) for text in observable.sentences]].sum(axis=1)
-    if not observable.among:
-        return np.asarray(counted)
-    with np.errstate(invalid="ignore"):
-        return np.asarray(counted / said[:, [space.sentence(text) for text in observable.among]].sum(axis=1))
+    counted = [space.sentence(text) for text in observable.sentences]
+    among = [space.sentence(text) for text in observable.among]
+    values = np.empty(len(run.shares))
+    for some in _stretches(run):
+        said = sentences_during(run, some)
+        with np.errstate(invalid="ignore"):
+            values[some] = said[:, counted].sum(axis=1) / (said[:, among].sum(axis=1) if among else 1)
+    return values
 
 
 def described(space: Space, observable: Observable) -> str:

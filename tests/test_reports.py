@@ -7,6 +7,8 @@ from matplotlib.image import imread
 import model
 from langchange_gui.charts import Band
 from langchange_gui.cli import main
+from langchange_gui.export.files import save_report
+from langchange_gui.reports import Report, Table
 from langchange_gui.reports.catalogue import COMMANDS, LEARNER_SHOWS, command_report
 from langchange_gui.scripting import FigureStyle, report, save
 from model.work import finish
@@ -159,3 +161,10 @@ def test_swept_costs_are_separate_runs(tmp_path, capsys):
     rows = table(capsys, "sweep", tmp_path / "s.toml", "--vary", "space.sentences.a.costs=[1,2],[2,1]")
     stays = 0.5 * 0.9**128
     assert np.array([rows[1]["[1]"], rows[3]["[0]"]], dtype=float) == pytest.approx(stays, rel=1e-9)
+
+
+def test_a_long_table_is_written_whole_and_marked_for_an_accent_in_its_last_row(tmp_path):
+    labels = ["a"] * 49_999 + ["é"]
+    save_report(Report(Table(["label", "n"], labels, np.arange(50_000))), tmp_path / "t.csv")
+    rows = "".join(f"{label},{n}\n" for n, label in enumerate(labels))
+    assert (tmp_path / "t.csv").read_bytes() == f"label,n\n{rows}".encode("utf-8-sig")

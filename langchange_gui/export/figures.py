@@ -3,7 +3,6 @@
 import io
 import textwrap
 import warnings
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -22,18 +21,11 @@ from langchange_gui.charts.palette import LIGHT, SCALE, pixels
 from langchange_gui.export import fonts
 from langchange_gui.export.style import FigureStyle, MissingGlyphs, greyscale
 from langchange_gui.reports import Report
-from model import disk
 from model.errors import StudyError
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
 _POINTS = 0.6  # to a screen pixel of line or symbol
 _lock = Lock()  # matplotlib's settings are global
-
-
-def save_figure(report: Report, path: Path, style: FigureStyle) -> None:
-    content = figure_bytes(report, path.suffix.lower().lstrip("."), style)
-    with disk.replacing(path) as file:
-        file.write(content)
 
 
 def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:

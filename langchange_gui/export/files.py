@@ -5,6 +5,7 @@ from pathlib import Path
 from langchange_gui.export.style import FIGURES, FigureStyle
 from langchange_gui.export.tables import table_bytes
 from langchange_gui.reports import Report
+from model import disk
 from model.errors import StudyError
 from model.study import inputs
 
@@ -18,6 +19,7 @@ def save_report(report: Report, path: Path, style: FigureStyle | None = None) ->
     """Write a report's table or figure, unless that would replace a study or one of `report.inputs`."""
     check_kind(path)
     kind = path.suffix.lower().lstrip(".")
+    content: disk.Content
     if kind == "csv":
         content = table_bytes(report.table)
     else:

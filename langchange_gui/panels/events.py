@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
@@ -23,11 +23,10 @@ class _EventRow(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, self.name = workspace, ""
-        self.title, self.problem = QLineEdit(), Problem()
-        self.title.setAccessibleName("Name of the event")
+        self.title, self.problem = numbers.EntryBox("Name of the event"), Problem()
         self.generation, self.value = numbers.NumberBox("Generation", 4), numbers.NumberBox("New value", 6)
         self.setting = SettingPicker("Setting", characters=10)
-        self.title.editingFinished.connect(self._rename)
+        self.title.entered.connect(self._rename)
         self.generation.entered.connect(
             lambda text: self._change(lambda: {"generation": numbers.parse(text, GENERATIONS)})
         )
@@ -48,9 +47,8 @@ class _EventRow(QWidget):
 
     def show_event(self, study: Study, name: str, paths: list[str]) -> None:
         event = study.events[name]
-        if name != self.name:
-            self.name = name
-            self.title.setText(name)
+        self.name = name
+        self.title.show_text(name)
         limits = describe(study, ("events", name, "value")).range
         is_number = limits and type(event.value) in (int, float)
         self.value.show_text(
@@ -63,6 +61,10 @@ class _EventRow(QWidget):
             box.setToolTip(tip(reason or ""))
         self.setting.show_settings(study, paths, event.path)
         self.problem.report(None)
+
+    def forget_refused(self) -> None:
+        for box in (self.title, self.generation, self.value):
+            box.study_opened()
 
     def _parsed(self, text: str) -> object:
         value = describe(self._workspace.study, ("events", self.name, "value"))
@@ -77,18 +79,18 @@ class _EventRow(QWidget):
             self.problem.report(error.cause)
 
     def _remove(self) -> None:
+        self._workspace.document.finish_typing()
         gone = {self.name: None}
         self._workspace.document.edit(
             "Remove an event", lambda study: edits.rename_entries(study, "events", gone)
         )
 
-    def _rename(self) -> None:
-        old, new = self.name, self.title.text()
+    def _rename(self, new: str) -> None:
+        names = {self.name: new}
         try:
-            if self.title.isModified():
-                self._workspace.document.edit(
-                    "Rename an event", lambda study: edits.rename_entries(study, "events", {old: new})
-                )
+            self._workspace.document.edit(
+                "Rename an event", lambda study: edits.rename_entries(study, "events", names)
+            )
         except StudyError as error:
             self.problem.report(error.cause)
 
@@ -122,13 +124,24 @@ class Events(QWidget):
         study = self._workspace.study
         offered = numeric_settings(study) if study.events else []
         paths = [each.path for each in offered if each.roles <= CHANGEABLE]
+        self._match_rows(list(study.events))
         for k, name in enumerate(study.events):
-            if k == len(self.rows):
-                self.rows.append(_EventRow(self._workspace))
-                self._list.addWidget(self.rows[k])
             self.rows[k].show_event(study, name, paths)
         for k, each in enumerate(self.rows):
             each.setVisible(k < len(study.events))
+
+    def _match_rows(self, names: list[str]) -> None:
+        """Move each row to where its event now is, so that any refused text stays with the event."""
+        own = {each.name: each for each in self.rows if each.name in names and not each.isHidden()}
+        spare = [each for each in self.rows if own.get(each.name) is not each]
+        spare += [_EventRow(self._workspace) for _ in range(len(names) - len(self.rows))]
+        self.rows = [own.get(name) or spare.pop(0) for name in names] + spare
+        for k, each in enumerate(self.rows):
+            if self._list.indexOf(each) != k:
+                self._list.removeWidget(each)
+                self._list.insertWidget(k, each)
+        for each in spare:
+            each.forget_refused()
 
     def _add(self) -> None:
         study = self._workspace.study

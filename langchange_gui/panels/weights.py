@@ -90,7 +90,7 @@ class TagWeights(_Weights):
 
 
 def _heard(run: Run, generation: int) -> tuple[tuple[str, ...], Floats]:
-    frequencies = observables.run_sentences(run, heard=True, some=slice(generation, generation + 1))
+    frequencies = observables.sentences_during(run, slice(generation, generation + 1), heard=True)
     return run.study.space.texts, frequencies[0]
 
 

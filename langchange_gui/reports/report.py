@@ -46,6 +46,13 @@ class Table:
             else None
         )
 
+    def texts(self) -> Iterator[str]:
+        """The headings, and every cell that is not a number."""
+        yield from self.columns
+        for block in self._blocks:
+            if block.dtype.kind in "OU":
+                yield from (cell for cell in block.flat if isinstance(cell, str))
+
     def rows(self) -> Iterator[list[Cell]]:
         for row in range(len(self)):
             cells: list[Cell] = []

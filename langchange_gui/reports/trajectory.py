@@ -158,10 +158,10 @@ def _curves(
     if count <= LEADING + 2 or view.by == "parameter":
         chosen = list(range(count))
     else:
-        peaks = np.nan_to_num(series.values).max(axis=0)
+        peaks = np.fmax.reduce(series.values, initial=0)
         for old in earlier:
             if old.labels == series.labels:
-                peaks = np.maximum(peaks, np.nan_to_num(old.values).max(axis=0))
+                peaks = np.maximum(peaks, np.fmax.reduce(old.values, initial=0))
         candidates = np.arange(count)
         if series.noun == "sentence" and not stacked:
             # Sentences of the same grammars have the same curve, which is drawn once.

@@ -9,6 +9,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 import model
 from model import Study
 from model.errors import Place
+from model.study.losses import with_losses
 
 
 class Document(QObject):
@@ -26,6 +27,8 @@ class Document(QObject):
         self.history = QUndoStack(self)
         self._drag: Study | None = None  # the study as it was when a drag began
         self._drag_label = ""
+        # Asked, with an edit's label and the settings that it would take away, whether it may go ahead.
+        self.consent: Callable[[str, list[str]], bool] = lambda label, losses: True
 
     @property
     def modified(self) -> bool:
@@ -57,17 +60,26 @@ class Document(QObject):
         self.end_drag()
         self.typing_wanted.emit()
 
-    def edit(self, label: str, change: Callable[[Study], Study], continuing: bool = False) -> None:
+    def edit(self, label: str, change: Callable[[Study], Study], continuing: bool = False) -> bool:
         """Apply a change, or raise its StudyError and leave the study as it was.
 
+        False if it would take other settings with it, and the user would rather keep them.
         Continuing edits with the same label, such as typing, are one undo step.
         """
         if self._drag is not None:
             # From the drag's first state, so that a mix dragged to 100% and back keeps its proportions.
             self._drag_label = label
             self.show(change(self._drag))
-        elif (edited := change(self.study)) != self.study:
+            return True
+        before = self.study
+        edited, losses = with_losses(before, change)
+        if losses and not self.consent(label, losses):
+            return False
+        if self.study is not before:  # the question took the focus from a field, which entered its text
+            edited = change(self.study)
+        if edited != self.study:
             self.history.push(_Step(self, label, self.study, edited, continuing))
+        return True
 
     def set(self, label: str, path: str | Place, value: object) -> None:
         self.edit(label, lambda study: model.with_setting(study, path, value))

@@ -210,7 +210,9 @@ class EntryModel(SheetModel):
 
         faults: Faults = {}
         try:
-            self.document.edit(self.step, lambda study: self.applied(study, placed, faults))
+            if not self.document.edit(self.step, lambda study: self.applied(study, placed, faults)):
+                self._red |= retyped
+                faults.clear()
         except StudyError as error:
             faults = dict.fromkeys(placed, error.cause)
         self.refresh(self.rows if len(self.rows) < self.count() and isinstance(self.rows, list) else None)
@@ -226,13 +228,12 @@ class EntryModel(SheetModel):
         self.refresh(self.rows)
 
     def restructure(self, label: str, change: Callable[[Study], Study]) -> bool:
-        """Add, remove or move rows."""
+        """Add, remove or move rows. False if that was refused or cancelled."""
         try:
-            self.document.edit(label, change)
+            return self.document.edit(label, change)
         except StudyError as error:
             self.reported.emit(error.cause)
             return False
-        return True
 
     def _held(self, position: int, column: int) -> str:
         return self.value(position, column) if position < self.count() else ""

@@ -76,5 +76,16 @@ def go_on_without(parent: QWidget, verb: str, refusals: Sequence[object]) -> boo
     return box.exec() == Button.Ignore
 
 
+def accept_losses(parent: QWidget, step: str, losses: Sequence[str]) -> bool:
+    """Name the settings that an edit would take with it. False if the user would rather keep them."""
+    question = "Other settings depend on what you are removing, and will go with it."
+    box = message_box(parent, QMessageBox.Icon.Warning, question, first_lines(losses))
+    box.setStandardButtons(Button.Discard | Button.Cancel)
+    box.button(Button.Discard).setText(step)
+    box.setDefaultButton(Button.Cancel)
+    box.deleteLater()
+    return box.exec() == Button.Discard
+
+
 def file_stem(text: str) -> str:
     return "-".join("".join(sign if sign.isalnum() else " " for sign in text.lower()).split())[:60] or "study"

@@ -68,7 +68,7 @@ def _collect() -> None:
         gc.collect(max(due))
 
 
-def open_window(study: Study | None, file: Path | None, changed: bool) -> int:
+def open_window(study: Study | None, file: Path | None, as_read: bytes | None, changed: bool) -> int:
     """Open on a study that is already read, or else on a file, or else on the first example."""
     application = prepare_application()
     window = MainWindow(study or example(OPENING))
@@ -76,7 +76,7 @@ def open_window(study: Study | None, file: Path | None, changed: bool) -> int:
     threading.excepthook = lambda failure: window.workspace.runner.crashed.emit(failure.exc_value)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if study:
-        window.files.adopt(study, file, unsaved=changed)
+        window.files.adopt(study, file, as_read, unsaved=changed)
     window.show()
     application.open_file = window.open_file
     if file and not study:

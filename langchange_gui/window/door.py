@@ -1,6 +1,7 @@
 """The one way from what is on the screen to a save, an export, a copy, or the end of a study."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -10,7 +11,7 @@ from langchange_gui.reports import Report
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
-from langchange_gui.widgets.questions import go_on_without
+from langchange_gui.widgets.questions import accept_losses, go_on_without
 from langchange_gui.widgets.typed import Refusal, holders, take_in_all
 from langchange_gui.window.waiting import wait_while
 from model import Study, with_setting
@@ -27,6 +28,7 @@ class Door(QObject):
         super().__init__(window)
         self._window, self._workspace, self._tabs = window, workspace, tabs
         document = workspace.document
+        document.consent = partial(accept_losses, window)
         document.typing_wanted.connect(self._take_in)
         document.changed.connect(self._announce_change)
         document.opened.connect(self._announce_opening)

@@ -64,11 +64,10 @@ class Files(QObject):
         self._document = workspace.document
         self.recovery = Recovery(workspace, lambda: "\n".join(map(str, door.refusals())))
 
-    def adopt(self, study: Study, path: Path | None = None, unsaved: bool = False) -> None:
-        """Show a study in place of the open one, with no question. It has just been read from `path`."""
-        self._show(study, path, disk.contents(path) if path else b"", unsaved)
-
-    def _show(self, study: Study, path: Path | None, as_read: bytes | None, unsaved: bool) -> None:
+    def adopt(
+        self, study: Study, path: Path | None = None, as_read: bytes | None = b"", unsaved: bool = False
+    ) -> None:
+        """Show a study in place of the open one, with no question. `as_read` is what its file held."""
         if path:
             path = path.absolute()
             _remember(path)
@@ -88,7 +87,7 @@ class Files(QObject):
     def open(self, path: Path | None = None) -> None:
         path = path or choose_to_open(self._window, "Open a study", STUDIES)
         if path and self.may_discard() and (found := self.read(path)):
-            self._show(found.study, path, found.content, found.unsaved)
+            self.adopt(found.study, path, found.content, found.unsaved)
 
     def read(self, path: Path, moved: Mapping[str, Path] | None = None) -> Read | None:
         """A study from its file. None if the user cancelled, or has been told why it cannot be read."""
@@ -196,7 +195,7 @@ class Files(QObject):
         if not self.may_discard() or (found := self.read(copy.study_file)) is None:
             return False
         origin = copy.origin
-        self._show(copy.detached(found.study), origin.path, origin.as_read, unsaved=True)
+        self.adopt(copy.detached(found.study), origin.path, origin.as_read, unsaved=True)
         self.recovery.take_over(copy)
         if refused := copy.refused.splitlines():
             text = "Some of what you had typed was refused, and is not in the recovered study."

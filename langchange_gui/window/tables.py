@@ -80,8 +80,7 @@ class Tables(QObject):
         try:
             if dialog.replacing:
                 document = self._workspace.document
-                document.edit("Import a table", lambda old: edits.from_table(imported, link, old))
-                return True
+                return document.edit("Import a table", lambda old: edits.from_table(imported, link, old))
             new = edits.from_table(imported, link)
         except StudyError as error:
             complain(self._window, "The table was not imported.", error)

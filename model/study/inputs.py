@@ -46,7 +46,7 @@ def check_export(path: Path, inputs: Iterable[Path]) -> None:
         raise StudyError("is a study, which an export must not replace; choose another name", file=path)
 
 
-def export(path: Path, content: bytes, inputs: tuple[Path, ...]) -> None:
+def export(path: Path, content: disk.Content, inputs: tuple[Path, ...]) -> None:
     """Write a table or figure, unless `check_export` refuses."""
     check_export(path, inputs)
     disk.write(path, content, sparing=inputs)

@@ -74,7 +74,7 @@ def written_beside(content: bytes, study_file: Path) -> dict[str, Any]:
         table = study_file.with_name(f"{stem}-{tries}.csv")
     if not table.exists():
         disk.write(table, content, sparing=())
-    return {"file": table.name, "checksum": digest, "encoding": "utf_8", "separator": ","}
+    return {"file": table.name, "checksum": digest, "encoding": "utf_8", "separator": ",", "quotes": True}
 
 
 def _still_serves(link: Link, space: Space) -> bool:

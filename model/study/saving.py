@@ -76,4 +76,5 @@ def export_space(study: Study, path: str | os.PathLike[str], shape: Shape = "mas
         raise StudyError("tables are written as CSV, so the name should end in .csv", file=Path(path))
     stream = io.StringIO()
     write_space(study.space, shape, stream, study.input.weights)
-    inputs.export(Path(path), disk.csv_bytes(stream.getvalue()), inputs.files_read(study))
+    text = stream.getvalue()
+    inputs.export(Path(path), [disk.csv_mark([text]), text.encode()], inputs.files_read(study))

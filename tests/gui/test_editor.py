@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 import model
 
@@ -93,6 +93,7 @@ def test_moving_and_removing_parameters(app, monkeypatch):
     assert app.study.space.parameters == ("Spec", "V2", "Comp")
     assert model.run(app.study).shares == pytest.approx(before)
     monkeypatch.setattr(page, "ask_value", lambda name: 0)
+    app.answers = [QMessageBox.StandardButton.Discard]  # of the goal, which is about V2
     page.remove()
     assert app.study.space.labels == ("L1", "L3", "L5", "L7")
 

@@ -105,6 +105,7 @@ def test_the_preview_offers_every_encoding(app, previews, tmp_path):
 
 def test_a_table_pasted_from_a_spreadsheet_runs(app, previews):
     previews.append(lambda dialog: dialog.replace.click())
+    app.answers = [QMessageBox.StandardButton.Discard]  # of the start, since the table has no L1
     report = app.paste(
         app.page("sentences").sheet, "Sentence\t0\t1\r\nO V\tx\t\r\nV O\t\tx\r\nV\tx\tx\r\n", 0, 0
     )

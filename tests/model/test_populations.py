@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 
 import model
+from model import observables
 from model.analyses.ensembles import fixation
 from model.observables import run_sentences
 from model.study import edits, files
 from model.study.phases import in_force
 from model.study.saving import dumps
+from model.study.view import Observable
 from tests.studies import gibson_wexler, two_grammars
 
 BASE = gibson_wexler("L1", examples=30, generations=8)
@@ -128,3 +130,17 @@ def test_a_grammar_that_is_fixed_from_the_start_has_not_become_so():
 def test_an_event_is_in_force_from_its_own_generation():
     study = model.with_setting(BASE, "events.e", {"generation": 3, "path": "input.noise", "value": 0.5})
     assert [in_force(study, t).input.noise for t in (2, 3, 4)] == [0, 0.5, 0.5]
+
+
+def test_sentence_shares_do_not_depend_on_how_many_generations_are_taken_at_once(monkeypatch):
+    communities = {"a": {"start": "L1", "hears": {"a": 3, "b": 1}}, "b": {"start": "L5"}}
+    event = {"generation": 4, "path": "communities.a.hears.b", "value": 9}
+    study = model.with_settings(
+        gibson_wexler(examples=8), [("communities", communities), ("events.e", event)]
+    )
+    run = model.run(study)
+    observable = Observable(sentences=study.space.texts[:1], among=study.space.texts[:9])
+    heard, said = run_sentences(run, True, 0), observables.measured(run, observable)
+    monkeypatch.setattr(observables, "_AT_ONCE", 500)
+    assert run_sentences(run, True, 0) == pytest.approx(heard, abs=1e-15)
+    assert observables.measured(run, observable) == pytest.approx(said, abs=1e-15)
