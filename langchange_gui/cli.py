@@ -20,8 +20,10 @@ from model.errors import StudyError, at, unknown
 from model.study import edits, inputs
 from model.study.assignments import parse_assignment, parse_varied
 from model.study.files import OPENING, reading
+from model.study.kinds import KIND, with_maturity_by_default
 from model.study.links import MissingTable
 from model.study.overrides import is_reading
+from model.study.paths import keys_of
 from model.work import finish
 
 _STUDY = "a study file, or the name of a bundled example"
@@ -164,6 +166,9 @@ def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:
         changes.append(("view.sweep", options.name))
     if getattr(options, "vary", None):
         vary = [parse_varied(study, text) for text in options.vary]
+        given = dict(parse_assignment(text) for text in options.set).get(("learner", "examples"))
+        if type(given) is int and any(keys_of(each.path) == KIND for each in vary):
+            study = with_maturity_by_default(study, given)  # or else each kind would bring its own
         changes += [("sweeps", {"asked": {"vary": vary}}), ("view.sweep", "asked")]
     return model.with_settings(study, changes)
 

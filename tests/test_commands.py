@@ -180,3 +180,11 @@ def test_set_can_say_how_to_read_a_table_that_cannot_be_read_without_it(capsys, 
     for source in (["s.toml"], ["blank.toml", "--set", "space.file=t.csv"]):
         rows = table(capsys, "space", tmp_path / source[0], "--set", "space.shape=parameters", *source[1:])
         assert len(rows) == 4
+
+
+def test_a_maturity_that_the_command_sets_holds_for_every_kind_that_it_sweeps(capsys):
+    command = ["sweep", "figure-3", "--vary", "learner.kind=triggering,reward-penalty", "--table", "table"]
+    command += ["--set", "population.generations=1"]
+    short = model.run(gibson_wexler("L1", kind="reward-penalty", examples=64)).shares[1, 0]
+    assert float(table(capsys, *command, "--set", "learner.examples=64")[1]["L1"]) == pytest.approx(short)
+    assert float(table(capsys, *command)[1]["L1"]) == 1

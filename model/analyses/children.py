@@ -10,8 +10,9 @@ from model import limits, observables
 from model.analyses.learnability import memoryless
 from model.analyses.pupils import Pupils
 from model.arrays import Bools, Floats, Ints, normalised
-from model.learners import KINDS, Learner, carried_over
+from model.learners import KINDS, Learner
 from model.study import Study
+from model.study.kinds import carried_over, default_learner
 from model.work import Progress, Work, staged
 
 
@@ -19,10 +20,11 @@ def rivals(study: Study) -> dict[str, Learner]:
     """Every named variant of every learner, sharing the study's own settings where it has them."""
     own = study.learner.model_dump(exclude_none=True)
     found = {}
-    for kind in KINDS.values():
+    for key, kind in KINDS.items():
         for name, settings in kind.variants.items():
             if kind.suits(study.space):
-                found[name] = kind.checked(carried_over(own, kind) | settings)
+                defaults = default_learner(study, key).model_dump(exclude_none=True)
+                found[name] = kind.checked(defaults | carried_over(study, own, key) | settings)
     return found
 
 

@@ -7,14 +7,14 @@ and the borders between the basins that it has found.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, islice
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from model.analyses.newton import Dynamics, polished, roughly_solved
+from model.analyses.newton import ABSENT, Dynamics, polished, roughly_solved
 from model.arrays import Floats
 from model.population import first_generation
 from model.settings import shares_of
@@ -202,8 +202,22 @@ def lyapunov(study: Study, generations: int = 2000) -> Work[float]:
     x = first_generation(study, shares_of(study.population.start, study.space)[None]).ravel()
     direction: Floats = np.random.default_rng(0).normal(size=(1, len(x)))
     growth = []
+
+    @lru_cache(maxsize=1)
+    def at_the_boundary(shares: bytes) -> Floats:
+        """Only the Jacobian lets absent grammars in. A run that is at rest needs it once."""
+        point = np.frombuffer(shares).copy()
+        answers = dynamics.jacobian(point).reshape(len(point), *dynamics.shape)
+        # What newcomers' children gain, the residents' lose.
+        answers -= answers.sum(axis=2, keepdims=True) * dynamics(point).reshape(dynamics.shape)
+        return answers.reshape(len(point), -1)
+
     for generation in range(generations):
-        direction = dynamics.derivative(x, direction)
+        if x.min() >= ABSENT:
+            direction = dynamics.derivative(x, direction)
+        else:
+            with np.errstate(invalid="ignore"):
+                direction = direction @ at_the_boundary(x.tobytes())
         x, size = dynamics(x), float(np.linalg.norm(direction))
         if not 0 < size < math.inf:
             if generation >= generations // 5:

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 from model.errors import StudyError, at, spell
-from model.learners import carried_over, learner_class
 from model.settings import SHARE, Section, mix_of, shares_of
 from model.settings.traits import Displaces, Role
 from model.space import Space
+from model.study.kinds import KIND, carried_over, default_learner
 from model.study.paths import Level, Path, Setting, keys_of, levels_of
 from model.study.schema import Study
 from model.study.space_section import changed_space
 
 Change = tuple[Path, object]
-_KIND, _EXAMPLES = ("learner", "kind"), ("learner", "examples")
+_EXAMPLES = ("learner", "examples")
 
 
 def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | None = None) -> Study:
@@ -33,10 +33,11 @@ def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | 
             continue
         if keys[0] not in sections:
             sections |= study.settings(keys[0])
-        if keys == _KIND:
+        if keys == KIND:
             with at("learner"):
-                kind = learner_class(value)
-            sections["learner"] = carried_over(_table(sections, keys[:1]), kind, has_maturity)
+                defaults = default_learner(study, value).model_dump(exclude_none=True)
+            kept = carried_over(study, _table(sections, keys[:1]), value, has_maturity)
+            sections["learner"] = defaults | kept
         has_maturity |= keys == _EXAMPLES
         _change(study, sections, keys, value)
     return study.replaced(sections)

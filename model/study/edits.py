@@ -8,15 +8,15 @@ import numpy as np
 
 from model.arrays import Bools
 from model.errors import StudyError, at, quoted
-from model.learners import learner_class
+from model.learners import KINDS
 from model.settings import shares_of
 from model.settings.declarations import fields_of
 from model.space import Sentence, Space, masks
 from model.study.changes import changed
-from model.study.kinds import learner_of_kind, with_kinds_spelled_out
+from model.study.kinds import varies_kind
 from model.study.links import Link
 from model.study.paths import assuming_settings, describe
-from model.study.renaming import Gone, Renaming, record_drop, renamed, resolving
+from model.study.renaming import Gone, Renaming, renamed, resolving
 from model.study.schema import Study
 from model.tables.spaces import Imported
 
@@ -60,7 +60,7 @@ def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> 
 
 def _reordered(study: Study, reorder: Callable[[Study], Study]) -> Study:
     """Defaults that go by position are written in, wherever the new order would change their meaning."""
-    study = with_kinds_spelled_out(study, _learner_that_refers)
+    study = _with_defaults_that_refer(study)
     blanks = [each for each in assuming_settings(study) if each.value == each.declaration.default]
     plain = reorder(study)
     written = reorder(changed(study, [(each.keys, each.effective) for each in blanks]))
@@ -70,10 +70,19 @@ def _reordered(study: Study, reorder: Callable[[Study], Study]) -> Study:
     )
 
 
-def _learner_that_refers(study: Study, kind: str) -> dict[str, Any] | None:
-    """The learner of this kind, if it is the cue learner or another whose default names a grammar."""
-    defaults = [each.default for each in fields_of(learner_class(kind)).values() if each.refers]
-    return learner_of_kind(study, kind) if any(defaults) and kind != study.learner.kind else None
+def _with_defaults_that_refer(study: Study) -> Study:
+    """An event or a sweep may bring in a learner, such as the cue learner, whose default names a grammar."""
+    given = {learner.kind for learner in study.learner_defaults}
+    more = [
+        {"kind": name}
+        for name, kind in KINDS.items()
+        if name not in given
+        and kind.suits(study.space)
+        and any(each.refers and each.default for each in fields_of(kind).values())
+    ]
+    if more and varies_kind(study):
+        return changed(study, [("learner_defaults", [*study.learner_defaults, *more])])
+    return study
 
 
 def from_table(imported: Imported, link: Link | None, study: Study | None = None) -> Study:
@@ -291,10 +300,13 @@ def remove_parameter(study: Study, parameter: int, value: int) -> Study:
         listed=space.listed and tuple(filter(agrees, space.listed)),
         names={setting: name for setting, name in space.names.items() if agrees(setting)},
     )
-    weights = {bits: own for bits, own in study.input.weights.items() if agrees(int(bits, 2))}
-    for bits in study.input.weights.keys() - weights.keys():
-        record_drop(study, ("input", "weights", bits))
-    study = study.model_copy(update={"input": study.input.model_copy(update={"weights": weights})})
+
+    def staying(reference: str) -> str:
+        if not agrees(int(space.bits(space.grammar(reference)), 2)):
+            raise Gone
+        return reference
+
+    study = renamed(study, Renaming(owner=staying, is_edit=True))
     return _with_parameters(study, half, [p for p in range(space.width) if p != parameter])
 
 

@@ -1,44 +1,61 @@
-"""Events and sweeps that give only a learner's kind, and so leave the rest of it to defaults."""
+"""What becomes of a learner's settings when its kind is changed."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
 from model.errors import StudyError
-from model.study.changes import changed
+from model.learners import DEFAULT_KIND, KINDS, Learner, learner_class
 from model.study.paths import keys_of
 from model.study.schema import Study
-from model.study.sweeps import Varied
 
-# Given the settings in force and a kind: the whole learner, or None where the kind alone says enough.
-Spelling = Callable[[Study, str], dict[str, Any] | None]
-_KIND = ("learner", "kind")
+KIND = ("learner", "kind")
 
 
-def with_kinds_spelled_out(study: Study, whole: Spelling) -> Study:
-    """Turn such events and sweeps into ones that give the whole learner. A faulty one stays as it is."""
-    events, in_force = dict(study.events), study
-    for name, event in sorted(events.items(), key=lambda entry: entry[1].generation):
-        with suppress(StudyError):
-            if keys_of(event.path) == _KIND and (learner := whole(in_force, event.value)):
-                events[name] = event.model_copy(update={"path": "learner", "value": learner})
-            in_force = changed(in_force, [(events[name].path, events[name].value)])
-    sweeps = {
-        name: sweep.model_copy(update={"vary": [_varied(study, each, whole) for each in sweep.vary]})
-        for name, sweep in study.sweeps.items()
-    }
-    return study.model_copy(update={"events": events, "sweeps": sweeps})
+def default_learner(study: Study, kind: object) -> Learner:
+    """The learner of this kind, before anything is carried over to it."""
+    own = next((learner for learner in study.learner_defaults if learner.kind == kind), None)
+    return own or learner_class(kind).checked({})
 
 
-def _varied(study: Study, varied: Varied, whole: Spelling) -> Varied:
-    kinds = varied.values or ()
-    with suppress(StudyError):
-        if keys_of(varied.path) == _KIND and any(whole(study, kind) for kind in kinds):
-            learners = [whole(study, kind) or learner_of_kind(study, kind) for kind in kinds]
-            return varied.model_copy(update={"path": "learner", "values": learners})
-    return varied
+def carried_over(
+    study: Study, settings: Mapping[str, Any], kind: object, keep_maturity: bool = False
+) -> dict[str, Any]:
+    """Those of one learner's settings that another kind has, and admits."""
+    new, old_kind = default_learner(study, kind), str(settings.get("kind", DEFAULT_KIND))
+    old = default_learner(study, old_kind) if old_kind in KINDS else new
+    keep_maturity |= old.kind == new.kind or _shares_maturity(study, old, new, settings.get("examples"))
+    kept = {}
+    for key, value in settings.items():
+        if key != "examples" or keep_maturity:
+            with suppress(StudyError):
+                type(new).checked({key: value})
+                kept[key] = value
+    return kept
 
 
-def learner_of_kind(study: Study, kind: str) -> dict[str, Any]:
-    """The study's learner, as a table, once its kind is changed."""
-    return changed(study, [(_KIND, kind)]).learner.model_dump(exclude_none=True)
+def _shares_maturity(study: Study, old: Learner, new: Learner, examples: object) -> bool:
+    """A childhood that suits one way of learning can be far too short or long for another.
+
+    So it passes only between learners that count sentences by default, and the limit never takes the place
+    of simulated children.
+    """
+    if "limit" in (old.examples, new.examples):
+        return False
+    return examples != "limit" or new.is_exact(study.space)
+
+
+def varies_kind(study: Study) -> bool:
+    """Whether an event or a sweep changes the kind alone, and so relies on that kind's defaults."""
+    paths = [event.path for event in study.events.values()]
+    paths += [each.path for sweep in study.sweeps.values() for each in sweep.vary]
+    return KIND in map(keys_of, paths)
+
+
+def with_maturity_by_default(study: Study, examples: int) -> Study:
+    """The study in which every kind of learner counts sentences, so that a change of kind keeps them."""
+    defaults = {learner.kind: learner for learner in study.learner_defaults}
+    for kind in KINDS:
+        if (learner := default_learner(study, kind)).examples == "limit":
+            defaults[kind] = learner.model_copy(update={"examples": examples})
+    return study.model_copy(update={"learner_defaults": tuple(defaults.values())})

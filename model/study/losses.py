@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from model.errors import Place
+from model.settings import Section
 from model.settings.traits import Blank, Flag, Refers
-from model.study.paths import Setting, find
+from model.study.paths import Setting, find, title_of
 from model.study.renaming import recording_drops
 from model.study.schema import Study
 
@@ -23,7 +24,10 @@ def _phrase(study: Study, place: Place) -> str | None:
     if lost is None or place[0] == "view" or (lost.is_share and lost.value == 0):
         return None
     if depth < len(place):
-        return f"{lost.title}: {_item(lost, int(place[depth]))}"
+        item = _item(lost, int(place[depth]))
+        return f"{lost.title}: {item}" if item else lost.title
+    if lost.title == lost.path and len(place) > 1:  # a part of an event's value has no name of its own
+        return f"{title_of(study, place[:-1])}: {lost.name}"
     if lost.declaration.has(Flag.MIX) and (blank := lost.declaration.trait(Blank)):
         return f"{lost.title}: {_grammars(lost)}, which becomes “{blank.words}”"
     return lost.title
@@ -41,4 +45,6 @@ def _item(lost: Setting, position: int) -> str:
     refers = declaration.trait(Refers) if declaration else None
     path = item if refers and refers.to == "path" else getattr(item, "path", None)
     named = find(lost.study, path) if path else None
+    if isinstance(item, Section) and not named:
+        return ""
     return named.title if named else f"“{item}”"

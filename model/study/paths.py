@@ -155,6 +155,11 @@ class Setting:
         return self.levels[-2].declaration.trait(Entries) if len(self.levels) > 1 else None
 
     @property
+    def name(self) -> str:
+        """Its last key, as the user knows it."""
+        return _name_of(self.study.space, self.levels[-1])
+
+    @property
     def label(self) -> str:
         """Its name on its own form."""
         info = self.declaration.info
@@ -222,7 +227,12 @@ def setting(study: "Study", path: Path) -> Any:
     holder = found.levels[-2].value if len(found.levels) > 1 else None
     if isinstance(holder, Section) and found.keys[-1] not in (known := fields_of(type(holder))):
         raise StudyError(unknown("setting", found.keys[-1], known), found.keys)
-    return found.value
+    return _thawed(found.value)
+
+
+def _thawed(value: Any) -> Any:
+    """A table comes as a copy, which a script may change and set again."""
+    return {key: _thawed(inner) for key, inner in value.items()} if isinstance(value, dict) else value
 
 
 def assuming_settings(study: "Study") -> list[Setting]:

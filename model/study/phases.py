@@ -1,12 +1,15 @@
 """A study's settings as its events change them, and which of its settings are left without effect."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from model.errors import StudyError, spell
 from model.settings.traits import CHANGEABLE, Displaces, Overridden
 from model.study.changes import changed
+from model.study.kinds import KIND, carried_over
 from model.study.paths import Path, Setting, find, keys_of
 from model.study.schema import Study
+from model.study.society import Event
 from model.work import cached
 
 
@@ -19,7 +22,8 @@ def phases(study: Study) -> Mapping[int, Study]:
 def _phases(study: Study) -> Mapping[int, Study]:
     current = study.model_copy(update={"events": {}})
     found = {0: current}
-    for name, event in sorted(study.events.items(), key=lambda entry: entry[1].generation):
+    for name in _in_order(study):
+        event = study.events[name]
         try:
             found[event.generation] = current = changed(current, [(event.path, event.value)])
         except StudyError as error:
@@ -38,26 +42,40 @@ def settled_laws(study: Study) -> Study:
     return last.model_copy(update={"population": last.population.model_copy(update={"size": "infinite"})})
 
 
-def replacing_event(study: Study, path: Path, generation: int = 0) -> str | None:
-    """The name of an event that has given this setting another value by this generation, if any has."""
+def replacing_event(study: Study, path: Path, generation: int = 0, after: str | None = None) -> str | None:
+    """The name of an event that has given this setting another value by this generation, if any has.
+
+    With `after`, only the events that follow that one count.
+    """
     own = find(study, path)
     if own is None or not own.roles <= CHANGEABLE:
         return None
-    for name, event in study.events.items():
-        if event.generation <= generation and any(
-            own.keys[: len(k)] == k for k in _replaced(study, event.path)
-        ):
+    names = _in_order(study)
+    for name in names if after is None else names[names.index(after) + 1 :]:
+        event = study.events[name]
+        if event.generation <= generation and any(own.keys[: len(k)] == k for k in _replaced(study, event)):
             return name
     return None
 
 
-def _replaced(study: Study, path: str) -> list[tuple[str, ...]]:
-    """The keys of whatever setting this path replaces."""
-    target = find(study, path)
+def _in_order(study: Study) -> list[str]:
+    return sorted(study.events, key=lambda name: study.events[name].generation)
+
+
+def _replaced(study: Study, event: Event) -> list[tuple[str, ...]]:
+    """The keys of whatever settings this event replaces."""
+    target = find(study, event.path)
     if target is None:
         return []
+    if target.is_share and study.space.size == 2:  # the other share is what remains
+        return [target.keys[:-1]]
     displaces = target.declaration.trait(Displaces)
-    return [target.keys, *((*target.keys[:-1], key) for key in (displaces.keys if displaces else ()))]
+    beside = set(displaces.keys if displaces else ())
+    if target.keys == KIND:
+        own = study.learner.model_dump()
+        with suppress(StudyError):  # the run says what is wrong
+            beside = own.keys() - carried_over(study, own, event.value).keys()
+    return [target.keys, *((*target.keys[:-1], key) for key in beside)]
 
 
 def overridden(study: Study, path: Path) -> str | None:
@@ -66,11 +84,16 @@ def overridden(study: Study, path: Path) -> str | None:
         stages = phases(study)
     except StudyError:  # the run says what is wrong
         return None
+    keys, giver = keys_of(path), None
+    if keys[0] == "events" and keys[2:3] == ("value",) and keys[1] in study.events:
+        giver, own_event = keys[1], study.events[keys[1]]
+        keys = (*keys_of(own_event.path), *keys[3:])
+        stages = {first: settings for first, settings in stages.items() if first >= own_event.generation}
     reasons = []
     for generation, settings in stages.items():
-        if event := replacing_event(study, path, generation):
-            reasons.append(f"Set by the event “{event}”, from generation {generation}.")
-        elif (own := find(settings, path)) and (reason := _by_other_settings(own)):
+        if event := replacing_event(study, keys, generation, giver):
+            reasons.append(f"Set by the event “{event}”, from generation {study.events[event].generation}.")
+        elif (own := find(settings, keys)) and (reason := _by_other_settings(own)):
             reasons.append(reason)
         else:
             return None
@@ -87,7 +110,8 @@ def _by_other_settings(own: Setting) -> str | None:
 def refuse_replaced(study: Study, path: Path) -> None:
     """Varying a setting that an event replaces from the start would pass for a finding of no effect."""
     if name := replacing_event(study, path):
-        rest = keys_of(path)[len(keys_of(study.events[name].path)) :]
-        instead = spell(("events", name, "value", *rest))
-        cause = f"the event “{name}” sets it from generation 0, so it has no effect; vary {instead} instead"
-        raise StudyError(cause, keys_of(path))
+        keys, target = keys_of(path), keys_of(study.events[name].path)
+        advice = f"vary {spell(('events', name, 'value', *keys[len(target) :]))} instead"
+        if target == KIND and keys != KIND:
+            advice = "give the new learner this setting in a second event, and vary that event's value"
+        raise StudyError(f"the event “{name}” sets it from generation 0, so it has no effect; {advice}", keys)

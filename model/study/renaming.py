@@ -28,6 +28,8 @@ class Renaming:
     """What each kind of reference becomes. A function raises Gone for a thing that no longer exists."""
 
     grammar: Callable[[str], str] = str
+    # Applied first to a grammar that a setting belongs to, such as its own weights or the path to its share.
+    owner: Callable[[str], str] = str
     mask: Callable[[str], str] = str
     sentence: Callable[[str], str] = str
     tag: Callable[[str], str] = str
@@ -80,11 +82,6 @@ def recording_drops() -> Iterator[Dropped]:
         _dropped.reset(token)
 
 
-def record_drop(study: "Study", place: Place) -> None:
-    if (dropped := _dropped.get()) is not None:
-        dropped.append((study, place))
-
-
 def renamed(
     study: "Study",
     renaming: Renaming,
@@ -98,9 +95,8 @@ def renamed(
     walk = _Walk(study, renaming)
     names = [name for name in fields_of(type(study)) if sections is None or name in sections]
     changed = walk.fields(fields_of(type(study)), study, [name for name in names if name != "space"], ())
-    for place in walk.dropped:
-        if place not in removed:
-            record_drop(study, place)
+    if (dropped := _dropped.get()) is not None:
+        dropped += [(study, place) for place in walk.dropped if place not in removed]
     return study.model_copy(update=changed) if changed else study
 
 
@@ -146,8 +142,11 @@ class _Walk:
         keys = list(keys_of(path))
         for k, level in enumerate(levels_of(self.study, tuple(keys))):
             if level.refers:
-                keys[k] = self._reference(level.refers, level.key)
+                keys[k] = self._reference(level.refers, self._owner(level.refers, level.key))
         return spell(tuple(keys))
+
+    def _owner(self, refers: Refers | None, key: str) -> str:
+        return self.renaming.owner(key) if refers and refers.to == "grammar" else key
 
     def _reference(self, refers: Refers, text: str) -> str:
         renaming, space = self.renaming, self.study.space
@@ -230,7 +229,8 @@ class _Walk:
         found: dict[str, list[Any]] = {}
         for key, old in entries.items():
             try:
-                new_key = self.value(table.key, key, place)
+                own_key = key if table.has(Flag.MIX) else self._owner(table.key.trait(Refers), key)
+                new_key = self.value(table.key, own_key, place)
             except Gone:
                 self.dropped.append((*place, key))
                 continue

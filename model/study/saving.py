@@ -26,7 +26,7 @@ def dumps(study: Study, file: Path | None = None) -> str:
     """
     settings = written_settings(study)
     history = links.written_history(settings.pop("history"), file)
-    document = {key: value for key, value in settings.items() if value != {}}
+    document = {key: value for key, value in settings.items() if value not in ({}, ())}
     if file is not None and links.is_large(study.space):
         document["space"] = links.linked_section(study.space, study.link, file)
     else:

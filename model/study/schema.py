@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
 
 from model import limits
 from model.errors import StudyError, at
@@ -42,6 +42,15 @@ def _learner(given: Any) -> Any:
     return given
 
 
+def _one_of_each_kind(learners: tuple[Learner, ...]) -> tuple[Learner, ...]:
+    if len({learner.kind for learner in learners}) < len(learners):
+        raise StudyError("can give each kind of learner only once")
+    return learners
+
+
+_AnyLearner = Annotated[SerializeAsAny[Learner], BeforeValidator(_learner), Sections(KINDS)]
+
+
 class Study(Section):
     title: Annotated[StrictStr, Role.ASIDE] = ""
     notes: Annotated[StrictStr, Role.ASIDE] = ""
@@ -55,8 +64,10 @@ class Study(Section):
     space: Annotated[InstanceOf[Space], Role.FRAME, Sections({"": SpaceParts})]
     # Where the space was read from. It is not a key of the file.
     link: Annotated[InstanceOf[Link] | None, Role.FRAME] = None
-    learner: Annotated[SerializeAsAny[Learner], BeforeValidator(_learner), Sections(KINDS)] = Field(
-        KINDS[DEFAULT_KIND].checked({}), title="Learner"
+    learner: _AnyLearner = Field(KINDS[DEFAULT_KIND].checked({}), title="Learner")
+    # What a change of kind brings, in place of that kind's usual defaults.
+    learner_defaults: Annotated[tuple[_AnyLearner, ...], AfterValidator(_one_of_each_kind), Role.FRAME] = (
+        Field((), title="The defaults of other learners")
     )
     input: Annotated[Input, Role.INPUT] = Input()
     population: Population = Population()

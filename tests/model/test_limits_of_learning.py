@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 
 import model
-from model.analyses.equilibria import equilibria
+from model.analyses.equilibria import equilibria, lyapunov
 from model.analyses.newton import Dynamics
 from model.learners import KINDS
 from model.observables import parameter_shares, run_sentences
@@ -154,3 +154,16 @@ def test_rounding_does_not_choose_between_twin_parameters():
     study = study_of(random_document(4, 3, 181, grammars=9) | {"learner": {"kind": "per-parameter"}})
     weights = dict(zip(study.space.labels, model.run(study).shares[1], strict=True))
     assert 0.2 < weights["[1101]"] == pytest.approx(weights["[1110]"])
+
+
+@pytest.mark.parametrize("kind", ["reward-penalty", "per-parameter"])
+@pytest.mark.parametrize(("start", "sign"), [("0", 1), ({"0": 0.4, "1": 0.6}, -1)])
+def test_the_lyapunov_exponent_at_a_pure_language_is_the_log_of_the_ratio_of_advantages(kind, start, sign):
+    sentences = [
+        {"text": "a", "masks": ["0"]},
+        {"text": "b", "masks": ["1"], "weight": 2},
+        {"text": "c", "masks": ["*"], "weight": 3},
+    ]
+    space = {"parameters": ["V2"], "sentences": sentences}
+    study = study_of({"space": space, "learner": {"kind": kind}, "population": {"start": start}})
+    assert finish(lyapunov(study)) == pytest.approx(sign * np.log((2 / 5) / (1 / 4)), abs=1e-6)

@@ -43,6 +43,46 @@ def test_the_cued_grammar_stays_the_same_when_grammars_move(more):
     assert model.loads(dumps(moved)) == moved
 
 
+@pytest.mark.parametrize(
+    ("kind", "path", "values"),
+    [
+        ("cue", "learner.examples", [1, 4, 500]),
+        ("cue", "events.e.value", ["cue", "batch"]),
+        ("batch", "events.e.value", ["cue", "batch"]),
+    ],
+)
+def test_a_sweep_through_an_event_that_brings_the_cue_learner_survives_a_reorder(kind, path, values):
+    study = verb_second(events={"e": {"generation": 1, "path": "learner.kind", "value": kind}})
+    vary = [Varied(path=path, values=values)]
+    before, after = (
+        np.array(finish(sweep(each, vary)).runs) for each in (study, edits.keep_grammars(study, [1, 0]))
+    )
+    assert after[..., ::-1] == pytest.approx(before)
+
+
+def test_removing_a_parameter_drops_what_belongs_to_the_removed_twin_wherever_it_is():
+    weights = {"L1": {"V S": 5}, "L2": {"S V": 7}}
+    events = {
+        "both": {"generation": 1, "path": "input.weights", "value": weights},
+        "own": {"generation": 2, "path": 'input.weights.L1."V S"', "value": 9},
+    }
+    bounds = {"population.start.L1": [0, 0.5], "population.start.L2": [0.2, 0.3]}
+    study = model.with_settings(gibson_wexler("L1"), [("events", events), ("history.bounds", bounds)])
+    half, losses = with_losses(study, lambda study: edits.remove_parameter(study, 2, 1))
+    assert {name: event.value for name, event in half.events.items()} == {"both": {"11": {"S V": 7}}}
+    assert half.history.bounds == {"population.start.11": (0.2, 0.3)}
+    assert half.population.start == {"11": 1}
+    assert losses == ["Value of the event “both”: L1", "The event “own”", "The bounds of a fit"]
+
+
+def test_a_table_that_a_script_gets_is_its_own_to_change():
+    study = gibson_wexler("L1")
+    start = model.setting(study, "population.start")
+    start["111"] = 3
+    assert model.run(model.with_setting(study, "population.start", start)).shares[0, 1] == 0.75
+    assert list(study.population.start) == ["110"]
+
+
 def test_grammars_called_first_and_second_are_not_taken_for_positions():
     study = verb_second(("second", "first"), learner={"kind": "cue", "cued": "first"})
     assert study.learner.cued == model.loads(dumps(study)).learner.cued == "0"
@@ -128,6 +168,12 @@ def test_sweeping_what_an_event_replaces_is_refused_with_the_path_that_works():
 
 
 LATER = {"generation": 3, "path": "learner.examples", "value": 50}
+AT_ONCE = {"generation": 0, "path": "learner.kind", "value": "reward-penalty"}
+RATE = {"generation": 2, "path": "learner.rate", "value": 0.1}
+CONTACT = {
+    "input.contact.share": 0.2,
+    "events.e": {"generation": 0, "path": "input.contact.mix.1", "value": 0.3},
+}
 OVERLAP = {"input.overlap": {"grammars": ["0", "1"]}}
 
 
@@ -137,6 +183,14 @@ OVERLAP = {"input.overlap": {"grammars": ["0", "1"]}}
         ({"learner.kind": "reward-penalty"}, "learner.rate", 0.3, "no limit"),
         ({"learner.kind": "selectional"}, "learner.reward", 0.3, "no limit"),
         ({"learner.kind": "reward-penalty", "events.e": LATER}, "learner.rate", 0.3, None),
+        ({"events.e": AT_ONCE}, "learner.examples", 3, "the event “e”"),
+        ({"events.e": AT_ONCE | {"value": "batch"}}, "learner.examples", 3, None),
+        ({"events.e": AT_ONCE | {"value": "batch"}}, "learner.greedy", False, "the event “e”"),
+        ({"events.e": LATER}, "events.e.value", 3, None),
+        ({"events.e": LATER, "events.f": LATER}, "events.e.value", 3, "the event “f”"),
+        ({"events.e": LATER, "events.f": LATER}, "events.f.value", 3, None),
+        ({"events.e": AT_ONCE, "events.f": RATE}, "events.f.value", 0.3, "no limit"),
+        (CONTACT, "input.contact.mix.0", 0.1, "the event “e”"),
         ({}, "learner.eagerness", 0.9, "prefers nothing"),
         ({}, "seed", 5, "chance"),
         ({"events.e": LATER | {"path": "population.size"}}, "seed", 5, None),

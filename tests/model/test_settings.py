@@ -74,6 +74,7 @@ NOT_SETTINGS = (
     r"link|space\.(builtin|file|parameters|names|grammars|sentences\.\w+\.(text|tags))|learner\.kind"
 )
 SPECIAL = {
+    "learner_defaults": [{"kind": "triggering", "start": {"G_a": 1, "G_b": 4}}],
     "events.E_e.path": "learner.start",
     "input.overlap.grammars": ["G_b", "G_a"],
     "space.sentences.S_x.masks": ["1*", "*1"],

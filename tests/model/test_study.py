@@ -10,6 +10,7 @@ import model
 from model.analyses.sweeps import sweep
 from model.study import files
 from model.study.assignments import parse_assignment
+from model.study.phases import in_force
 from model.study.saving import dumps
 from model.work import finish
 from tests.studies import documents, french, gibson_wexler, study_of
@@ -121,6 +122,24 @@ def test_learners_in_the_events_and_sweeps_of_a_saved_study_keep_their_maturity(
     assert list(saved.sweeps) == ["kinds", "learners", "stale"]
 
 
+@pytest.mark.parametrize(
+    ("examples", "kind", "then"),
+    [
+        (16, "reward-penalty", 16),
+        (16, "per-parameter", 16),
+        ("limit", "reward-penalty", "limit"),
+        ("limit", "selectional", 128),
+        ("limit", "batch", 128),
+    ],
+)
+def test_a_saved_event_that_changes_the_kind_keeps_whatever_maturity_is_swept(examples, kind, then):
+    saved = model.load(Path(__file__).with_name("format-1-learners.toml"))
+    events = {"e": {"generation": 1, "path": "learner.kind", "value": kind}}
+    changes = [("learner", {"examples": examples}), ("events", events)]
+    for study in (saved, files.loads(dumps(saved))):
+        assert in_force(model.with_settings(study, changes), 1).learner.examples == then
+
+
 def test_a_study_saved_now_is_not_taken_for_an_old_one():
     study = model.with_setting(
         gibson_wexler(), "events.e", {"generation": 1, "path": "learner.kind", "value": "selectional"}
@@ -188,3 +207,18 @@ def test_huge_amounts_are_still_relative():
 
 def test_an_example_opens_by_its_title():
     assert model.load("a Tipping Point") == model.load("bifurcation")
+
+
+def test_the_defaults_of_other_learners_are_what_a_change_of_kind_brings(tmp_path):
+    path = tmp_path / "s.toml"
+    path.write_text('format = 1  # mine\n[space]\nbuiltin = "gibson-wexler"\n', "utf-8")
+    defaults = [
+        {"kind": "selectional", "examples": 9, "reward": 0.2},
+        {"kind": "triggering", "greedy": False},
+    ]
+    model.save(model.with_setting(model.load(path), "learner_defaults", defaults), path)
+    learner = model.with_setting(model.load(path), "learner.kind", "selectional").learner
+    assert (learner.examples, learner.reward) == (128, 0.2)
+    assert "# mine" in path.read_text("utf-8")
+    with pytest.raises(model.StudyError, match="learner_defaults: .* only once"):
+        model.with_setting(model.load(path), "learner_defaults", defaults * 2)
