@@ -144,7 +144,8 @@ def test_a_learner_that_cannot_learn_one_language_is_explained_by_every_command(
     for command in (["run"], ["equilibria"], ["sweep", "--vary", "input.noise=0,0.1"]):
         assert main([command[0], str(tmp_path / "s.toml"), *command[1:]]) == 0
         assert (
-            "learns just 42.2% of it however long it listens: a failure penalises" in capsys.readouterr().err
+            "learn just 42.2% of it even with no limit on sentences: a failure penalises"
+            in capsys.readouterr().err
         )
     assert (
         "cues for [0] are 2% of its speech"

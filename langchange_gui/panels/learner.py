@@ -4,9 +4,11 @@ from langchange_gui.panels.panel import Panel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding, tip
 from langchange_gui.widgets.forms import Control, change_label, controls_of, in_use
-from model import StudyError, with_settings
+from model import Study, StudyError, with_settings
 from model.learners import KINDS
+from model.settings.declarations import fields_of
 from model.study.changes import Change
+from model.study.kinds import KIND, carried_over
 from model.study.paths import describe
 
 _MATURITY = ("learner", "examples")
@@ -19,21 +21,41 @@ class LearnerPanel(Panel):
         self.kinds.picked.connect(self._choose)
         self._problem = Problem()
         self._kind = ""
+        self._left: dict[str, Study] = {}  # the study as it was when each kind was last left
+        workspace.document.opened.connect(self._left.clear)
         self._place = column()
         self._advanced: list[Control] = []
         self._fold = Fold("")
         self.arrange("Learner", self.kinds, self._problem, self._place)
 
     def _choose(self, position: int) -> None:
-        document, changes = self.workspace.document, list[Change]()
+        document = self.workspace.document
+        before, kind = document.study, list(KINDS)[position]
+        changes: list[Change] = [(KIND, kind), *self._as_it_was_left(kind)]
         if self._has_just_set_maturity():
-            changes.append((_MATURITY, document.study.learner.examples))
-        changes.append((("learner", "kind"), list(KINDS)[position]))
+            changes = [each for each in changes if each[0] != _MATURITY]
+            changes.insert(0, (_MATURITY, before.learner.examples))
+        self._left[before.learner.kind] = before
         try:
             document.edit("Change the learner", lambda study: with_settings(study, changes))
         except StudyError as error:
             self.refresh()
             self._problem.report(error.cause)
+
+    def _as_it_was_left(self, kind: str) -> list[Change]:
+        """Trying another learner and coming back loses none of the settings that the other lacks."""
+        study, earlier = self.workspace.study, self._left.get(kind)
+        if earlier is None:
+            return []
+        carried = carried_over(study, study.learner.model_dump(), kind)
+        same_grammars = earlier.space.parameters == study.space.parameters and (
+            earlier.space.labels == study.space.labels
+        )
+        return [
+            (("learner", key), getattr(earlier.learner, key))
+            for key, declaration in fields_of(type(earlier.learner)).items()
+            if key not in {"kind", *carried} and (same_grammars or not declaration.refers)
+        ]
 
     def _has_just_set_maturity(self) -> bool:
         """Otherwise the new learner brings its own."""

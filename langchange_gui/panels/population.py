@@ -6,12 +6,14 @@ from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Fold, Picker, label, row
 from langchange_gui.widgets.forms import control, controls_of, in_use
 from model.study import edits
+from model.study.paths import title_of
 
+# How many communities, and whether they form a ring.
 _LAYOUTS = {
-    "One": (1, "line"),
-    "Two in contact": (2, "line"),
-    "A line of eight": (8, "line"),
-    "A ring of eight": (8, "ring"),
+    "One": (1, False),
+    "Two in contact": (2, False),
+    "A line of eight": (8, False),
+    "A ring of eight": (8, True),
 }
 
 
@@ -29,11 +31,16 @@ class PopulationPanel(Panel):
         self.arrange("Population", usual[0], self._exceptions, *usual[1:], self._fold)
 
     def _lay_out(self, position: int) -> None:
-        count, shape = list(_LAYOUTS.values())[position]
-        self.workspace.document.edit(
-            "Lay out the communities", lambda study: edits.lay_out(study, count, shape == "ring")
+        study, (count, is_ring) = self.workspace.study, list(_LAYOUTS.values())[position]
+        presets = [edits.lay_out(study, *layout).communities for layout in _LAYOUTS.values()]
+        typed = {} if study.communities in presets else study.communities
+        accepted = self.workspace.document.edit(
+            "Replace the communities",
+            lambda study: edits.lay_out(study, count, is_ring),
+            replaced=[title_of(study, ("communities", name)) for name in typed],
         )
-        if count > 1:
+        self.refresh()
+        if accepted and count > 1:
             self.workspace.show_tab.emit("spread")
 
     def refresh(self) -> None:

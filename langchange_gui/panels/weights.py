@@ -100,7 +100,8 @@ def _language(space: Space, grammar: int) -> tuple[Space, int, Ints]:
 
 class SentenceWeights(_Weights):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace, BarList("Weights of sentences", ("Sentence", "Weight", "Child hears"), 6))
+        headings = ("Sentence", "Own weight", "Child hears")
+        super().__init__(workspace, BarList("Weights of sentences", headings, 6))
         self.speakers = Picker("Whose weights", characters=8)
         self.speakers.picked.connect(self._choose)
         self.generation = numbers.Slider("Generation whose speech the child hears", Range(0, 1, whole=True))

@@ -47,8 +47,9 @@ def _caution(study: Study, generation: int, found: Shortfall) -> Caution:
     opening = f"From generation {generation:,}, a" if generation else "A"
     opening += f" child who hears only {study.space.label(found.target)}"
     if found.cause and found.best is not None:
+        share = percent(found.best)
         return Caution(
-            f"{opening} learns just {percent(found.best)} of it however long it listens: {found.cause}."
+            f"{opening} would learn just {share} of it even with no limit on sentences: {found.cause}."
         )
     message = f"{opening} learns just {percent(found.learned)} of it, for lack of sentences"
     if found.learned - found.first < ((found.best or 1) - found.first) / 4:
@@ -57,6 +58,8 @@ def _caution(study: Study, generation: int, found: Shortfall) -> Caution:
         )
     if found.enough:
         message, remedy = f"{message}. About {found.enough:,} would do.", f"Let them hear {found.enough:,}"
+        if not learner.holds_one_grammar:
+            message += " Short of the limit, small errors still add up over the generations."
     elif learner.in_the_limit() and found.best:
         message += f". No number tried would do, but with no limit it learns {percent(found.best)}."
         remedy = "Set no limit"

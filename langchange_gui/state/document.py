@@ -1,6 +1,6 @@
 """The open study. Every edit comes through here, and so can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
@@ -60,10 +60,17 @@ class Document(QObject):
         self.end_drag()
         self.typing_wanted.emit()
 
-    def edit(self, label: str, change: Callable[[Study], Study], continuing: bool = False) -> bool:
+    def edit(
+        self,
+        label: str,
+        change: Callable[[Study], Study],
+        continuing: bool = False,
+        replaced: Sequence[str] = (),
+    ) -> bool:
         """Apply a change, or raise its StudyError and leave the study as it was.
 
         False if it would take other settings with it, and the user would rather keep them.
+        `replaced` names any that it sweeps away on purpose, which are asked about too.
         Continuing edits with the same label, such as typing, are one undo step.
         """
         if self._drag is not None:
@@ -73,7 +80,7 @@ class Document(QObject):
             return True
         before = self.study
         edited, losses = with_losses(before, change)
-        if losses and not self.consent(label, losses):
+        if (losses := [*replaced, *losses]) and not self.consent(label, losses):
             return False
         if self.study is not before:  # the question took the focus from a field, which entered its text
             edited = change(self.study)

@@ -263,7 +263,11 @@ class Picker(QComboBox):
         if options is not self._options and options != self._options:
             self._options = options
             self._list.setStringList(list(options))
+            was_editable = self.isEditable()
             self.setEditable(len(options) > 50)  # which also gives a list that scrolls, and measures no rows
+            if not was_editable and (editor := self.lineEdit()):
+                # Queued, so that a match is picked first.
+                editor.editingFinished.connect(self._show_choice, Qt.ConnectionType.QueuedConnection)
             if completer := self.completer():
                 completer.setFilterMode(Qt.MatchFlag.MatchContains)
                 completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
@@ -271,8 +275,13 @@ class Picker(QComboBox):
             self.view().setMinimumWidth(min(520, self.fontMetrics().horizontalAdvance(widest) + 36))
         if current != self.currentIndex():
             self.setCurrentIndex(current)
-            if editor := self.lineEdit():
-                editor.setCursorPosition(0)
+            self._show_choice()
+
+    def _show_choice(self) -> None:
+        """Text that found nothing must not stay, where it would pass for the choice."""
+        if editor := self.lineEdit():
+            editor.setText(self.itemText(self.currentIndex()))
+            editor.setCursorPosition(0)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change a setting

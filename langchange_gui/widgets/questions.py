@@ -78,7 +78,7 @@ def go_on_without(parent: QWidget, verb: str, refusals: Sequence[object]) -> boo
 
 def accept_losses(parent: QWidget, step: str, losses: Sequence[str]) -> bool:
     """Name the settings that an edit would take with it. False if the user would rather keep them."""
-    question = "Other settings depend on what you are removing, and will go with it."
+    question = f"{step}? These settings would be lost."
     box = message_box(parent, QMessageBox.Icon.Warning, question, first_lines(losses))
     box.setStandardButtons(Button.Discard | Button.Cancel)
     box.button(Button.Discard).setText(step)

@@ -36,7 +36,7 @@ def apply_theme(name: str) -> None:
     ]:
         for each in roles:
             colours.setColor(each, QColor(value))
-    for each in (role.Text, role.WindowText, role.ButtonText):
+    for each in (role.Text, role.WindowText, role.ButtonText, role.Highlight, role.Accent):
         colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(blend(own.muted, own.paper, 0.3)))
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")

@@ -54,15 +54,17 @@ def _shortfall(study: Study, target: int) -> Shortfall | None:
     learner, child = study.learner, _Child(study, target)
     first, learned = child.success(learner.first_guess(study.space)), child.learned(learner)
     # Weights that rest well short of a language are a failing; a few children at a local maximum are not.
+    # So are unfinished weights, which would pass for stable variation.
     passable = 0.5 if learner.holds_one_grammar else 0.9
-    if learned >= (passable if learner.examples == "limit" else (1 + first) / 2):
+    if learned >= (passable if learner.examples == "limit" else first + passable * (1 - first)):
         return None
     ageless = study.model_copy(update={"learner": learner.model_copy(update={"examples": 0})})
     best = learned if learner.examples == "limit" else _best(ageless, target)
     if best is not None and best < passable:
         return Shortfall(target, first, learned, best, learner.why_it_fails(study.space, child.heard, target))
     room = (1 if best is None else best) - first
-    if learned >= max(0.5, first + room / 2) or learned > first + room - 0.05:
+    needed = 0.5 if best is None else passable
+    if learned >= max(0.5, first + needed * room) or learned > first + room - 0.05:
         return None
     return Shortfall(target, first, learned, best, None, _enough(ageless, target, first + _ENOUGH * room))
 

@@ -89,8 +89,8 @@ def check_free(study: Study) -> None:
     for setting in (describe(study, path) for path in study.history.free):
         if setting.declaration.has(Flag.SAMPLING):
             cause = (
-                f"{setting.path} cannot be fitted: the prediction is the mean of many histories, so the fit "
-                "would follow only the luck of the seed. Give it a value instead"
+                f"“{setting.title}” ({setting.path}) cannot be fitted: the prediction is the mean of many "
+                "histories, so the fit would follow only the luck of the seed. Give it a value instead"
             )
             raise StudyError(cause, ("history", "free"))
     for keys, own in mix_entries(study, ((path, 0) for path in study.history.free)).items():

@@ -44,7 +44,7 @@ class History(Section):
     colour: StrictStr | None = None  # a column; by default, the context
     observe: Annotated[Observable, Called("What the data observe")] = Field(Observable(), title="Observe…")
     # For those contexts that observe something of their own.
-    contexts: Annotated[Mapping[str, Observable], Entries("What the context {0} observes")] = Field(
+    contexts: Annotated[Mapping[str, Observable], Entries("What is observed in the context “{0}”")] = Field(
         default_factory=dict
     )
     first_year: Annotated[float, Range(-20_000, 20_000, usual=(500, 2000))] | None = Field(

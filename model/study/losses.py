@@ -5,7 +5,7 @@ from collections.abc import Callable
 from model.errors import Place
 from model.settings import Section
 from model.settings.traits import Blank, Flag, Refers
-from model.study.paths import Setting, find, title_of
+from model.study.paths import Setting, find
 from model.study.renaming import recording_drops
 from model.study.schema import Study
 
@@ -26,8 +26,6 @@ def _phrase(study: Study, place: Place) -> str | None:
     if depth < len(place):
         item = _item(lost, int(place[depth]))
         return f"{lost.title}: {item}" if item else lost.title
-    if lost.title == lost.path and len(place) > 1:  # a part of an event's value has no name of its own
-        return f"{title_of(study, place[:-1])}: {lost.name}"
     if lost.declaration.has(Flag.MIX) and (blank := lost.declaration.trait(Blank)):
         return f"{lost.title}: {_grammars(lost)}, which becomes “{blank.words}”"
     return lost.title

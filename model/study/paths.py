@@ -155,11 +155,6 @@ class Setting:
         return self.levels[-2].declaration.trait(Entries) if len(self.levels) > 1 else None
 
     @property
-    def name(self) -> str:
-        """Its last key, as the user knows it."""
-        return _name_of(self.study.space, self.levels[-1])
-
-    @property
     def label(self) -> str:
         """Its name on its own form."""
         info = self.declaration.info
@@ -168,6 +163,10 @@ class Setting:
     @property
     def title(self) -> str:
         """Its name anywhere else, in the linguist's words."""
+        keys = self.keys
+        if keys[0] == "events" and keys[2:3] == ("value",) and keys[3:]:
+            meant = (*keys_of(self.levels[1].value.path), *keys[3:])
+            return f"{title_of(self.study, meant)}, in the event “{keys[1]}”"
         if named := self.declaration.trait(Called) or self._entries:
             entries = [level for level in self.levels if level.declaration.info is None]
             names = [_name_of(self.study.space, level) for level in entries]

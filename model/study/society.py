@@ -51,7 +51,7 @@ class Population(Section):
     start: Annotated[
         Mix,
         Role.START,
-        Called("Everyone starts with"),
+        Called("What the population starts as"),
         Entries("Starting share of {0}"),
         Overridden(_by_communities),
     ] = Field(None, title="Starts as", description="Who speaks what in generation 0.")

@@ -4,7 +4,9 @@ from PySide6.QtWidgets import QMessageBox
 
 import model
 from langchange_gui.panels.events import Events
+from langchange_gui.panels.population import PopulationPanel
 from langchange_gui.widgets.typed import holders
+from model.study import edits
 
 GO_ON = QMessageBox.StandardButton.Discard
 
@@ -59,3 +61,13 @@ def test_refused_text_stays_with_its_event_when_an_earlier_one_is_removed(app):
     assert (list(app.study.events), app.messages) == (["peace"], [])
     refused = [refusal.text for holder in holders(events) for refusal in holder.refusals()]
     assert (events.rows[0].name, sorted(refused)) == ("peace", ["soon", "war"])
+
+
+def test_a_layout_asks_before_replacing_communities_that_were_typed(app):
+    layouts = app.window.findChild(PopulationPanel).communities
+    layouts.picked.emit(2)
+    layouts.picked.emit(1)
+    assert (len(app.study.communities), app.messages) == (2, [])
+    app.document.edit("Rename", lambda study: edits.rename_communities(study, {"place 1": "York"}))
+    layouts.picked.emit(0)
+    assert "York" in app.study.communities and "York" in app.messages[0]

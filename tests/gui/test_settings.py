@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 import model
+from langchange_gui.panels.events import Events
 from langchange_gui.reports.trajectory import trajectory
 from model.learners import KINDS
 from model.learners.batch import Batch
@@ -123,3 +124,32 @@ def test_basins_follow_the_length_of_a_run_with_events(app):
     )
     before = app.open(study, "basins").table.cell(100, 2)
     assert (before, app.set("population.generations", 9).table.cell(100, 2)) == ("100% [0]", "100% [1]")
+
+
+def test_a_learner_comes_back_as_it_was_left(app):
+    app.set("learner.start", "L3")
+    app.set("learner.single_value", False)
+    before = app.study
+    for kind in ("selectional", "batch", "triggering"):
+        choose_learner(app, kind)
+    assert app.study.learner == before.learner.model_copy(update={"examples": 128})  # which batch passed on
+    app.open("figure-3")
+    for kind in ("selectional", "triggering"):
+        choose_learner(app, kind)
+    assert app.study.learner == model.load("figure-3").learner
+
+
+def test_weights_that_are_only_partly_learned_are_not_passed_off_as_variation(app):
+    app.open(model.with_setting(rare_triggers(), "learner.kind", "reward-penalty"))
+    app.control("learner.examples").word.click()
+    (caution,) = app.settle().cautions
+    assert (app.study.learner.examples, caution.remedy[2]) == (10_000, 50_000)
+
+
+def test_a_search_that_finds_nothing_gives_way_to_the_real_choice(app):
+    app.set("events.e", {"generation": 1, "path": "input.noise", "value": 0.1})
+    picker = app.window.findChild(Events).rows[0].setting
+    picker.lineEdit().selectAll()
+    app.qtbot.keyClicks(picker, "nonsense\r")
+    app.settle()
+    assert (picker.currentText(), app.study.events["e"].path) == ("Noise", "input.noise")

@@ -72,7 +72,7 @@ def test_removing_a_parameter_drops_what_belongs_to_the_removed_twin_wherever_it
     assert {name: event.value for name, event in half.events.items()} == {"both": {"11": {"S V": 7}}}
     assert half.history.bounds == {"population.start.11": (0.2, 0.3)}
     assert half.population.start == {"11": 1}
-    assert losses == ["Value of the event “both”: L1", "The event “own”", "The bounds of a fit"]
+    assert losses == ["The weights in L1, in the event “both”", "The event “own”", "The bounds of a fit"]
 
 
 def test_a_table_that_a_script_gets_is_its_own_to_change():
@@ -122,7 +122,7 @@ def test_removing_a_grammar_names_what_goes_with_it():
     assert lost == [
         "The weights in L1",
         "Outsiders with L1",
-        "Everyone starts with: L1, which becomes “all grammars equally”",
+        "What the population starts as: L1, which becomes “all grammars equally”",
     ]
     assert with_losses(study, lambda study: edits.keep_grammars(study, [6, 7]))[1] == []
 

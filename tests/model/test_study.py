@@ -220,5 +220,5 @@ def test_the_defaults_of_other_learners_are_what_a_change_of_kind_brings(tmp_pat
     learner = model.with_setting(model.load(path), "learner.kind", "selectional").learner
     assert (learner.examples, learner.reward) == (128, 0.2)
     assert "# mine" in path.read_text("utf-8")
-    with pytest.raises(model.StudyError, match="learner_defaults: .* only once"):
+    with pytest.raises(model.StudyError, match=r"learner_defaults: .* only once"):
         model.with_setting(model.load(path), "learner_defaults", defaults * 2)
