@@ -14,6 +14,7 @@ from model.limits import OUT_OF_MEMORY
 from model.work import realised, stop_flag
 
 _REPORT_EVERY = 0.1  # seconds
+_TURN = 0.0004  # seconds of work between turns for the window
 State = Literal["idle", "running", "done", "failed", "cancelled"]
 
 
@@ -40,11 +41,30 @@ class Runner(QObject):
         self.threads.shutdown()
 
 
+class _Stop(Event):
+    """Work looks at this often, so it is also where work gives the window a turn.
+
+    A thread of tiny compiled calls drops and retakes the interpreter's lock faster than another can wake,
+    and so would keep it for seconds on end.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._due = time.perf_counter() + _TURN
+
+    def is_set(self) -> bool:
+        if time.perf_counter() > self._due:
+            time.sleep(0)
+            self._due = time.perf_counter() + _TURN
+        return super().is_set()
+
+
 @dataclass(eq=False)
 class _Request:
     key: object
     work: Callable[[], Any]
-    stop: Event = field(default_factory=Event)
+    stop: Event = field(default_factory=_Stop)
+    unread: bool = False  # whether a report of progress is on its way, so that they never pile up
 
 
 class Job(QObject):
@@ -135,7 +155,8 @@ class Job(QObject):
             except StopIteration as done:
                 return done.value
             latest = latest if partial is None else partial
-            if (now := time.monotonic()) > due and not request.stop.is_set():
+            if (now := time.monotonic()) > due and not (request.unread or request.stop.is_set()):
+                request.unread = True
                 self._arrived.emit(request, "running", realised(latest), fraction)
                 spent, latest = time.monotonic() - now, None
                 due = now + max(_REPORT_EVERY, 6 * spent)  # reporting must not crowd out the work
@@ -151,5 +172,6 @@ class Job(QObject):
         elif state == "done" or value is not None:
             self.result, self.current = value, True
         self._enter(state)
+        request.unread = False
         if state == "failed" and not isinstance(value, StudyError):
             self._runner.crashed.emit(value)

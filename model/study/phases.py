@@ -47,7 +47,7 @@ def replacing_event(study: Study, path: Path, generation: int = 0, after: str | 
 
     With `after`, only the events that follow that one count.
     """
-    own = find(study, path)
+    own = find(study, path) if study.events else None
     if own is None or not own.roles <= CHANGEABLE:
         return None
     names = _in_order(study)

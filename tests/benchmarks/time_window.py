@@ -85,6 +85,9 @@ def time_window(folder):
                 )
                 clock.settled(lambda: slider.setValue(452))
 
+    window.tabs.show_tab("trajectory")
+    clock.report("a run of 100,000 generations", lambda: document.set("", "population.generations", 10**5))
+
     study = linked(write_colag_sized(folder / "table.txt"))
     clock.report("CoLAG's size: show the study", lambda: document.open(study))
     clock.report("CoLAG's size: change N", lambda: document.set("", "learner.examples", 1000))
