@@ -1,6 +1,7 @@
 """What belongs to the window rather than the study: the current run, and runs pinned or launched."""
 
 from collections.abc import Mapping
+from functools import cache, partial
 
 from PySide6.QtCore import QObject, Signal
 
@@ -48,7 +49,7 @@ class Workspace(QObject):
     def overridden(self, keys: tuple[str, ...]) -> str | None:
         """A sentence on what leaves a setting without effect on what is shown, or None if nothing does."""
         by_view = (reason for own, reason in self._varied.items() if keys[: len(own)] == own)
-        return next(by_view, None) or overridden(self.study, keys)
+        return next(by_view, None) or self._overridden(keys)
 
     def pin(self) -> None:
         if self.run.state == "done" and self.run.result not in self.pinned:
@@ -79,6 +80,7 @@ class Workspace(QObject):
         self.run.clear()
 
     def _follow(self) -> None:
+        self._overridden = cache(partial(overridden, self.study))  # every control asks, at every repaint
         study = self.study.part()
         if self._grammars != self._grammar_key():  # the bits of a launched start now mean something else
             self._grammars, self.launched = self._grammar_key(), ()
