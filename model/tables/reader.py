@@ -34,6 +34,7 @@ _FOUND_UNASKED = "\t;,|"  # colons and spaces are too common inside cells
 # Only one Latin code page: on a short table they cannot be told apart, so the others must be asked for.
 ENCODINGS = ("utf_8", "utf_16", "cp1252", "cp1251", "cp1253")
 HEAD = 300  # rows looked at to understand a table
+_ROWS_AT_ONCE = 300  # more would set off the garbage collector, which then walks all that has been read
 _SAMPLE = 8_000_000  # bytes looked at for the encoding
 
 
@@ -145,7 +146,7 @@ class Source:
         return found.pop() if len(found) == 1 else None
 
     def chunks(self, size: int = 0) -> Iterator[Chunk]:
-        size = size or max(1, 20_000 // (max(map(len, self.head), default=1) or 1))
+        size = size or min(_ROWS_AT_ONCE, max(1, 20_000 // (max(map(len, self.head), default=1) or 1)))
         if self.is_workbook:
             rows = self._sheet[1]
             for first in range(0, len(rows), size):
