@@ -55,13 +55,17 @@ class Overlap(Section):
         return (self.share if self.a is None else self.a, self.share if self.b is None else self.b)
 
 
+def _without_outsiders(study: Any, keys: tuple[str, ...]) -> str | None:
+    return None if study.input.contact.share else "Nothing is heard from outsiders."
+
+
 class Contact(Section):
     share: Annotated[float, SHARE] = Field(
         0.0,
         title="Heard from outsiders",
         description="Contact q: how much of what children hear, in every generation, comes from outsiders.",
     )
-    mix: Annotated[Mix, Entries("Outsiders with {0}")] = Field(
+    mix: Annotated[Mix, Entries("Outsiders with {0}"), Overridden(_without_outsiders)] = Field(
         None, title="Outsiders speak", description="The outsiders' grammars, which never change."
     )
 

@@ -9,7 +9,7 @@ from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job, Runner
 from model import Run, Study
 from model.population import evolve
-from model.study.phases import overridden
+from model.study.phases import overridden_throughout
 
 MOST_PINNED = 3
 
@@ -49,7 +49,7 @@ class Workspace(QObject):
     def overridden(self, keys: tuple[str, ...]) -> str | None:
         """A sentence on what leaves a setting without effect on what is shown, or None if nothing does."""
         by_view = (reason for own, reason in self._varied.items() if keys[: len(own)] == own)
-        return next(by_view, None) or self._overridden(keys)
+        return next(by_view, None) or self._overridden(keys, (*self._varied, *self.study.history.free))
 
     def pin(self) -> None:
         if self.run.state == "done" and self.run.result not in self.pinned:
@@ -80,7 +80,8 @@ class Workspace(QObject):
         self.run.clear()
 
     def _follow(self) -> None:
-        self._overridden = cache(partial(overridden, self.study))  # every control asks, at every repaint
+        # Every control asks, at every repaint.
+        self._overridden = cache(partial(overridden_throughout, self.study))
         study = self.study.part()
         if self._grammars != self._grammar_key():  # the bits of a launched start now mean something else
             self._grammars, self.launched = self._grammar_key(), ()

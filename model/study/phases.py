@@ -1,6 +1,6 @@
 """A study's settings as its events change them, and which of its settings are left without effect."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from model.errors import StudyError, spell
@@ -98,6 +98,18 @@ def overridden(study: Study, path: Path) -> str | None:
         else:
             return None
     return reasons[0]
+
+
+def overridden_throughout(study: Study, path: Path, varied: Iterable[Path]) -> str | None:
+    """The same, unless varying other settings gives it an effect, as a number of sentences does the rate."""
+    reason = overridden(study, path)
+    for other in varied if reason else ():
+        setting = find(study, other) if keys_of(other)[0] == keys_of(path)[0] else None
+        if setting and setting.range:
+            with suppress(StudyError):
+                if not overridden(changed(study, [(other, setting.range.usual_ends[1])]), path):
+                    return None
+    return reason
 
 
 def _by_other_settings(own: Setting) -> str | None:

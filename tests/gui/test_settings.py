@@ -153,3 +153,14 @@ def test_a_search_that_finds_nothing_gives_way_to_the_real_choice(app):
     app.qtbot.keyClicks(picker, "nonsense\r")
     app.settle()
     assert (picker.currentText(), app.study.events["e"].path) == ("Noise", "input.noise")
+
+
+def test_a_setting_that_matters_to_the_open_sweep_is_not_dimmed(app):
+    vary = [{"path": "learner.examples", "values": [10, 100]}]
+    changes = [("learner.kind", "reward-penalty"), ("sweeps.s.vary", vary)]
+    app.open(model.with_settings(rare_triggers(), changes), "sweep")
+    assert says(app, "learner.rate") is None
+    assert "outsiders" in app.control("input.contact.mix").reason.text()
+    app.set("sweeps.s.vary", [{"path": "input.contact.share", "values": [0, 0.1]}])
+    assert "no limit" in says(app, "learner.rate")
+    assert app.control("input.contact.mix").reason.text() == ""

@@ -191,6 +191,13 @@ OVERLAP = {"input.overlap": {"grammars": ["0", "1"]}}
         ({"events.e": LATER, "events.f": LATER}, "events.f.value", 3, None),
         ({"events.e": AT_ONCE, "events.f": RATE}, "events.f.value", 0.3, "no limit"),
         (CONTACT, "input.contact.mix.0", 0.1, "the event “e”"),
+        ({}, "input.contact.mix.0", 0.1, "Nothing is heard"),
+        (
+            {"events.e": LATER | {"path": "input.contact.share", "value": 0.2}},
+            "input.contact.mix.0",
+            0.1,
+            None,
+        ),
         ({}, "learner.eagerness", 0.9, "prefers nothing"),
         ({}, "seed", 5, "chance"),
         ({"events.e": LATER | {"path": "population.size"}}, "seed", 5, None),
