@@ -20,7 +20,8 @@ _AT_ONCE = 2**22  # numbers
 
 
 def label(space: Space, speakers: str) -> str:
-    if "*" not in speakers:
+    # With one parameter, the mask for a value that no grammar has looks like a grammar.
+    if "*" not in speakers and (space.width > 1 or space.matching(speakers).any()):
         return space.label(space.grammar(speakers))
     fixed = [f"{name} = {bit}" for name, bit in zip(space.parameters, speakers, strict=True) if bit != "*"]
     return ", ".join(fixed) or "everyone"

@@ -1,6 +1,6 @@
 """The weights of sentences and tags as bars, beside what children hear."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -112,6 +112,8 @@ class SentenceWeights(_Weights):
         )
         self._even = small_button("Reset", self._reset, "Give each of these sentences a weight of 1")
         self._chosen: str | None = None  # a grammar's bits; None is all speakers
+        self._labels: Sequence[str] = ()
+        self._options: Sequence[str] = ()
         self._generation = 0
         self._rows: Ints = np.zeros(0, int)
         self._shown: object = None
@@ -170,6 +172,9 @@ class SentenceWeights(_Weights):
         ):
             self._chosen = None
         grammar = -1 if self._chosen is None else space.grammar(self._chosen)
+        if space.labels is not self._labels:
+            self._labels, self._options = space.labels, ["any grammar", *space.labels]
+        self.speakers.offer(self._options, grammar + 1)
         if grammar >= 0:
             self._language.request((space, grammar), lambda: _language(space, grammar))
         run, generation = job.result, min(self._generation, last)
@@ -197,7 +202,6 @@ class SentenceWeights(_Weights):
 
     def _show_weights(self, study: Study, grammar: int) -> None:
         space = study.space
-        self.speakers.offer(["any grammar", *space.labels], grammar + 1)
         if grammar < 0:
             self._rows, labels = np.arange(len(space.texts)), space.texts
             weights = np.array([sentence.weight for sentence in space.sentences])

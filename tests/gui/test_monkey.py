@@ -161,4 +161,4 @@ def test_random_use_breaks_nothing(app, monkeypatch):
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect()
             widgets.append(len(QApplication.allWidgets()))
-    assert max(widgets, default=0) < 2500
+    assert max(widgets, default=0) < 3000  # with every view built it levels off near 2,500

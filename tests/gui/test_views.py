@@ -11,11 +11,13 @@ from langchange_gui.charts import Axis, Chart
 from langchange_gui.charts.hover import Reading
 from langchange_gui.views.history.columns_dialog import ColumnsDialog
 from langchange_gui.views.history.observe_dialog import ObserveDialog
+from langchange_gui.views.tabs import TABS
 from langchange_gui.window.gallery import Gallery
 from langchange_gui.window.manual import PAGES, Manual
 from langchange_gui.window.replication import Replication
+from model.study import edits
 from model.study.files import examples
-from tests.studies import gibson_wexler, two_grammars
+from tests.studies import gibson_wexler, rare_triggers, two_grammars
 
 
 @pytest.mark.parametrize("name", examples())
@@ -220,3 +222,11 @@ def test_long_labels_and_readings_stay_inside_the_plot(app):
     assert 0 < ruler.label.boundingRect().width() < plot.canvas.height()
     plot._show_reading(Reading(words, []), QPoint(50, 50))
     assert plot.canvas.rect().contains(plot.readout.geometry())
+
+
+def test_every_view_opens_on_a_space_with_one_parameter_and_one_grammar(app):
+    app.open(edits.keep_grammars(rare_triggers(), [1]))
+    for tab in TABS:
+        app.window.tabs.show_tab(tab)
+        app.settle()
+    assert app.faults == []
