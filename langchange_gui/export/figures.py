@@ -25,6 +25,7 @@ from model.errors import StudyError
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
 _POINTS = 0.6  # to a screen pixel of line or symbol
+_INCH = 2.54 * (1 - 1e-14)  # in cm; a hair short, since matplotlib can cut 799.999… pixels down to 799
 _lock = Lock()  # matplotlib's settings are global
 
 
@@ -76,7 +77,7 @@ def _settings(style: FigureStyle) -> Any:
 
 
 def _figure(chart: Chart, caution: str, style: FigureStyle) -> Figure:
-    figure = Figure((style.width / 2.54, style.height / 2.54), dpi=style.dpi, layout="constrained")
+    figure = Figure((style.width / _INCH, style.height / _INCH), dpi=style.dpi, layout="constrained")
     _draw(figure, chart, style)
     if caution:
         colour = "black" if style.greyscale else LIGHT.danger
