@@ -20,7 +20,7 @@ from model.errors import StudyError, at, unknown
 from model.study import edits, inputs
 from model.study.assignments import parse_assignment, parse_varied
 from model.study.files import OPENING, reading
-from model.study.kinds import KIND, with_maturity_by_default
+from model.study.kinds import EXAMPLES, KIND, with_maturity_by_default
 from model.study.links import MissingTable
 from model.study.overrides import is_reading
 from model.study.paths import keys_of
@@ -166,7 +166,7 @@ def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:
         changes.append(("view.sweep", options.name))
     if getattr(options, "vary", None):
         vary = [parse_varied(study, text) for text in options.vary]
-        given = dict(parse_assignment(text) for text in options.set).get(("learner", "examples"))
+        given = dict(parse_assignment(text) for text in options.set).get(EXAMPLES)
         if type(given) is int and any(keys_of(each.path) == KIND for each in vary):
             study = with_maturity_by_default(study, given)  # or else each kind would bring its own
         changes += [("sweeps", {"asked": {"vary": vary}}), ("view.sweep", "asked")]

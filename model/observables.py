@@ -29,7 +29,7 @@ def label(space: Space, speakers: str) -> str:
 
 def parameter_shares(space: Space, shares: Floats) -> Floats:
     """The share of people with each parameter at 1: (..., parameters)."""
-    return np.asarray(shares @ (space.settings[:, None] >> np.arange(space.width)[::-1] & 1).astype(float))
+    return np.asarray(shares @ space.values.astype(float))
 
 
 def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: int = 0) -> Floats:

@@ -8,10 +8,8 @@ from model import Study, StudyError, with_settings
 from model.learners import KINDS
 from model.settings.declarations import fields_of
 from model.study.changes import Change
-from model.study.kinds import KIND, carried_over
+from model.study.kinds import EXAMPLES, KIND, carried_over
 from model.study.paths import describe
-
-_MATURITY = ("learner", "examples")
 
 
 class LearnerPanel(Panel):
@@ -33,8 +31,8 @@ class LearnerPanel(Panel):
         before, kind = document.study, list(KINDS)[position]
         changes: list[Change] = [(KIND, kind), *self._as_it_was_left(kind)]
         if self._has_just_set_maturity():
-            changes = [each for each in changes if each[0] != _MATURITY]
-            changes.insert(0, (_MATURITY, before.learner.examples))
+            changes = [each for each in changes if each[0] != EXAMPLES]
+            changes.insert(0, (EXAMPLES, before.learner.examples))
         self._left[before.learner.kind] = before
         try:
             document.edit("Change the learner", lambda study: with_settings(study, changes))
@@ -60,7 +58,7 @@ class LearnerPanel(Panel):
     def _has_just_set_maturity(self) -> bool:
         """Otherwise the new learner brings its own."""
         document = self.workspace.document
-        return document.history.undoText() == change_label(describe(document.study, _MATURITY).label)
+        return document.history.undoText() == change_label(describe(document.study, EXAMPLES).label)
 
     def refresh(self) -> None:
         learner = self.workspace.study.learner
@@ -70,7 +68,7 @@ class LearnerPanel(Panel):
         self.kinds.setCurrentIndex(list(KINDS).index(learner.kind))
         self._problem.report(None)
         super().refresh()
-        self.kinds.setEnabled(self.workspace.overridden(("learner", "kind")) is None)
+        self.kinds.setEnabled(self.workspace.overridden(KIND) is None)
         self._fold.set_in_use(in_use(self._advanced))
 
     def _rebuild(self) -> None:

@@ -11,8 +11,9 @@ from model.analyses.learnability import memoryless
 from model.analyses.pupils import Pupils
 from model.arrays import Bools, Floats, Ints, normalised
 from model.learners import KINDS, Learner
+from model.population.cost import operations_per_sentence
 from model.study import Study
-from model.study.kinds import carried_over, default_learner
+from model.study.kinds import with_kind
 from model.work import Progress, Work, staged
 
 
@@ -23,8 +24,7 @@ def rivals(study: Study) -> dict[str, Learner]:
     for key, kind in KINDS.items():
         for name, settings in kind.variants.items():
             if kind.suits(study.space):
-                defaults = default_learner(study, key).model_dump(exclude_none=True)
-                found[name] = kind.checked(defaults | carried_over(study, own, key) | settings)
+                found[name] = kind.checked(with_kind(study, own, key) | settings)
     return found
 
 
@@ -51,7 +51,8 @@ def lives(
     """
     count, size = study.view.learner.children, study.space.size
     sentences = count * int(times[-1])
-    cost = limits.Cost(count * (6 * size + 4 * len(times) + 64), sentences * (100 + size // 8), sentences)
+    operations = sentences * operations_per_sentence(study.space)
+    cost = limits.Cost(count * (6 * size + 4 * len(times) + 64), operations, sentences)
     limits.afford(cost, {"children": count, "sentences a child": int(times[-1]), "grammars": size})
     drawn, parts = groups_of_children(study, groups, count), list[Lives]()
     for k in np.unique(drawn).tolist():

@@ -53,8 +53,7 @@ def shortfall(study: Study, target: int) -> Shortfall | None:
 def _shortfall(study: Study, target: int) -> Shortfall | None:
     learner, child = study.learner, _Child(study, target)
     first, learned = child.success(learner.first_guess(study.space)), child.learned(learner)
-    # Weights that rest well short of a language are a failing; a few children at a local maximum are not.
-    # So are unfinished weights, which would pass for stable variation.
+    # Weights well short of a language would pass for stable variation; a few children who err would not.
     passable = 0.5 if learner.holds_one_grammar else 0.9
     if learned >= (passable if learner.examples == "limit" else first + passable * (1 - first)):
         return None

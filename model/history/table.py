@@ -81,9 +81,7 @@ class Table:
         return column
 
     def where(self, column: int, test: Callable[[str], object]) -> Bools:
-        values, codes = self.columns[column]
-        passed: Bools = np.array([bool(test(value)) for value in values], dtype=bool)[codes]
-        return passed
+        return self.columns[column].where(test)
 
     def values(self, column: int) -> list[str]:
         """Those of the rows in use, in order of first appearance."""

@@ -18,8 +18,7 @@ class MeanFlowRest(ByFailures):
     def __init__(self, space: Space, sources: Sources, penalises: bool) -> None:
         super().__init__(space, sources)
         self._penalises = penalises
-        places = np.arange(space.width)[::-1]
-        self._bits = (space.settings[:, None] >> places & 1).astype(np.uint8)
+        self._bits = space.values.astype(np.uint8)
 
     def _logits(self, failing: Floats) -> Floats:
         logits = np.zeros((len(failing), self.space.width))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from model import limits
 from model.errors import at
+from model.space import Space
 from model.study import Study
 from model.study.phases import phases
 
@@ -31,6 +32,11 @@ def simulated_children(study: Study) -> int:
     return 0 if learner.is_exact(study.space) and learner.adults_have_one_grammar else population.size
 
 
+def operations_per_sentence(space: Space) -> int:
+    """For one simulated child."""
+    return 100 + space.size // 8
+
+
 def run_cost(study: Study, starts: int, generations: int, kept: Kept) -> limits.Cost:
     """Of following so many starts for so many generations."""
     size, spread = study.space.size, populations_of(study)
@@ -51,7 +57,7 @@ def _step_cost(study: Study, starts: int, spread: int) -> limits.Cost:
     by_teacher = study.population.learns_from == "teacher"
     if children := simulated_children(study):
         sentences = spread * children * int(learner.examples)
-        return limits.Cost(2**24, starts * sentences * (100 + space.size // 8), sentences)
+        return limits.Cost(2**24, starts * sentences * operations_per_sentence(space), sentences)
     one = learner.exact_cost(space)
     if by_teacher:  # what each teacher's pupils learn is worked out once
         lessons = space.size**2

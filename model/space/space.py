@@ -186,6 +186,11 @@ class Space:
         """Which grammars have a sentence. This needs no prepared matrix."""
         return masks.matching(self.sentences[sentence].masks, self.settings)
 
+    @property
+    def values(self) -> Ints:
+        """(grammars, parameters): each grammar's value of each parameter."""
+        return np.asarray(self.settings[:, None] >> np.arange(self.width)[::-1] & 1)
+
     def with_value(self, parameter: int, value: int) -> str:
         """The mask of the grammars in which one parameter has this value."""
         return "*" * parameter + str(value) + "*" * (self.width - parameter - 1)

@@ -8,7 +8,7 @@ from model.limits import check_depth
 from model.settings.traits import Flag
 from model.study.edits import blank
 from model.study.overrides import is_reading
-from model.study.paths import keys_of, levels_of
+from model.study.paths import declared, keys_of
 from model.study.schema import Study
 from model.study.sweeps import Varied, range_in, split_values
 
@@ -54,8 +54,8 @@ def _takes_text(study: Study, keys: tuple[str, ...]) -> bool:
         return keys[1] in ("sheet", "separator", "encoding")
     if keys == ("history", "file"):
         return True
-    levels = levels_of(study, keys)
-    if len(levels) < len(keys):
+    setting = declared(study, keys)
+    if setting is None:
         return False
-    declaration = levels[-1].declaration
+    declaration = setting.levels[-1].declaration
     return declaration.form == "text" or declaration.has(Flag.MIX)  # one grammar, perhaps by its bits

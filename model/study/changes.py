@@ -9,13 +9,12 @@ from model.errors import StudyError, at, spell
 from model.settings import SHARE, Section, mix_of, shares_of
 from model.settings.traits import Displaces, Role
 from model.space import Space
-from model.study.kinds import KIND, carried_over, default_learner
-from model.study.paths import Level, Path, Setting, keys_of, levels_of
+from model.study.kinds import EXAMPLES, KIND, with_kind
+from model.study.paths import Level, Path, Setting, declared, keys_of, levels_of
 from model.study.schema import Study
 from model.study.space_section import changed_space
 
 Change = tuple[Path, object]
-_EXAMPLES = ("learner", "examples")
 
 
 def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | None = None) -> Study:
@@ -34,11 +33,10 @@ def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | 
         if keys[0] not in sections:
             sections |= study.settings(keys[0])
         if keys == KIND:
+            before = _table(sections, keys[:1])
             with at("learner"):
-                defaults = default_learner(study, value).model_dump(exclude_none=True)
-            kept = carried_over(study, _table(sections, keys[:1]), value, has_maturity)
-            sections["learner"] = defaults | kept
-        has_maturity |= keys == _EXAMPLES
+                sections["learner"] = with_kind(study, before, value, has_maturity)
+        has_maturity |= keys == EXAMPLES
         _change(study, sections, keys, value)
     return study.replaced(sections)
 
@@ -108,8 +106,8 @@ def _with_shares(mix: Any, wanted: Mapping[int, float], space: Space) -> dict[st
 
 def is_share(study: Study, path: Path) -> bool:
     """Whether a path leads to one entry of a mix."""
-    levels = levels_of(study, keys_of(path))
-    return len(levels) == len(keys_of(path)) and Setting(study, tuple(levels)).is_share
+    setting = declared(study, keys_of(path))
+    return setting is not None and setting.is_share
 
 
 def mix_entries(study: Study, changes: Iterable[Change]) -> dict[tuple[str, ...], dict[int, float]]:

@@ -10,9 +10,10 @@ from model.study.paths import keys_of
 from model.study.schema import Study
 
 KIND = ("learner", "kind")
+EXAMPLES = ("learner", "examples")
 
 
-def default_learner(study: Study, kind: object) -> Learner:
+def _default_learner(study: Study, kind: object) -> Learner:
     """The learner of this kind, before anything is carried over to it."""
     own = next((learner for learner in study.learner_defaults if learner.kind == kind), None)
     return own or learner_class(kind).checked({})
@@ -22,8 +23,8 @@ def carried_over(
     study: Study, settings: Mapping[str, Any], kind: object, keep_maturity: bool = False
 ) -> dict[str, Any]:
     """Those of one learner's settings that another kind has, and admits."""
-    new, old_kind = default_learner(study, kind), str(settings.get("kind", DEFAULT_KIND))
-    old = default_learner(study, old_kind) if old_kind in KINDS else new
+    new, old_kind = _default_learner(study, kind), str(settings.get("kind", DEFAULT_KIND))
+    old = _default_learner(study, old_kind) if old_kind in KINDS else new
     keep_maturity |= old.kind == new.kind or _shares_maturity(study, old, new, settings.get("examples"))
     kept = {}
     for key, value in settings.items():
@@ -32,6 +33,14 @@ def carried_over(
                 type(new).checked({key: value})
                 kept[key] = value
     return kept
+
+
+def with_kind(
+    study: Study, settings: Mapping[str, Any], kind: object, keep_maturity: bool = False
+) -> dict[str, Any]:
+    """A learner's settings once its kind is changed: what is carried over, and defaults for the rest."""
+    defaults = _default_learner(study, kind).model_dump(exclude_none=True)
+    return defaults | carried_over(study, settings, kind, keep_maturity)
 
 
 def _shares_maturity(study: Study, old: Learner, new: Learner, examples: object) -> bool:
@@ -56,6 +65,6 @@ def with_maturity_by_default(study: Study, examples: int) -> Study:
     """The study in which every kind of learner counts sentences, so that a change of kind keeps them."""
     defaults = {learner.kind: learner for learner in study.learner_defaults}
     for kind in KINDS:
-        if (learner := default_learner(study, kind)).examples == "limit":
+        if (learner := _default_learner(study, kind)).examples == "limit":
             defaults[kind] = learner.model_copy(update={"examples": examples})
     return study.model_copy(update={"learner_defaults": tuple(defaults.values())})

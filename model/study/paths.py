@@ -88,10 +88,10 @@ def _field(section: Declaration, value: Any, key: str) -> Declaration | None:
 def _meant_for(study: "Study", path: object, value: Declaration) -> Declaration:
     """A value that is meant for another setting is declared as that one is, under its own name."""
     keys = keys_of(path) if isinstance(path, str) else ()
-    levels = levels_of(study, keys) if keys[:1] != ("events",) else []
-    if not keys or len(levels) < len(keys):
+    target = declared(study, keys) if keys and keys[0] != "events" else None
+    if target is None:
         return value
-    meant = Setting(study, tuple(levels)).declaration
+    meant = target.declaration
     lent = [trait for trait in meant.traits if isinstance(trait, Range | Refers | Flag)]
     return replace(meant, traits=(*lent, *value.traits), info=value.info)
 
@@ -184,6 +184,12 @@ def _name_of(space: Space, level: Level) -> str:
     """A table's key as the user knows it."""
     is_grammar = level.refers is not None and level.refers.to == "grammar"
     return space.label(space.grammar(level.key)) if is_grammar else level.key
+
+
+def declared(study: "Study", keys: tuple[str, ...]) -> Setting | None:
+    """Like `find`, but the grammars, sentences and so on in the path are not checked."""
+    levels = levels_of(study, keys)
+    return Setting(study, tuple(levels)) if len(levels) == len(keys) else None
 
 
 def describe(study: "Study", path: Path) -> Setting:

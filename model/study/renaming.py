@@ -13,7 +13,7 @@ from model.settings.declarations import Declaration, fields_of
 from model.settings.traits import Flag, Refers
 from model.space import Space, masks
 from model.space.space import RANKS
-from model.study.paths import Setting, keys_of, levels_of, part_of
+from model.study.paths import declared, keys_of, levels_of, part_of
 
 if TYPE_CHECKING:
     from model.study.schema import Study
@@ -133,10 +133,10 @@ class _Walk:
         return value
 
     def value_for(self, path: str, value: Any, place: Place) -> Any:
-        levels = levels_of(self.study, keys_of(path))
-        if len(levels) < len(keys_of(path)):  # whatever uses the path will say what is wrong with it
+        setting = declared(self.study, keys_of(path))
+        if setting is None:  # whatever uses the path will say what is wrong with it
             return value
-        return self.value(Setting(self.study, tuple(levels)).declaration, value, place)
+        return self.value(setting.declaration, value, place)
 
     def path(self, path: str) -> str:
         keys = list(keys_of(path))

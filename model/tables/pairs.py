@@ -35,9 +35,7 @@ class _Table:
         self.kept = np.ones(len(columns["grammar"].codes), dtype=bool)
 
     def where(self, role: Role, test: Callable[[str], object]) -> Bools:
-        values, codes = self.columns[role]
-        passed: Bools = np.array([bool(test(value)) for value in values], dtype=bool)[codes]
-        return passed & self.kept
+        return self.columns[role].where(test) & self.kept
 
     def error(self, cause: str, rows: Bools | int, role: Role) -> StudyError:
         row = rows if isinstance(rows, int) else int(rows.argmax())

@@ -6,7 +6,7 @@ Rows are numbered from 1 as a spreadsheet numbers them, empty ones included.
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, islice
@@ -18,7 +18,7 @@ import numpy as np
 from pydantic import StrictBool, StrictStr
 
 from model import disk
-from model.arrays import Ints
+from model.arrays import Bools, Ints
 from model.errors import StudyError, quoted, unknown
 from model.settings import Range, Section
 from model.tables import workbooks
@@ -59,6 +59,11 @@ class Column(NamedTuple):
 
     values: list[str]
     codes: Ints
+
+    def where(self, test: Callable[[str], object]) -> Bools:
+        """The rows whose value passes."""
+        passed: Bools = np.array([bool(test(value)) for value in self.values], dtype=bool)[self.codes]
+        return passed
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """A table of historical observations, kept as it was written so that any column can be chosen later."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -113,24 +113,19 @@ def read_records(source: Source) -> Work[Records]:
     reading = source.columns(first, len(headings), range(len(headings)), limits.OBSERVATIONS)
     raw = yield from staged(reading, 0, 1)
     columns = [Column([cleaned(value).strip("\x1a") for value in values], codes) for values, codes in raw]
-    filled = np.array([_where(column, bool) for column in columns])
+    filled = np.array([column.where(bool) for column in columns])
     used = [k for k in range(len(headings)) if headings[k] or filled[k].any()]
     if not used:
         raise source.not_found("has no rows of observations")
 
-    kept = filled.any(axis=0) & ~_where(raw[used[0]], cells.begins_comment)
-    kept &= ~_where(raw[used[0]], cells.is_total)
+    kept = filled.any(axis=0) & ~raw[used[0]].where(cells.begins_comment)
+    kept &= ~raw[used[0]].where(cells.is_total)
     kept &= ~_repeats_header(headings, columns)
     limits.require(int(kept.sum()), limits.OBSERVATIONS, "rows")
     names = [headings[k] or f"column {k + 1}" for k in used]
     return Records(
         names, [Column(columns[k].values, columns[k].codes[kept]) for k in used], first + np.flatnonzero(kept)
     )
-
-
-def _where(column: Column, test: Callable[[str], bool]) -> Bools:
-    passed: Bools = np.array(list(map(test, column.values)), dtype=bool)[column.codes]
-    return passed
 
 
 def _repeats_header(headings: Row, columns: Sequence[Column]) -> Bools:
