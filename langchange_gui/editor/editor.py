@@ -1,7 +1,8 @@
 """The editor's tabs, under a line that sums up the space."""
 
 import numpy as np
-from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from langchange_gui.editor.grammars import GrammarsPage
@@ -16,6 +17,8 @@ from model.space.relations import Relations, relations
 
 
 class Editor(QWidget):
+    table_pasted = Signal()
+
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace, document = workspace, workspace.document
@@ -30,9 +33,19 @@ class Editor(QWidget):
         layout = column(self.tabs, self.summary)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        QShortcut(QKeySequence.StandardKey.Find, self, self.find_sentence)
+        self.sentences.table_pasted.connect(self.table_pasted)
+        self.grid.table_pasted.connect(self.table_pasted)
         document.changed.connect(self._refresh)
         self._relations.changed.connect(self._sum_up)
+
+    def take_keyboard(self) -> None:
+        self.tabs.currentWidget().setFocus()
+
+    def begin(self) -> None:
+        """Stand ready for typing in a new study."""
+        self.tabs.setCurrentWidget(self.sentences)
+        self.sentences.sheet.select_rows([self.sentences.cells.count()])
+        self.take_keyboard()
 
     def find_sentence(self) -> None:
         page = self.grid if self.tabs.currentWidget() is self.grid else self.sentences

@@ -20,6 +20,7 @@ class Page(QWidget):
     def __init__(self, cells: EntryModel, sheet: Sheet) -> None:
         super().__init__()
         self.cells, self.sheet, self.problem = cells, sheet, Problem()
+        self.setFocusProxy(sheet)  # not Find, which comes first
         self.table_pasted = cells.table_pasted
         cells.reported.connect(self.problem.report)
         sheet.refused.connect(self.problem.report)

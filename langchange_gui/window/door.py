@@ -14,6 +14,7 @@ from langchange_gui.widgets.basics import complain
 from langchange_gui.widgets.questions import accept_losses, go_on_without
 from langchange_gui.widgets.typed import Refusal, holders, take_in_all
 from langchange_gui.window.waiting import wait_while
+from langchange_gui.window.workspaces import Workspaces
 from model import Study, with_setting
 from model.study.inputs import files_read
 
@@ -24,9 +25,10 @@ class Door(QObject):
     Each method takes the command's verb, such as "Export", for the button that goes on.
     """
 
-    def __init__(self, window: QMainWindow, workspace: Workspace, tabs: Tabs) -> None:
+    def __init__(self, window: QMainWindow, workspace: Workspace, tabs: Tabs, shown: Workspaces) -> None:
         super().__init__(window)
         self._window, self._workspace, self._tabs = window, workspace, tabs
+        self._shown = shown
         document = workspace.document
         document.consent = partial(accept_losses, window)
         document.typing_wanted.connect(self._take_in)
@@ -56,7 +58,7 @@ class Door(QObject):
         """The open view's result for the study as it now is, once that has been computed."""
         if not self.passed(verb):
             return None
-        view = self._tabs.view
+        view = self._shown.view
         for job in view.jobs():
             if not job.current:
                 job.resume()  # cancelled before it had anything to show

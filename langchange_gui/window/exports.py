@@ -11,19 +11,19 @@ from langchange_gui.export.scripts import script
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.reports import Report
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
 from langchange_gui.widgets.questions import choose_folder, file_stem
 from langchange_gui.window import export_dialog
 from langchange_gui.window.door import Door
 from langchange_gui.window.waiting import wait_for
+from langchange_gui.window.workspaces import Workspaces
 from model import StudyError
 
 
 class Exports(QObject):
-    def __init__(self, window: QMainWindow, workspace: Workspace, tabs: Tabs, door: Door) -> None:
+    def __init__(self, window: QMainWindow, workspace: Workspace, shown: Workspaces, door: Door) -> None:
         super().__init__(window)
-        self._window, self._document, self._tabs, self._door = window, workspace.document, tabs, door
+        self._window, self._document, self._shown, self._door = window, workspace.document, shown, door
         self._runner = workspace.runner
 
     def _stem(self) -> str:
@@ -31,7 +31,7 @@ class Exports(QObject):
         return document.path.stem if document.path else file_stem(document.study.title)
 
     def _name(self) -> str:
-        return f"{self._stem()}-{self._tabs.name}"
+        return f"{self._stem()}-{self._shown.name}"
 
     def _say(self, text: str) -> None:
         self._window.statusBar().showMessage(text, 6000)
@@ -84,7 +84,7 @@ class Exports(QObject):
         document = self._document
         try:
             saved = None if document.modified else document.path
-            text = script(study, self._tabs.name, export_dialog.remembered_style(), saved)
+            text = script(study, self._shown.name, export_dialog.remembered_style(), saved)
         except StudyError as error:
             complain(self._window, "Nothing was copied.", error)
         else:

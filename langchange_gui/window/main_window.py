@@ -1,39 +1,31 @@
-"""The shell: settings at the left, views in the centre, notes and the editor at the right."""
+"""The shell: a workspace under the menus, and the notes at its right."""
 
 import traceback
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QObject, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import (
-    QDockWidget,
-    QFrame,
-    QMainWindow,
-    QMessageBox,
-    QScrollArea,
-    QSplitter,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox
 
 from langchange_gui.editor.editor import Editor
-from langchange_gui.panels.distribution import DistributionPanel
-from langchange_gui.panels.learner import LearnerPanel
 from langchange_gui.panels.notes import NotesPanel
-from langchange_gui.panels.population import PopulationPanel
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import Banner, column, holding, message_box
 from langchange_gui.widgets.theme import apply_theme
 from langchange_gui.window.door import Door
 from langchange_gui.window.exports import Exports
 from langchange_gui.window.files import Files
+from langchange_gui.window.languages import Languages
 from langchange_gui.window.menus import Menus
+from langchange_gui.window.population import PopulationWorkspace
 from langchange_gui.window.status import Status
 from langchange_gui.window.tables import Tables
+from langchange_gui.window.workspaces import WORKSPACES, Workspaces
 from model import Study
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
+_NOTES_WIDTH = 270
+_LAYOUT = 1  # the version of a stored layout; in 0, the editor was a dock that shared the notes' width
 
 
 class MainWindow(QMainWindow):
@@ -41,38 +33,30 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.set_theme(str(QSettings().value("theme", "system")))
         self.workspace = workspace = Workspace(study, self)
-        self.learner, self.population = LearnerPanel(workspace), PopulationPanel(workspace)
-        self.distribution = DistributionPanel(workspace)
-        self.settings = QScrollArea(widgetResizable=True)
-        self.settings.setFrameShape(QFrame.Shape.NoFrame)
-        panels = holding(column(self.learner, self.population, self.distribution, None, margin=8, spacing=10))
-        panels.installEventFilter(self)
-        self.settings.setWidget(panels)
-        self.settings.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.settings.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.settings.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 41)
-        self.tabs = Tabs(workspace)
-        self._splitter = QSplitter(childrenCollapsible=False)
-        self._splitter.addWidget(self.settings)
-        self._splitter.addWidget(self.tabs)
-        self._splitter.setStretchFactor(1, 1)
+        self._population = parts = PopulationWorkspace(workspace)
+        self.learner, self.population, self.distribution = parts.learner, parts.population, parts.distribution
+        self.settings, self.tabs = parts.settings, parts.tabs
+        self._languages: Languages | None = None
+        self.workspaces = Workspaces(
+            workspace, self.tabs, {"languages": self._make_languages, "population": lambda: parts}
+        )
         self.banner = Banner()
-        centre = column(self.banner, self._splitter, spacing=0)
+        centre = column(self.banner, self.workspaces, spacing=0)
         centre.setStretch(1, 1)
         self.setCentralWidget(holding(centre))
 
         self.notes = NotesPanel(workspace.document)
-        self._editor: Editor | None = None
-        self.notes_dock, self.editor_dock = self._dock("Notes"), self._dock("Grammar space")
+        self.notes_dock = QDockWidget("Notes", self)
+        self.notes_dock.setObjectName("Notes")
         self.notes_dock.setWidget(self.notes)
-        self.editor_dock.visibilityChanged.connect(self._build_editor)
-        self.setTabPosition(_RIGHT, QTabWidget.TabPosition.North)
+        self._notes_put_away = False  # for as long as a workspace has no room for them
+        self.workspaces.entered.connect(self._make_room)
         self.status = Status(workspace.runner)
         self.statusBar().addPermanentWidget(self.status)
-        self.door = Door(self, workspace, self.tabs)
+        self.door = Door(self, workspace, self.tabs, self.workspaces)
         self.files = Files(self, workspace, self.door)
         self.files.recovery.failing.connect(self._warn_of_recovery)
-        self.exports = Exports(self, workspace, self.tabs, self.door)
+        self.exports = Exports(self, workspace, self.workspaces, self.door)
         self.tables = Tables(self, workspace, self.files, self.tabs, self.door)
         self.setAcceptDrops(True)
         self.menus = Menus(self)
@@ -81,13 +65,7 @@ class MainWindow(QMainWindow):
         if self.screen().availableSize().height() < 950:
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset_layout()
-        for key, restore in (
-            ("geometry", self.restoreGeometry),
-            ("docks", self.restoreState),
-            ("split", self._splitter.restoreState),
-        ):
-            if isinstance(stored := QSettings().value(key), QByteArray):
-                restore(stored)
+        self._restore_layout()
 
         self._fault: QMessageBox | None = None
         workspace.runner.crashed.connect(self.report_fault)
@@ -97,57 +75,82 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._entitle()
 
-    def _dock(self, title: str) -> QDockWidget:
-        dock = QDockWidget(title, self)
-        dock.setObjectName(title)
-        self.addDockWidget(_RIGHT, dock)
-        return dock
+    def _make_languages(self) -> Languages:
+        self._languages = Languages(self.workspace)
+        self._languages.editor.table_pasted.connect(self.tables.import_clipboard)
+        self._languages.restoreState(_stored("languages"))
+        return self._languages
+
+    @property
+    def languages(self) -> Languages:
+        contents = self.workspaces.contents("languages")
+        assert isinstance(contents, Languages)
+        return contents
 
     @property
     def editor(self) -> Editor:
-        """Built on first use, to keep the launch quick."""
-        if self._editor is None:
-            self._editor = Editor(self.workspace)
-            self._editor.sentences.table_pasted.connect(self.tables.import_clipboard)
-            self._editor.grid.table_pasted.connect(self.tables.import_clipboard)
-            self.editor_dock.setWidget(self._editor)
-        return self._editor
-
-    def _build_editor(self, visible: bool) -> None:
-        if visible:
-            self.editor.show()
-            if self.editor_dock.width() < 440:
-                self.resizeDocks([self.editor_dock], [480], Qt.Orientation.Horizontal)
+        return self.languages.editor
 
     def show_editor(self) -> None:
-        self.editor_dock.show()
-        self.editor_dock.raise_()
-        self.editor.tabs.setFocus()
+        self.workspaces.go_to("languages")
+
+    def find_sentence(self) -> None:
+        self.show_editor()
+        self.editor.find_sentence()
 
     def show_notes(self) -> None:
         self.notes_dock.show()
         self.notes_dock.raise_()
 
+    def _make_room(self) -> None:
+        dock = self.notes_dock
+        if WORKSPACES[self.workspaces.current].has_notes:
+            self._bring_back_notes()
+        elif not dock.isHidden() and not dock.isFloating():
+            self._notes_put_away = True
+            dock.hide()
+
+    def _bring_back_notes(self) -> None:
+        if self._notes_put_away:
+            self._notes_put_away = False
+            self.notes_dock.show()
+
     def reset_layout(self) -> None:
-        for dock in (self.notes_dock, self.editor_dock):
-            dock.setFloating(False)
-            self.addDockWidget(_RIGHT, dock)
-        self.tabifyDockWidget(self.notes_dock, self.editor_dock)
-        self.editor_dock.hide()
+        self.notes_dock.setFloating(False)
+        self.addDockWidget(_RIGHT, self.notes_dock)
         self.show_notes()
-        self.resizeDocks([self.notes_dock], [270], Qt.Orientation.Horizontal)
-        self._splitter.setSizes([self.settings.minimumWidth(), 10_000])
+        self.resizeDocks([self.notes_dock], [_NOTES_WIDTH], Qt.Orientation.Horizontal)
+        self._make_room()
+        self._population.reset_layout()
+        if self._languages is not None:
+            self._languages.reset_layout()
+
+    def _restore_layout(self) -> None:
+        self.restoreGeometry(_stored("geometry"))
+        self._population.restoreState(_stored("split"))
+        docks = _stored("docks")
+        if not self.restoreState(docks, _LAYOUT) and self.restoreState(docks, 0):
+            self.resizeDocks([self.notes_dock], [_NOTES_WIDTH], Qt.Orientation.Horizontal)
+            self.menus.tools.show()  # it now holds the switch
+            # Qt applies the last restored state again as the window takes its size.
+            self.restoreState(self.saveState(_LAYOUT), _LAYOUT)
+
+    def _store_layout(self) -> None:
+        self._bring_back_notes()
+        settings = QSettings()
+        settings.setValue("geometry", self.saveGeometry())
+        settings.setValue("docks", self.saveState(_LAYOUT))
+        settings.setValue("split", self._population.saveState())
+        if self._languages is not None:
+            settings.setValue("languages", self._languages.saveState())
 
     def new_study(self) -> None:
         if self.files.new():
             self.show_editor()
-            page = self.editor.parameters
-            self.editor.tabs.setCurrentWidget(page)
-            page.sheet.setCurrentIndex(page.cells.index(0, 0))
-            page.sheet.setFocus()
+            self.editor.begin()
 
     def go_to_tab(self, name: str) -> None:
-        self.tabs.show_tab(name)
+        self.workspaces.show_tab(name)
         self.tabs.setFocus()
 
     def open_file(self, path: Path) -> None:
@@ -161,13 +164,6 @@ class MainWindow(QMainWindow):
             self.tables.paste()
         else:
             super().keyPressEvent(event)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The settings scroll only up and down, so they must always have room across."""
-        if event.type() == QEvent.Type.LayoutRequest and isinstance(watched, QWidget):
-            needed = watched.minimumSizeHint().width() + self.settings.verticalScrollBar().sizeHint().width()
-            self.settings.setMinimumWidth(max(needed, self.fontMetrics().horizontalAdvance("0") * 41))
-        return False
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -211,12 +207,13 @@ class MainWindow(QMainWindow):
         if not self.files.may_discard("Close"):
             event.ignore()
             return
-        for key, state in (
-            ("geometry", self.saveGeometry()),
-            ("docks", self.saveState()),
-            ("split", self._splitter.saveState()),
-        ):
-            QSettings().setValue(key, state)
+        self._store_layout()
         self.hide()
         self.files.recovery.close()
         self.workspace.close()
+
+
+def _stored(key: str) -> QByteArray:
+    """Part of the layout as it was last left. Qt declines to restore an empty one."""
+    stored = QSettings().value(key)
+    return stored if isinstance(stored, QByteArray) else QByteArray()

@@ -18,6 +18,7 @@ from langchange_gui.window.gallery import Gallery
 from langchange_gui.window.import_dialog import SHAPES
 from langchange_gui.window.manual import Manual
 from langchange_gui.window.replication import Replication
+from langchange_gui.window.workspaces import WORKSPACES
 
 if TYPE_CHECKING:
     from langchange_gui.window.main_window import MainWindow
@@ -53,7 +54,7 @@ class Menus(QObject):
         )
 
         menu = bar.addMenu("&File")
-        _add(menu, "&New", window.new_study, Keys.New)
+        new = _add(menu, "&New…", window.new_study, Keys.New)
         opening = _add(menu, "&Open…", files.open, Keys.Open)
         self._recent = menu.addMenu("Open &Recent")
         self._recent.aboutToShow.connect(self._list_recent)
@@ -85,15 +86,18 @@ class Menus(QObject):
         _add(menu, "Copy &Numbers", exports.copy_numbers, "Ctrl+Shift+M")
         _add(menu, "Copy as &Python", exports.copy_script)
         menu.addSeparator()
+        _add(menu, "F&ind a Sentence", window.find_sentence, Keys.Find)
         _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
 
         menu = bar.addMenu("&View")
+        for name, entry in WORKSPACES.items():
+            _add(menu, entry.title, partial(window.workspaces.go_to, name), entry.keys)
+        menu.addSeparator()
         for (name, tab), keys in zip(TABS.items(), chain(_TAB_KEYS, repeat(None)), strict=False):
             self._tabs[name] = _add(menu, tab.title, partial(window.go_to_tab, name), keys)
         document.changed.connect(self._offer_tabs)
         self._offer_tabs()
         menu.addSeparator()
-        editing = _add(menu, "&Grammar Space", window.show_editor, "Ctrl+G")
         _add(menu, "&Notes", window.show_notes, "Ctrl+Shift+N")
         _add(menu, "&Reset Layout", window.reset_layout)
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)
@@ -108,16 +112,18 @@ class Menus(QObject):
         _add(menu, "&Replication Report", self.show_replication)
         _add(menu, "&About Langchange", self._about)
 
-        tools = window.addToolBar("Tools")
+        self.tools = tools = window.addToolBar("Tools")
         tools.setObjectName("Tools")
         tools.setMovable(False)
+        tools.toggleViewAction().setVisible(False)
+        tools.addWidget(window.workspaces.switch)
+        tools.addSeparator()
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
         for actions in (
-            [examples, opening, saving],
+            [new, examples, opening, saving],
             [self.undo, self.redo],
-            [editing, importing],
-            [exporting],
+            [importing, exporting],
         ):
             tools.addActions(actions)
             tools.addSeparator()
@@ -146,6 +152,7 @@ class Menus(QObject):
     def show_gallery(self) -> None:
         gallery = Gallery(self._window)
         if gallery.exec() and self._window.files.open_example(gallery.chosen):
+            self._window.workspaces.go_to("population")
             self._window.show_notes()
         gallery.deleteLater()
 

@@ -39,7 +39,7 @@ class Driver:
 
     @property
     def view(self):
-        return self.window.tabs.view
+        return self.window.workspaces.view
 
     def settle(self):
         QApplication.processEvents()
@@ -49,7 +49,7 @@ class Driver:
     def open(self, study, tab=None):
         self.window.files.adopt(model.load(study) if isinstance(study, str) else study)
         if tab:
-            self.window.tabs.show_tab(tab)
+            self.window.workspaces.show_tab(tab)
         return self.settle()
 
     def set(self, path, value):

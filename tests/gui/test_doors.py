@@ -77,7 +77,8 @@ def test_copied_and_exported_numbers_are_those_of_the_number_being_typed(app, tm
 def test_a_save_has_the_text_of_every_kind_of_field(app, tmp_path):
     app.set("events.war", {"generation": 3, "path": "input.noise", "value": 0.1})
     sheet, notes = app.page("sentences").sheet, app.window.notes
-    app.window.editor_dock.setFloating(True)
+    app.window.notes_dock.setFloating(True)
+    app.window.show_notes()
     bars = app.control("population.start").list
     name = next(line for line in app.window.findChildren(type(notes.title)) if line.text() == "war")
     app.file = tmp_path / "s.toml"
@@ -88,6 +89,7 @@ def test_a_save_has_the_text_of_every_kind_of_field(app, tmp_path):
 
     app.start_cell(sheet, 0, 2, "sees John")
     assert saved().space.sentences[0].example == "sees John"
+    app.window.workspaces.go_to("population")
     bars.setCurrentIndex(bars.model().index(0, 1))
     bars.edit(bars.currentIndex())
     half_type(app, bars.indexWidget(bars.currentIndex()), "25")

@@ -97,7 +97,7 @@ class Monkey:
         self.app.qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=at)
 
     def tab(self):
-        self.app.window.tabs.show_tab(self.random.choice(list(TABS)))
+        self.app.window.workspaces.show_tab(self.random.choice(list(TABS)))
 
     def edit(self):
         self.app.window.show_editor()
@@ -126,7 +126,7 @@ class Monkey:
         while app.workspace.runner.running and time.monotonic() < due:
             app.qtbot.wait(5)
         assert loads(dumps(app.study)) == app.study
-        report, tab = app.view.report(), app.window.tabs.name
+        report, tab = app.view.report(), app.view.name
         if (
             report
             and tab in ("trajectory", "compare", "spread", "fixation")

@@ -121,7 +121,7 @@ def test_going_to_mend_a_cell_brings_it_into_view(app, page):
     app.type("learner.examples", "8")
     assert list(page.cells.rows) == [0]
     app.page("grid")
-    app.window.editor_dock.hide()
+    app.window.workspaces.go_to("population")
     assert not app.window.close()
     current = page.sheet.currentIndex()
     assert (page.isVisible(), current.data(), current.row()) == (True, "heavy", 2)

@@ -175,8 +175,8 @@ def test_from_a_file_of_counts_to_an_applied_fit(app, tmp_path, monkeypatch):
 
 
 def test_typed_observations_get_logistic_curves_and_a_bad_row_is_named(app):
-    app.window.new_study()
-    app.window.tabs.show_tab("history")
+    app.window.files.new()
+    app.window.workspaces.show_tab("history")
     assert app.paste(app.view.records, "1400\t1\t10\n1450\t15\t10\n1500\t9\t10", 0, 0) is None
     assert "row 2: the count, 15, is above" in app.view.banner.message.text()
     app.paste(app.view.records, "5", 1, 1)
