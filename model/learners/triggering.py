@@ -154,7 +154,7 @@ class Triggering(Memoryless):
         return np.column_stack([grammars, np.full((len(chance), 2), -1.0)])
 
     def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
-        from model.learners.kernels import trigger
+        from model.learners.triggering_kernel import trigger
 
         flips = self.origins(space) if self.single_value else np.zeros((0, 0), np.uint16)
         subsets, ranks = np.zeros((0, 0), bool), np.zeros((0, 0), np.int16)
