@@ -43,10 +43,17 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))
 
 
+def jitable(function: F) -> F:
+    """Let compiled code call a helper. Python calls it as it stands, without waiting for the compiler."""
+    from numba.extending import register_jitable
+
+    return cast(F, register_jitable(function))
+
+
 def compiled_sources() -> dict[Path, bytes]:
     """The files of this package that compiled code can come from, with their contents."""
     sources = {file: file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))}
-    signs = (b"@compiled", b"@inlined", b"numba")
+    signs = (b"@compiled", b"@inlined", b"@jitable", b"numba")
     return {file: source for file, source in sources.items() if any(sign in source for sign in signs)}
 
 

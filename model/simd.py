@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.core.registry import cpu_target
 from numba.extending import intrinsic, models, register_model
 
-from model.arrays import Floats, compiled
+from model.arrays import Floats, jitable
 
 WIDTH = 32  # on every processor, because seeded simulations draw a row of random bits at a time
 
@@ -23,7 +23,10 @@ WIDTH = 32  # on every processor, because seeded simulations draw a row of rando
 _, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 BLOCK = WIDTH if "+avx512f" in _FEATURES.split(",") else 8
 
+STRIP = 8  # numbers in a cache line. A strip may begin anywhere in a flat array.
+
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+_STRIP_VECTOR = ir.VectorType(ir.DoubleType(), STRIP)
 _BLOCK_VECTOR = ir.VectorType(ir.DoubleType(), BLOCK)
 _INDEX = ir.IntType(32)
 
@@ -42,6 +45,7 @@ class _VectorModel(models.PrimitiveModel):
 
 _row = _VectorType(WIDTH)
 _block = _VectorType(BLOCK)
+_strip = _VectorType(STRIP)
 
 
 def _operation(result: Any, *arguments: Any) -> Callable[[Any], Callable[..., Any]]:
@@ -60,6 +64,7 @@ def _operation(result: Any, *arguments: Any) -> Callable[[Any], Callable[..., An
 
 
 _ROWS = types.float64[:, ::1]
+_FLAT = types.float64[::1]
 
 
 def _address(context: Any, builder: Any, rows: Any, index: Any) -> Any:
@@ -94,6 +99,7 @@ def _add_product(context: Any, builder: Any, total: Any, left: Any, right: Any) 
 
 add_product = _operation(_row, _row, _row, _row)(_add_product)
 add_block_product = _operation(_block, _block, _block, _block)(_add_product)
+add_strip_product = _operation(_strip, _strip, _strip, _strip)(_add_product)
 
 
 def _block_address(context: Any, builder: Any, rows: Any, index: Any, column: Any) -> Any:
@@ -116,6 +122,28 @@ def store_block(context: Any, builder: Any, rows: Any, index: Any, column: Any, 
 @_operation(_block, types.float64)
 def repeat_block(context: Any, builder: Any, number: Any) -> Any:
     return _repeated(builder, number, _BLOCK_VECTOR)
+
+
+def _strip_address(context: Any, builder: Any, numbers: Any, first: Any) -> Any:
+    data = context.make_array(_FLAT)(context, builder, numbers).data
+    return builder.bitcast(builder.gep(data, [first]), _STRIP_VECTOR.as_pointer())
+
+
+@_operation(_strip, _FLAT, types.intp)
+def load_strip(context: Any, builder: Any, numbers: Any, first: Any) -> Any:
+    """numbers[first : first + STRIP]"""
+    return builder.load(_strip_address(context, builder, numbers, first), align=8)
+
+
+@_operation(types.void, _FLAT, types.intp, _strip)
+def store_strip(context: Any, builder: Any, numbers: Any, first: Any, strip: Any) -> Any:
+    builder.store(strip, _strip_address(context, builder, numbers, first), align=8)
+    return context.get_dummy_value()
+
+
+@_operation(_strip, types.float64)
+def repeat_strip(context: Any, builder: Any, number: Any) -> Any:
+    return _repeated(builder, number, _STRIP_VECTOR)
 
 
 @_operation(_row, _row, _row, types.uint32)
@@ -152,9 +180,15 @@ def reciprocal(context: Any, builder: Any, row: Any) -> Any:
     return builder.fdiv(_VECTOR([1.0] * WIDTH), row)
 
 
-@compiled
-def zero_rows(count: int) -> Floats:
-    """(count, WIDTH), aligned to the processor's cache lines, which doubles the speed of loads."""
-    memory = np.zeros(count * WIDTH + 8)
+@jitable
+def aligned_zeros(count: int) -> Floats:
+    """Zeros that begin on a cache line, which doubles the speed of loads."""
+    memory = np.zeros(count + 8)
     skip = (8 - np.int64(memory.ctypes.data) // 8 % 8) % 8
-    return memory[skip : skip + count * WIDTH].reshape(count, WIDTH)
+    return memory[skip : skip + count]
+
+
+@jitable
+def zero_rows(count: int) -> Floats:
+    """The same as rows: (count, WIDTH)."""
+    return aligned_zeros(count * WIDTH).reshape(count, WIDTH)

@@ -11,7 +11,7 @@ from model.work import checkpoint, in_slices
 _BLAS_PRODUCT = 0.03
 _TILE_PRODUCT = 0.03
 _ROW_PRODUCT = 0.015
-_SPARSE_PRODUCT = 0.6
+_SPARSE_PRODUCT = 0.3
 _COMPILED = 150_000  # so that a small single run never waits for the compiler
 
 

@@ -12,7 +12,11 @@ from model import limits
 from model.arrays import Floats, Ints, compiled, normalised
 from model.markov.chains import Chains
 from model.markov.limit import long_run
+from model.markov.strips import Walker
 from model.work import checkpoint
+
+_NEGLIGIBLE = 1e-16  # of each state's own share
+_BETWEEN_CHECKS = 50_000_000  # products
 
 
 def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | None:
@@ -36,14 +40,17 @@ def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | 
 
     first, weights = _binomial(steps, pace)
     left = np.append(np.cumsum(weights[::-1])[::-1], 0)
-    here, total, taken = start.copy(), np.zeros_like(start), 0
+    fewest = first + int(np.argmax(left <= _NEGLIGIBLE)) if limit is None else 0
+    longest = max(1, _BETWEEN_CHECKS // rates.size)
+    walker, taken = Walker(chain.origins, rates, start), 0
     while taken <= affordable:
         checkpoint()
-        count = min(max(8, taken // 16), max(1, 30_000_000 // rates.size))
-        _walk(chain.origins, rates, here, total, weights, taken - first, count)
+        count = min(max(8, taken // 16, fewest - taken), longest)
+        walker.advance(count, weights, taken - first)
         taken += count
+        here, total = walker.here, walker.total
         remaining = left[min(max(taken - first, 0), len(weights))]
-        if (remaining * here <= 1e-16 * total).all():
+        if (remaining * here <= _NEGLIGIBLE * total).all():
             return normalised(total)
         if limit is not None and (np.abs(here - limit) <= 1e-12 * limit + 1e-300).all():
             return np.asarray(total + remaining * limit)
@@ -71,23 +78,3 @@ def chances_of_leaving(origins: Ints, rates: Floats) -> Floats:
         for j in range(1, origins.shape[1]):
             leaving[origins[h, j]] += rates[h, j]
     return leaving
-
-
-@compiled
-def _walk(
-    origins: Ints, rates: Floats, here: Floats, total: Floats, weights: Floats, first: int, count: int
-) -> None:
-    after = np.empty_like(here)
-    for k in range(first, first + count):
-        weight = weights[k] if 0 <= k < len(weights) else 0.0
-        mass = 0.0
-        for h in range(len(here)):
-            total[h] += weight * here[h]
-            inflow = 0.0
-            for j in range(origins.shape[1]):
-                inflow += rates[h, j] * here[origins[h, j]]
-            after[h] = inflow
-            mass += inflow
-        scale = 1 / mass
-        for h in range(len(here)):
-            here[h] = after[h] * scale

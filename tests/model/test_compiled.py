@@ -109,4 +109,6 @@ def test_kernels_take_nothing_from_a_file_that_is_not_watched():
 
 
 def is_kernel(function):
-    return any(ast.unparse(decorator) in ("compiled", "inlined") for decorator in function.decorator_list)
+    return any(
+        ast.unparse(decorator) in ("compiled", "inlined", "jitable") for decorator in function.decorator_list
+    )
