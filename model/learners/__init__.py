@@ -4,8 +4,9 @@ from model.errors import StudyError, unknown
 from model.learners.batch import Batch
 from model.learners.contract import Exact, Learner, Memoryless
 from model.learners.cue import Cue
+from model.learners.per_parameter import PerParameter
 from model.learners.triggering import Triggering
-from model.learners.variational import PerParameter, RewardPenalty, Selectional
+from model.learners.variational import RewardPenalty, Selectional
 
 _ALL: list[type[Learner]] = [Triggering, Selectional, RewardPenalty, PerParameter, Batch, Cue]
 KINDS: dict[str, type[Learner]] = {kind.model_fields["kind"].default: kind for kind in _ALL}

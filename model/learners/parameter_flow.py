@@ -1,233 +1,284 @@
-"""The mean step of the per-parameter learner as a flow, and a compiled integrator that follows it to rest.
+"""The mean step of the per-parameter learner as a flow, with its Jacobian.
 
-With w the weight of a parameter, q(g) the chance of drawing grammar g, b its bit and c its chance of failing,
+Let w be the weight of a value of a parameter with m values, q(g) the chance of drawing grammar g,
+c(g) its chance of failing, and b(g) 1 if it has that value. Over the grammars in which the parameter applies,
 
-    dw/dt = sum of q (b - w)  +  sum of q c (1 - 2b)      with penalties
-    dw/dt = sum of q (b - w)  -  sum of q c (b - w)       with reward only
+    dw/dt = sum of q (b - w)  +  sum of q c ((1 - b) / (m - 1) - b)     with penalties
+    dw/dt = sum of q (b - w)  -  sum of q c (b - w)                     with reward only
 
-The first sum is a drift toward the grammars that exist, and is 0 where all of them do. The state is the
-logit of w, so that a weight of 1e-100 keeps its digits. Parameters may settle at rates many orders of
-magnitude apart, so the steps are those of a stiff method: Rodas3 (Sandu and others 1997).
+The first sum is a drift toward the grammars that exist, and is 0 where all of them do. What is followed is
+the logarithm of each weight over that of its parameter's leading value, so that 1e-100 keeps its digits.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from numpy.typing import NDArray
 
-from model.arrays import Floats, compiled, inlined
+from model.arrays import Floats, Ints, compiled, inlined
+from model.learners.parameter_layout import Layout
 
-Bits = NDArray[np.uint8]  # (grammars, parameters)
-DEEPEST = 600.0  # a logit beyond which a weight is at its end
-_ROUNDING = 1e-13  # a sum that cancels to this part of its terms is 0
-_TOLERANCE = 1e-6
-_MOST_STEPS = 100_000
+DEEPEST = 600.0  # a weight whose logarithm is so far behind its leader's is 0
+ROUNDING = 1e-13  # a sum that cancels to this part of its terms is 0
 
 
-@inlined
-def _value_chances(logits: Floats) -> Floats:
-    """(parameters, 2): the chance of drawing 0, and of drawing 1."""
-    chances = np.empty((len(logits), 2))
-    for k in range(len(logits)):
-        odds = np.exp(-abs(logits[k])) if abs(logits[k]) < DEEPEST else 0.0
-        likelier = int(logits[k] > 0)
-        chances[k, likelier] = 1 / (1 + odds)
-        chances[k, 1 - likelier] = odds / (1 + odds)
-    return chances
+class Point(NamedTuple):
+    """A child's weights. Their coordinates are the values that do not lead their parameter."""
+
+    logs: Floats  # for each value's column
+    leaders: Ints  # for each parameter, the column of its leading value
+    free: Ints  # for each coordinate, its column
+    owners: Ints  # for each coordinate, its parameter
 
 
 @compiled
-def grammar_weights(bits: Bits, logits: Floats) -> Floats:
-    """(k, parameters) -> (k, grammars): each grammar's chance, given that the draw is in the space."""
-    weights = np.ones((len(logits), len(bits)))
-    for row in range(len(logits)):
-        chances = _value_chances(logits[row])
-        for g in range(len(bits)):
-            for k in range(bits.shape[1]):
-                weights[row, g] *= chances[k, bits[g, k]]
-        total = weights[row].sum()
-        for g in range(len(bits)):
-            weights[row, g] /= total
+def point_at(layout: Layout, logs: Floats) -> Point:
+    """The point with these log weights, one for each value."""
+    width = layout.columns.shape[1]
+    count = len(logs) - width
+    point = Point(
+        logs.copy(), np.empty(width, np.int64), np.empty(count, np.int64), np.empty(count, np.int64)
+    )
+    rebase(layout.bounds, point)
+    return point
+
+
+@inlined
+def rebase(bounds: Ints, point: Point) -> None:
+    """Find each parameter's leading value again, and measure its other values from that."""
+    logs, k = point.logs, 0
+    for p in range(len(bounds) - 1):
+        leader = bounds[p]
+        for column in range(bounds[p] + 1, bounds[p + 1]):
+            if logs[column] > logs[leader]:
+                leader = column
+        point.leaders[p], top = leader, logs[leader]
+        for column in range(bounds[p], bounds[p + 1]):
+            logs[column] -= top
+            if column != leader:
+                point.free[k], point.owners[k] = column, p
+                k += 1
+
+
+@inlined
+def _fill_weights(bounds: Ints, logs: Floats, weights: Floats) -> None:
+    for p in range(len(bounds) - 1):
+        top, total = -np.inf, 0.0
+        for column in range(bounds[p], bounds[p + 1]):
+            top = max(top, logs[column])
+        for column in range(bounds[p], bounds[p + 1]):
+            depth = top - logs[column]
+            weights[column] = 1.0 if depth == 0 else np.exp(-depth) if depth < DEEPEST else 0.0
+            total += weights[column]
+        for column in range(bounds[p], bounds[p + 1]):
+            weights[column] /= total
+
+
+@compiled
+def weights_at(layout: Layout, logs: Floats) -> Floats:
+    """Log weights (k, values) as rows of the layout."""
+    weights = np.ones((len(logs), layout.length))
+    for row in range(len(logs)):
+        _fill_weights(layout.bounds, logs[row], weights[row])
     return weights
 
 
 @inlined
 def _net(gain: float, loss: float) -> float:
-    return gain - loss if abs(gain - loss) > _ROUNDING * (abs(gain) + abs(loss)) else 0.0
+    return gain - loss if abs(gain - loss) > ROUNDING * (abs(gain) + abs(loss)) else 0.0
 
 
 @compiled
-def _sums(bits: Bits, amounts: Floats, chances: Floats, sums: Floats, joint: Floats) -> None:
-    """Sum the grammars' amounts, each times the chance of drawing all its bits but k's.
+def _sums(columns: Ints, amounts: Floats, weights: Floats, with_pairs: bool) -> Floats:
+    """Sum the grammars' amounts, each times the chance of drawing all its values but one.
 
-    sums[k, v] is over the grammars whose bit k is v. If it has room, joint[k, v, j, u] is the part of that
-    whose bit j is u.
+    Entry [u, 0] is over the grammars that have the value in column u, which is the one left out.
+    With pairs, entry [u, 1 + v] is the part of that whose grammars also have v.
     """
-    width = bits.shape[1]
+    width = columns.shape[1]
+    sums = np.zeros((len(weights), 1 + len(weights) * with_pairs))
     others = np.empty(width)
-    sums[:] = 0
-    joint[:] = 0
-    for g in range(len(bits)):
+    for g in range(len(columns)):
         before = amounts[g]
         if before == 0:
             continue
-        for k in range(width):
-            others[k] = before
-            before *= chances[k, bits[g, k]]
+        for p in range(width):
+            others[p] = before
+            before *= weights[columns[g, p]]
         after = 1.0
-        for k in range(width - 1, -1, -1):
-            term = others[k] * after
-            after *= chances[k, bits[g, k]]
+        for p in range(width - 1, -1, -1):
+            column = columns[g, p]
+            term = others[p] * after
+            after *= weights[column]
             if term != 0:
-                sums[k, bits[g, k]] += term
-                for j in range(len(joint)):
-                    joint[k, bits[g, k], j, bits[g, j]] += term
+                sums[column, 0] += term
+                for other in range(width if with_pairs else 0):
+                    sums[column, columns[g, other] + np.uint64(1)] += term
+    return sums
+
+
+@inlined
+def _draws(layout: Layout, weights: Floats, with_pairs: bool) -> tuple[Floats, float]:
+    """The `_sums` of an amount of 1, and the chance that a draw is in the space."""
+    if not layout.has_gaps:
+        return np.ones((len(weights), 1)), 1.0
+    drawn = _sums(layout.columns, np.ones(len(layout.columns)), weights, with_pairs)
+    total = _idle(layout.bounds, drawn, 0)
+    for column in range(layout.bounds[1]):
+        total += drawn[column, 0] * weights[column]
+    return drawn, total
+
+
+@inlined
+def _idle(bounds: Ints, drawn: Floats, p: int) -> float:
+    """The chance of a draw in the space in which a parameter does not apply."""
+    return float(drawn[bounds[-1] + p, 0]) if len(drawn) > bounds[-1] else 0.0
+
+
+@inlined
+def _push(
+    failed: Floats, k: int, weights: Floats, first: int, last: int, up: int, down: int, penalises: bool
+) -> float:
+    """How fast the failures in failed[:, k] raise the value `up` against `down`. The reverse is left out."""
+    if not penalises:
+        return float(failed[down, k])
+    inflow = 0.0
+    for column in range(first, last):
+        if column != up:
+            inflow += failed[column, k] * weights[column]
+    return float(failed[down, k] + inflow / (weights[up] * (last - first - 1)))
+
+
+@inlined
+def _scores(bounds: Ints, point: Point, weights: Floats, drawn: Floats, total: float) -> Floats:
+    scores = np.zeros((len(point.free), len(weights)))
+    for k in range(len(point.free)):
+        raised, p = point.free[k], point.owners[k]
+        idle = _idle(bounds, drawn, p)
+        for column in range(bounds[p], bounds[p + 1]):
+            if column != raised:
+                scores[k, column] = -weights[raised] * (drawn[raised, 0] + idle) / total
+                scores[k, raised] += weights[column] * (drawn[column, 0] + idle) / total
+        if len(weights) > bounds[-1]:
+            growth = _growth_of_total(drawn, weights, bounds[p], bounds[p + 1], raised)
+            scores[k, bounds[-1] + p] = -growth / total
+    return scores
+
+
+@compiled
+def scores_at(layout: Layout, point: Point) -> Floats:
+    """(coordinates, columns): the derivative of a grammar's log chance, by its column for that parameter."""
+    weights = np.ones(layout.length)
+    _fill_weights(layout.bounds, point.logs, weights)
+    drawn, total = _draws(layout, weights, False)
+    return _scores(layout.bounds, point, weights, drawn, total)
 
 
 @compiled
 def flow(
-    bits: Bits,
+    layout: Layout,
     failing: Floats,
     penalises: bool,
     drifts: bool,
-    logits: Floats,
+    point: Point,
     pace: Floats,
     jacobian: Floats,
-    with_jacobian: bool,
 ) -> None:
-    """Fill in how fast each logit moves and, if asked, the derivative of that by each logit."""
-    width = len(logits)
-    chances = _value_chances(logits)
-    room = width if with_jacobian else 0
-    failed, failed_joint = np.empty((width, 2)), np.empty((room, 2, room, 2))
-    _sums(bits, failing, chances, failed, failed_joint)
-    drawn, drawn_joint = np.ones((width, 2)), np.empty((room, 2, room, 2))
-    if len(bits) < 2**width:
-        _sums(bits, np.ones(len(bits)), chances, drawn, drawn_joint)
-    total = drawn[0, 0] * chances[0, 0] + drawn[0, 1] * chances[0, 1]  # the chance of a draw in the space
+    """Fill in how fast each coordinate moves and, unless `jacobian` is empty, the derivative of that."""
+    bounds, with_jacobian = layout.bounds, len(jacobian) > 0
+    weights = np.ones(layout.length)
+    _fill_weights(bounds, point.logs, weights)
+    failed = _sums(layout.columns, failing, weights, with_jacobian)
+    drawn, total = _draws(layout, weights, with_jacobian)
 
-    jacobian[:] = 0
-    for k in range(width):
+    for k in range(len(pace)):
+        own, p = point.free[k], point.owners[k]
+        leader, first, last = point.leaders[p], bounds[p], bounds[p + 1]
         pace[k] = 0
-        if penalises and abs(logits[k]) >= DEEPEST:
+        if penalises and (weights[own] == 0 or weights[leader] == 0):
             continue
-        up = 1 / (total * chances[k, 1]) if penalises else 1 / total
-        down = 1 / (total * chances[k, 0]) if penalises else 1 / total
-        gain, loss = failed[k, 0] * up, failed[k, 1] * down
-        imbalance = _net(drawn[k, 1], drawn[k, 0]) / total
-        drift = imbalance if drifts else 0.0
-        if abs(drift + gain - loss) > _ROUNDING * (abs(drift) + abs(gain) + abs(loss)):
+        gain = _push(failed, 0, weights, first, last, own, leader, penalises) / total
+        loss = _push(failed, 0, weights, first, last, leader, own, penalises) / total
+        drift = _net(drawn[own, 0], drawn[leader, 0]) / total if drifts else 0.0
+        if abs(drift + gain - loss) > ROUNDING * (abs(drift) + abs(gain) + abs(loss)):
             pace[k] = drift + gain - loss
-        for j in range(room):
-            if j == k:
-                jacobian[k, k] = -(drift + gain - loss) * imbalance * chances[k, 0] * chances[k, 1]
-                if penalises:
-                    jacobian[k, k] -= gain * chances[k, 0] + loss * chances[k, 1]
+    if with_jacobian:
+        _differentiate(bounds, point, weights, failed, drawn, total, penalises, drifts, pace, jacobian)
+
+
+@inlined
+def _differentiate(
+    bounds: Ints,
+    point: Point,
+    weights: Floats,
+    failed: Floats,
+    drawn: Floats,
+    total: float,
+    penalises: bool,
+    drifts: bool,
+    pace: Floats,
+    jacobian: Floats,
+) -> None:
+    """Rises and falls are summed apart, so that what cancels to rounding error is exactly 0."""
+    scores = _scores(bounds, point, weights, drawn, total)
+    failed_change, drawn_change = np.empty((len(weights), 2)), np.empty((len(weights), 2))
+    for j in range(len(pace)):
+        raised = point.free[j]
+        _fill_changes(failed, scores, j, failed_change)
+        if drifts:
+            _fill_changes(drawn, scores, j, drawn_change)
+        for k in range(len(pace)):
+            own, p = point.free[k], point.owners[k]
+            leader, first, last = point.leaders[p], bounds[p], bounds[p + 1]
+            jacobian[k, j] = 0
+            if penalises and weights[own] == 0:
                 continue
-            # Raising logit j scales a grammar's chance by its bit j, less the mean of that bit.
-            zeros, ones = drawn[j, 0] * chances[j, 0] / total, drawn[j, 1] * chances[j, 1] / total
-            own = failed_joint[k, :, j]
-            rise = up * own[0, 1] * zeros + down * own[1, 0] * ones
-            fall = up * own[0, 0] * ones + down * own[1, 1] * zeros
-            jacobian[k, j] = _net(rise, fall)
+            if p == point.owners[j]:
+                jacobian[k, j] = -pace[k] * _growth_of_total(drawn, weights, first, last, raised) / total
+                if penalises:
+                    jacobian[k, j] += _exchange(failed, weights, first, last, own, leader, raised) / total
+                continue
+            rise = _push(failed_change, 0, weights, first, last, own, leader, penalises)
+            rise += _push(failed_change, 1, weights, first, last, leader, own, penalises)
+            fall = _push(failed_change, 1, weights, first, last, own, leader, penalises)
+            fall += _push(failed_change, 0, weights, first, last, leader, own, penalises)
+            jacobian[k, j] = _net(rise, fall) / total
             if drifts:
-                own = drawn_joint[k, :, j]
-                rise, fall = own[1, 1] * zeros + own[0, 0] * ones, own[1, 0] * ones + own[0, 1] * zeros
+                rise = drawn_change[own, 0] + drawn_change[leader, 1]
+                fall = drawn_change[own, 1] + drawn_change[leader, 0]
                 jacobian[k, j] += _net(rise, fall) / total
 
 
-@compiled
-def _invert(matrix: Floats) -> Floats:
-    """By Gauss-Jordan elimination, which for so few rows is far quicker than a call to LAPACK."""
-    size = len(matrix)
-    table = np.zeros((size, 2 * size))
-    for row in range(size):
-        table[row, size + row] = 1
-        for column in range(size):
-            table[row, column] = matrix[row, column]
-    for pivot in range(size):
-        best = pivot
-        for row in range(pivot + 1, size):
-            if abs(table[row, pivot]) > abs(table[best, pivot]):
-                best = row
-        scale = 1 / table[best, pivot]
-        for column in range(2 * size):
-            held = table[best, column]
-            table[best, column] = table[pivot, column]
-            table[pivot, column] = held * scale
-        for row in range(size):
-            factor = table[row, pivot]
-            if row != pivot and factor != 0:
-                for column in range(2 * size):
-                    table[row, column] -= factor * table[pivot, column]
-    return table[:, size:]
+@inlined
+def _fill_changes(sums: Floats, scores: Floats, j: int, changes: Floats) -> None:
+    """How each of the `_sums` rises (changes[:, 0]) and falls (changes[:, 1]) as coordinate j is raised."""
+    for column in range(len(sums)):
+        changes[column, 0] = changes[column, 1] = 0.0
+    for other in range(len(sums)):
+        score = scores[j, other]
+        if score != 0:
+            for column in range(len(sums)):
+                changes[column, int(score < 0)] += sums[column, 1 + other] * abs(score)
 
 
-@compiled
-def _stage(inverse: Floats, right: Floats) -> Floats:
-    stage = np.zeros(len(right))
-    for row in range(len(right)):
-        for column in range(len(right)):
-            stage[row] += inverse[row, column] * right[column] / 2
-    return stage
+@inlined
+def _growth_of_total(drawn: Floats, weights: Floats, first: int, last: int, raised: int) -> float:
+    """The derivative of the chance that a draw is in the space, as one value is raised."""
+    excess = 0.0
+    for column in range(first, last):
+        excess += weights[column] * _net(drawn[raised, 0], drawn[column, 0])
+    return float(weights[raised] * excess)
 
 
-@compiled
-def _is_at_rest(logits: Floats, pace: Floats) -> bool:
-    for k in range(len(logits)):
-        leaves_for_good = abs(logits[k]) >= DEEPEST and (pace[k] > 0) == (logits[k] > 0)
-        if pace[k] != 0 and not leaves_for_good:
-            return False
-    return True
-
-
-@compiled
-def _relative_error(before: Floats, after: Floats, errors: Floats) -> float:
-    """Far from 1/2 a logit matters less, unless the step crosses back."""
-    worst = 0.0
-    for k in range(len(before)):
-        depth = min(abs(before[k]), abs(after[k])) if (before[k] > 0) == (after[k] > 0) else 0.0
-        error = abs(errors[k]) / (_TOLERANCE * (1 + depth) * (1 + min(depth, 30.0) ** 2))
-        worst = max(worst, error) if np.isfinite(error) and np.isfinite(after[k]) else np.inf
-    return worst
-
-
-@compiled
-def _keep_symmetry(logits: Floats) -> None:
-    """Twin parameters may be bound for a saddle, where rounding error must not be what picks a winner."""
-    for k in range(len(logits)):
-        for j in range(k):
-            if abs(abs(logits[k]) - abs(logits[j])) < 100 * _ROUNDING * abs(logits[j]):
-                logits[k] = np.copysign(logits[j], logits[k])
-
-
-@compiled
-def rest_points(bits: Bits, failing: Floats, penalises: bool, logits: Floats) -> None:
-    """Move each row of logits (k, parameters) until it rests, under that row's chances of failing."""
-    width = bits.shape[1]
-    drifts, identity = len(bits) < 2**width, np.eye(width)
-    pace, later = np.empty(width), np.empty(width)
-    jacobian, unused = np.empty((width, width)), np.empty((0, 0))
-    for row in range(len(failing)):
-        own, here = failing[row], logits[row].copy()
-        flow(bits, own, penalises, drifts, here, pace, jacobian, True)
-        step = 0.01 / max(np.abs(pace).max(), 1e-280)
-        for _ in range(_MOST_STEPS):
-            if _is_at_rest(here, pace) or step > 1e290:
-                break
-            inverse = _invert(identity - step / 2 * jacobian)
-            first = _stage(inverse, step * pace)
-            second = _stage(inverse, step * pace + 4 * first)
-            point = here + 2 * first
-            flow(bits, own, penalises, drifts, point, later, unused, False)
-            third = _stage(inverse, step * later + first - second)
-            point = point + third
-            flow(bits, own, penalises, drifts, point, later, unused, False)
-            fourth = _stage(inverse, step * later + first - second - 8 / 3 * third)
-            point = point + fourth
-            error = _relative_error(here, point, fourth)
-            if error <= 1:
-                here = point
-                _keep_symmetry(here)
-                flow(bits, own, penalises, drifts, here, pace, jacobian, True)
-            step *= min(8.0, max(0.1, 0.9 / max(error, 1e-9) ** (1 / 3)))
-        for k in range(width):
-            logits[row, k] = here[k]
+@inlined
+def _exchange(
+    failed: Floats, weights: Floats, first: int, last: int, own: int, leader: int, raised: int
+) -> float:
+    """How raising a value changes what penalties on its parameter give to `own`, against the leader."""
+    given = failed[raised, 0] * weights[raised] / (last - first - 1)
+    if raised != own:
+        return _net(given / weights[own], given / weights[leader])
+    inflow = 0.0
+    for column in range(first, last):
+        if column != own:
+            inflow += failed[column, 0] * weights[column]
+    return float(-inflow / (weights[own] * (last - first - 1)) - given / weights[leader])

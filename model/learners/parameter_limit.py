@@ -5,63 +5,70 @@ import numpy as np
 from model.arrays import Floats
 from model.input import Sources
 from model.learners.failures import ByFailures
-from model.learners.parameter_flow import DEEPEST, flow, grammar_weights, rest_points
+from model.learners.parameter_flow import DEEPEST, flow, point_at, scores_at, weights_at
+from model.learners.parameter_kernels import grammar_chances
+from model.learners.parameter_layout import Layout
+from model.learners.parameter_rest import rest_points
 from model.space import Space
 from model.work import in_slices
 
-_NEAR_AN_END = 11.5  # in logits: a weight within 1e-5 of 0 or 1
+_NEAR_AN_END = 11.5  # in logarithms: a weight under 1e-5 of its leader's
 
 
 class MeanFlowRest(ByFailures):
-    """The rest point of the mean step, followed from weights of 1/2."""
+    """The rest point of the mean step, followed from equal weights."""
 
-    def __init__(self, space: Space, sources: Sources, penalises: bool) -> None:
+    def __init__(self, space: Space, sources: Sources, layout: Layout, penalises: bool) -> None:
         super().__init__(space, sources)
+        self._layout = layout
         self._penalises = penalises
-        self._bits = space.values.astype(np.uint8)
 
-    def _logits(self, failing: Floats) -> Floats:
-        logits = np.zeros((len(failing), self.space.width))
+    def _logs(self, failing: Floats) -> Floats:
+        """(k, grammars) -> (k, values): the logarithm of each weight over its leader's, at rest."""
+        logs = np.zeros((len(failing), self._layout.bounds[-1]))
 
         def follow(some: slice) -> None:
-            rest_points(self._bits, np.ascontiguousarray(failing[some]), self._penalises, logits[some])
+            rest_points(self._layout, np.ascontiguousarray(failing[some]), self._penalises, logs[some])
 
-        in_slices(follow, len(failing), max(1, 500 // self._bits.size))
+        in_slices(follow, len(failing), max(1, 500 // self._layout.columns.size))
         if self._penalises:
-            for own, chances in zip(logits, failing, strict=True):
-                self._finish_slow_approach(own, chances)
-        return logits
+            for row in np.flatnonzero((failing == 0).any(axis=1)):
+                self._finish_slow_approach(logs[row], failing[row])
+        return logs
 
-    def _finish_slow_approach(self, logits: Floats, failing: Floats) -> None:
-        """Weights that near an end only as 1/t stall in rounding error, a little short of it.
+    def _finish_slow_approach(self, logs: Floats, failing: Floats) -> None:
+        """Weights that near 0 only as 1/t stall in rounding error, a little short of it.
 
-        They do reach it if no grammar there ever fails, since then nothing can push them back.
+        They do reach it if no grammar without them ever fails, since then nothing can push them back.
         """
-        near = np.abs(logits) > _NEAR_AN_END
-        if near.any():
-            there = (self._bits[:, near] == (logits[near] > 0)).all(axis=1)
-            if there.any() and not failing[there].any():
-                logits[near] = np.sign(logits[near]) * 2 * DEEPEST
+        dying = np.zeros(self._layout.length, bool)
+        dying[: len(logs)] = logs < -_NEAR_AN_END
+        left = ~dying[self._layout.columns].any(axis=1)
+        if left.any() and not failing[left].any():
+            logs[dying[: len(logs)]] = -2 * DEEPEST
+
+    def _chances(self, logs: Floats) -> Floats:
+        return grammar_chances(self._layout.columns, weights_at(self._layout, logs))
 
     def weights(self, failing: Floats) -> Floats:
-        return grammar_weights(self._bits, self._logits(failing))
+        return self._chances(self._logs(failing))
 
     def response(self, failing: Floats, changes: Floats) -> Floats:
-        """By the implicit function theorem. A parameter at an end, or that nothing moves, stays put."""
-        logits = self._logits(failing[None])[0]
-        weights = grammar_weights(self._bits, logits[None])[0]
-        width, free = len(logits), np.abs(logits) < DEEPEST
+        """By the implicit function theorem. A weight that is 0, or that nothing moves, stays put."""
+        layout, logs = self._layout, self._logs(failing[None])
+        point = point_at(layout, logs[0])
+        count = len(point.free)
+        alive = point.logs[point.free] > -DEEPEST
 
-        def pace(chances: Floats, drifts: bool) -> tuple[Floats, Floats]:
-            found, jacobian = np.empty(width), np.empty((width, width))
-            flow(self._bits, chances, self._penalises, drifts, logits, found, jacobian, True)
-            return found, jacobian
+        jacobian = np.empty((count, count))
+        flow(layout, failing, self._penalises, layout.has_gaps, point, np.empty(count), jacobian)
+        jacobian = jacobian[np.ix_(alive, alive)]
+        pushes = np.empty((len(changes), count))
+        for change, push in zip(np.ascontiguousarray(changes), pushes, strict=True):
+            flow(layout, change, self._penalises, False, point, push, np.empty((0, 0)))
 
-        jacobian = pace(failing, len(self._bits) < 2**width)[1][np.ix_(free, free)]
-        pushes = np.array([pace(np.ascontiguousarray(change), False)[0][free] for change in changes])
         scales = np.abs(jacobian).max(axis=1, initial=0)
         scales[scales == 0] = np.inf
-        moved = -(pushes / scales) @ np.linalg.pinv(jacobian / scales[:, None], rcond=1e-10).T
-        bits = self._bits[:, free].astype(float)
-        deviations = bits * (weights @ (1 - bits)) - (1 - bits) * (weights @ bits)
-        return np.asarray(weights * (moved @ deviations.T))
+        moved = -(pushes[:, alive] / scales) @ np.linalg.pinv(jacobian / scales[:, None], rcond=1e-10).T
+        scores = np.take_along_axis(scores_at(layout, point), layout.columns.T[point.owners], axis=1)
+        return np.asarray(self._chances(logs) * (moved @ scores[alive]))

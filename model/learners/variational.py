@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
-from pydantic import ConfigDict, Field, StrictBool
+from pydantic import ConfigDict, Field
 
 from model import limits
 from model.arrays import Floats, Ints, normalised
@@ -20,7 +20,6 @@ from model.learners.triggering import Triggering
 from model.settings import Range
 from model.settings.traits import Overridden
 from model.space import Space
-from model.space.languages import positions
 
 if TYPE_CHECKING:
     from model.learners.cohort import Cohort
@@ -152,61 +151,3 @@ class RewardPenalty(Learner):
 
     def weights(self, space: Space, states: Floats) -> Floats:
         return normalised(states)
-
-
-class PerParameter(Learner):
-    """Each parameter has a weight, which moves toward a drawn value that parses and away from one that
-    fails.
-    """
-
-    model_config = ConfigDict(title="Per parameter (Yang)")
-    holds_one_grammar: ClassVar[bool] = False
-    variants: ClassVar[dict[str, dict[str, Any]]] = {
-        "per-parameter": {"reward_only": False},
-        "per-parameter, reward only": {"reward_only": True},
-    }
-
-    kind: Literal["per-parameter"] = "per-parameter"
-    rate: Rate = 0.01
-    reward_only: StrictBool = Field(False, title="Reward only", description="A failure changes nothing.")
-    examples: ExamplesOrLimit = "limit"
-
-    def is_exact(self, space: Space) -> bool:
-        return self.examples == "limit"
-
-    def exact(self, space: Space, sources: Sources) -> Exact:
-        from model.learners.parameter_limit import MeanFlowRest
-
-        return MeanFlowRest(space, sources, penalises=not self.reward_only)
-
-    def exact_cost(self, space: Space) -> limits.Cost:
-        counting = super().exact_cost(space)
-        return counting._replace(operations=counting.operations + 2000 * space.size * space.width**2)
-
-    def why_it_fails(self, space: Space, heard: Floats, target: int) -> str:
-        if self.reward_only:
-            return "rewards lead it to a local maximum, where no one parameter can do better"
-        return (
-            "a failure penalises every parameter's value, the right ones too, so the weights come to rest "
-            "short of the target. That is this learner's own failing; Reward only does not have it"
-        )
-
-    def newborns(self, space: Space, chance: Floats) -> Floats:
-        from model.simd import WIDTH
-
-        return np.full((len(chance), WIDTH), 0.5)
-
-    def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
-        from model.learners.kernels import set_parameters
-
-        settings = space.settings.astype(np.int64)
-        every = np.arange(2**space.width if 2**space.width <= 64 * space.size else 0)
-        found = positions(settings, every)
-        return lambda cohort, steps: set_parameters(
-            cohort, steps, self.rate, not self.reward_only, space.width, settings, found
-        )
-
-    def weights(self, space: Space, states: Floats) -> Floats:
-        from model.learners.kernels import grammar_chances
-
-        return grammar_chances(states, space.width, space.settings.astype(np.int64))
