@@ -129,3 +129,13 @@ def _in_words(error: OSError) -> str:
     if _is_held(error):
         return "another program, such as Excel, has it open; close it there and try again"
     return error.strerror or str(error)
+
+
+def read_utf8(path: Path, what: str) -> str:
+    """The text of a study or of rules. Raises StudyError, naming the line, if it is in another encoding."""
+    try:
+        with opened(path) as file:
+            return file.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise StudyError(f"line {line} is not UTF-8 text; save the {what} with the UTF-8 encoding") from None

@@ -10,13 +10,13 @@ from pydantic import Field
 from scipy.sparse import csr_array
 
 from model.arrays import Floats, Ints, normalised
-from model.errors import StudyError
-from model.settings import SHARE, Amount, Caution, Mix, Section, shares_of
+from model.errors import StudyError, at
+from model.settings import SHARE, Caution, Mix, Section, Weight, shares_of
 from model.settings.traits import Displaces, Entries, Flag, GrammarName, Overridden, SentenceText, TagName
-from model.space import Languages, Space
+from model.space import Languages, Space, formulas
 from model.work import cached
 
-Weights = Mapping[str, Mapping[str, float]]  # by grammar, then by sentence
+Weights = Mapping[str, Mapping[str, formulas.Weight]]  # by grammar, then by sentence
 
 
 def _by_both_values(study: Any, keys: tuple[str, ...]) -> str | None:
@@ -26,14 +26,14 @@ def _by_both_values(study: Any, keys: tuple[str, ...]) -> str | None:
 
 def _weight_under_overlap(study: Any, keys: tuple[str, ...]) -> str | None:
     space = study.space
-    return fixed_by_overlap(space, study.input, [space.sentence(keys[-1])], space.grammar(keys[-2]))
+    return fixed_by_overlap(study, [space.sentence(keys[-1])], space.grammar(keys[-2]))
 
 
 def _tag_under_overlap(study: Any, keys: tuple[str, ...]) -> str | None:
     if study.input.overlap is None:
         return None
     tagged = [s for s, sentence in enumerate(study.space.sentences) if keys[-1] in sentence.tags]
-    return fixed_by_overlap(study.space, study.input, tagged)
+    return fixed_by_overlap(study, tagged)
 
 
 class Overlap(Section):
@@ -71,7 +71,7 @@ class Contact(Section):
 
 
 _OwnWeights = Annotated[
-    Mapping[SentenceText, Amount], Entries("Weight of “{1}” in {0}", 1.0), Overridden(_weight_under_overlap)
+    Mapping[SentenceText, Weight], Entries("Weight of “{1}” in {0}", 1.0), Overridden(_weight_under_overlap)
 ]
 
 
@@ -80,7 +80,7 @@ class Input(Section):
         default_factory=dict, title="Grammars' own weights"
     )
     tags: Annotated[
-        Mapping[TagName, Amount], Entries("Weight of the tag {0}", 1.0), Overridden(_tag_under_overlap)
+        Mapping[TagName, Weight], Entries("Weight of the tag {0}", 1.0), Overridden(_tag_under_overlap)
     ] = Field(default_factory=dict, title="Weights of tags")
     overlap: Overlap | None = Field(None, title="Overlap")
     contact: Contact = Field(Contact(), title="Contact")
@@ -101,14 +101,13 @@ class Input(Section):
         return []
 
 
-def fixed_by_overlap(
-    space: Space, given: Input, sentences: Sequence[int], grammar: int | None = None
-) -> str | None:
+def fixed_by_overlap(study: Any, sentences: Sequence[int], grammar: int | None = None) -> str | None:
     """Says so if Overlap undoes any multiplier on these sentences, in one grammar or else in all.
 
     Overlap fixes the share of a grammar's common sentences and of its own, so only differences within
     each part count.
     """
+    space, given = study.space, study.input
     if given.overlap is None:
         return None
     languages, pair = space.languages, [space.grammar(bits) for bits in given.overlap.grammars]
@@ -121,7 +120,7 @@ def fixed_by_overlap(
         if any(weighted[part].any() and not weighted[part].all() for part in (shared, ~shared)):
             return None
     # A weight of 0 silences its part, which Overlap does not undo.
-    said = sources(space, given).speech[sorted(speakers)][:, sentences]
+    said = study.sources().speech[sorted(speakers)][:, sentences]
     return "Set by Overlap." if said.sum() or 0 in given.overlap.shares or 1 in given.overlap.shares else None
 
 
@@ -146,7 +145,7 @@ class Sources:
 
     @property
     def count(self) -> int:
-        return len(self.tables) * len(self.languages.settings) + 1
+        return len(self.tables) * self.languages.grammars.size + 1
 
     @cached_property
     def speech(self) -> csr_array:
@@ -182,8 +181,8 @@ class Sources:
         return np.asarray(mix[:, :-1] @ self.speech + mix[:, -1:] / max(self.speech.shape[1], 1))
 
 
-def sources(space: Space, given: Input) -> Sources:
-    table, speaking = _speech(space, given.weights, given.tags, given.overlap)
+def sources(space: Space, given: Input, rates: Mapping[str, float]) -> Sources:
+    table, speaking = _speech(space, given.weights, given.tags, given.overlap, rates)
     outside = np.zeros(space.size + 1)
     outside[-1] = given.noise
     if contact := (1 - given.noise) * given.contact.share:
@@ -207,23 +206,40 @@ def pooled(rows: Sequence[Sources]) -> Sources:
     )
 
 
+def sentence_weights(space: Space, rates: Mapping[str, float]) -> Floats:
+    """Each sentence's own weight, with formulas worked out at these rates."""
+    weights = np.array([0.0 if type(each.weight) is str else each.weight for each in space.sentences], float)
+    for formula, sentences in space.formulas.items():
+        with at("space", "sentences", space.texts[sentences[0]], "weight"):
+            weights[sentences] = formulas.value(formula, rates)
+    return weights
+
+
 @cached(2)
 def _speech(
-    space: Space, weights: Weights, tags: Mapping[str, float], overlap: Overlap | None
+    space: Space,
+    weights: Weights,
+    tags: Mapping[str, formulas.Weight],
+    overlap: Overlap | None,
+    rates: Mapping[str, float],
 ) -> tuple[Floats, Floats]:
     languages = space.languages
     bounds, sizes = languages.by_grammar.indptr, languages.sizes
     totals = np.zeros(space.size)
     with np.errstate(over="ignore", invalid="ignore"):  # reported below
-        common = np.array([sentence.weight for sentence in space.sentences], dtype=float)
+        common = sentence_weights(space, rates)
         for tag, multiplier in tags.items():
-            common[[tag in sentence.tags for sentence in space.sentences]] *= multiplier
+            with at("input", "tags", tag):
+                common[[tag in sentence.tags for sentence in space.sentences]] *= formulas.value(
+                    multiplier, rates
+                )
         table: Floats = common[languages.by_grammar.indices]
         for bits, own in weights.items():
             g = space.grammar(bits)
-            table[bounds[g] : bounds[g + 1]] *= [
-                own.get(space.texts[s], 1.0) for s in languages.of(g).tolist()
-            ]
+            with at("input", "weights", space.label(g)):
+                table[bounds[g] : bounds[g + 1]] *= [
+                    formulas.value(own.get(space.texts[s], 1.0), rates) for s in languages.of(g).tolist()
+                ]
         totals[sizes > 0] = np.add.reduceat(table, bounds[:-1][sizes > 0])
     if not np.isfinite(totals).all():
         raise StudyError("the weights are too large to multiply together", ("input",))

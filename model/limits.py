@@ -6,7 +6,9 @@ from typing import NamedTuple
 from model.errors import StudyError
 
 PARAMETERS = 30
+VALUES = 4096  # of one parameter
 GRAMMARS = 2**16
+NEIGHBOURS = 2**25  # grammars times the changes of one value that each could make
 SENTENCES = 1_000_000
 PAIRS = 60_000_000  # of a grammar and a sentence in its language
 WEIGHTS = 1_000_000  # given to a sentence in one grammar

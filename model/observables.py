@@ -8,7 +8,6 @@ import numpy as np
 from model import limits
 from model.arrays import Floats
 from model.errors import first_few
-from model.input import sources
 from model.population import Run
 from model.population.step import contact_matrix
 from model.space import Space
@@ -20,11 +19,7 @@ _AT_ONCE = 2**22  # numbers
 
 
 def label(space: Space, speakers: str) -> str:
-    # With one parameter, the mask for a value that no grammar has looks like a grammar.
-    if "*" not in speakers and (space.width > 1 or space.matching(speakers).any()):
-        return space.label(space.grammar(speakers))
-    fixed = [f"{name} = {bit}" for name, bit in zip(space.parameters, speakers, strict=True) if bit != "*"]
-    return ", ".join(fixed) or "everyone"
+    return space.describe(speakers)
 
 
 def parameter_shares(space: Space, shares: Floats) -> Floats:
@@ -44,7 +39,7 @@ def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: in
     settings = phases(study)
     begins = [max(generation - first, 0) for generation in settings]
     for own, begin, end in zip(settings.values(), begins, [*begins[1:], len(shares)], strict=True):
-        voices, some = sources(own.space, own.input), shares[begin:end]
+        voices, some = own.sources(), shares[begin:end]
         audible = some @ voices.speaking > 0
         speakers = voices.speakers(some[audible])
         frequencies[begin:end][audible] = (

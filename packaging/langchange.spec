@@ -17,6 +17,7 @@ analysis = Analysis(
         (str(root / "resources"), "resources"),
         (str(root / "docs"), "langchange_gui/docs"),
         (str(root / "LICENSE"), "."),
+        (str(root / "model" / "space" / "syntax.lark"), "model/space"),
         *copy_metadata("langchange-gui"),
     ],
     # Views, reports and matplotlib's writers are imported by name, on first use.

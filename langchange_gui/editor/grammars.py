@@ -12,8 +12,8 @@ from model import Study, StudyError, limits
 from model.arrays import Ints
 from model.errors import first_few, quoted
 from model.space import Space, masks
+from model.space.lookup import check_name
 from model.space.relations import Relations
-from model.space.space import check_name
 from model.study import edits
 
 SETTING, NAME, SIZE, NOTE = range(4)
@@ -22,7 +22,7 @@ SETTING, NAME, SIZE, NOTE = range(4)
 def grammar_keys(space: Space) -> list[Hashable]:
     """Each grammar as the parameters that it has at 1, which stay the same as parameters come and move."""
     return [
-        frozenset(name for name, bit in zip(space.parameters, space.bits(g), strict=True) if bit == "1")
+        frozenset(name for name, bit in zip(space.parameter_names, space.bits(g), strict=True) if bit == "1")
         for g in range(space.size)
     ]
 
@@ -74,15 +74,15 @@ class GrammarModel(EntryModel):
         for (g, column), text in cells.items():
             try:
                 if column == SETTING and (text.strip() or g < space.size):
-                    setting = masks.encode(text, space.width)
+                    setting = masks.encode(text, space.grammars.counts)
                     if setting != settings.get(g):
                         _check_new(setting, text, g < space.size, taken)
                         settings[g] = setting
                         taken.add(setting)
             except StudyError as error:
                 faults[g, column] = error.cause
-        if len(settings) > space.size:
-            study = edits.keep_grammars(study, list(settings.values()))
+        for bits in masks.decode(list(settings.values())[space.size :], space.grammars.counts):
+            study = edits.add_grammar(study, bits)
 
         names, positions = {}, {g: k for k, g in enumerate(settings)}
         used = {self.value(g, NAME) for g in range(space.size) if (g, NAME) not in cells}
@@ -112,7 +112,7 @@ def _check_new(setting: int, text: str, exists: bool, taken: set[int]) -> None:
         raise StudyError(
             "a grammar's setting cannot change; add another in the last row, and remove this one"
         )
-    if setting > masks.LOW:
+    if not masks.is_setting(setting):
         raise StudyError("a grammar has 0 or 1 for every parameter")
     if setting in taken:
         raise StudyError(f"{text} is already in the space")
@@ -146,9 +146,7 @@ class GrammarsPage(ListPage):
             self.type_into(self.cells.space.size)
 
     def kept(self, study: Study, order: Sequence[int]) -> Study:
-        return edits.keep_grammars(study, study.space.settings[list(order)].tolist())
+        return edits.keep_grammars(study, order)
 
     def _complete(self) -> None:
-        self.cells.restructure(
-            "Allow every setting", lambda study: edits.keep_grammars(study, range(2**study.space.width))
-        )
+        self.cells.restructure("Allow every setting", edits.allow_every_grammar)

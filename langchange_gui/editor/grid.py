@@ -73,7 +73,7 @@ class GridModel(EntryModel):
             text = self.space.texts[self.rows[section]]
             return tip(text) if role else text
         if role == Qt.ItemDataRole.ToolTipRole:
-            values = zip(self.space.parameters, self.space.bits(section), strict=True)
+            values = zip(self.space.parameter_names, self.space.bits(section), strict=True)
             return tip("\n".join([self.headings[section], *(f"{name} = {bit}" for name, bit in values)]))
         return super().headerData(section, orientation, role)
 
@@ -88,7 +88,7 @@ class GridModel(EntryModel):
         for s, own in ticks.items():
             parsers = study.space.parsers(s)
             parsers[list(own)] = list(own.values())
-            changed[s] = edits.ticked(study.space, s, parsers)
+            changed[s] = study.space.with_grammars(study.space.sentences[s], parsers)
         return edits.change_sentences(study, changed)
 
 

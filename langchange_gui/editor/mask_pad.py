@@ -10,7 +10,6 @@ from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, label, row, small_button, tip
 from langchange_gui.widgets.sheet import ROOT, Index, SheetModel
-from model.space import masks
 from model.study import edits
 
 _NEXT = {"*": "1", "1": "0", "0": "*"}
@@ -70,7 +69,10 @@ class MaskPad(QWidget):
         place = (current.row(), current.column()) if sentence == self._sentence else (0, 0)
         self._sentence = sentence
         model.beginResetModel()
-        model.headings, model.masks = space.parameters, () if sentence is None else space.masks_of(sentence)
+        model.headings, model.masks = (
+            space.parameter_names,
+            () if sentence is None else space.masks_of(sentence),
+        )
         model.endResetModel()
         self.table.setCurrentIndex(model.index(min(max(place[0], 0), len(model.masks) - 1), max(place[1], 0)))
         if sentence is None:
@@ -84,7 +86,7 @@ class MaskPad(QWidget):
     def _change(self, texts: list[str]) -> None:
         space, s = self._document.study.space, self._sentence
         if s is not None:
-            sentence = space.sentences[s].with_masks(masks.parse(texts, space.width))
+            sentence = space.with_condition(space.sentences[s], " ".join(texts))
             self._document.edit("Change a mask", lambda study: edits.change_sentences(study, {s: sentence}))
 
     def _set(self, index: Index, sign: str) -> None:

@@ -25,7 +25,7 @@ class ParameterModel(EntryModel):
         return True
 
     def value(self, position: int, column: int) -> str:
-        return self.space.parameters[position]
+        return self.space.parameter_names[position]
 
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
         names = {p: text for (p, _), text in cells.items() if text.strip() or p < study.space.width}
@@ -65,7 +65,7 @@ class ParametersPage(ListPage):
     def remove(self) -> None:
         values = {}
         for p in self.selected():
-            if (value := self.ask_value(self.cells.space.parameters[p])) is None:
+            if (value := self.ask_value(self.cells.space.parameter_names[p])) is None:
                 return
             values[p] = value
 

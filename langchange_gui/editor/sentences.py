@@ -15,7 +15,8 @@ from langchange_gui.widgets.sheet import Cells, Sheet
 from model import Study, StudyError
 from model.errors import quoted
 from model.settings import AMOUNT
-from model.space import Sentence, Space, masks
+from model.space import Sentence, Space, digits
+from model.space.sentences import as_masks
 from model.study import edits
 from model.tables import cells as cell
 
@@ -44,7 +45,7 @@ class SentenceModel(EntryModel):
 
     def is_whole_table(self, block: list[list[str]]) -> bool:
         """Into an empty space, masks of another length bring their own parameters."""
-        spelled = [mask for row in block if len(row) > MASKS for mask in masks.split(row[MASKS])]
+        spelled = [mask for row in block if len(row) > MASKS for mask in digits.split(row[MASKS])]
         unfit = (
             not self.space.sentences and spelled and all(len(mask) != self.space.width for mask in spelled)
         )
@@ -56,12 +57,11 @@ class SentenceModel(EntryModel):
     def value(self, position: int, column: int) -> str:
         sentence = self.space.sentences[position]
         if column == MASKS:
-            return masks.join(self.space.masks_of(position))
+            return digits.join(self.space.masks_of(position))
         if column == COSTS:
             return cell.spelled_costs(sentence.costs)
-        return (sentence.text, "", sentence.example, ", ".join(sentence.tags), cell.spelled(sentence.weight))[
-            column
-        ]
+        weight = sentence.weight if isinstance(sentence.weight, str) else cell.spelled(sentence.weight)
+        return (sentence.text, "", sentence.example, ", ".join(sentence.tags), weight)[column]
 
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
         space, count = study.space, len(study.space.sentences)
@@ -76,14 +76,14 @@ class SentenceModel(EntryModel):
                 continue
             old = changed.get(position) or space.sentences[position]
             try:
-                changed[position] = _entered(old, column, text.strip(), space.width, position >= count)
+                changed[position] = _entered(old, column, text.strip(), space, position >= count)
                 if column == MASKS:
                     unfinished.discard(position)
             except StudyError as error:
                 faults[position, column] = error.cause
                 if column == MASKS and position in unfinished:
                     # Otherwise a slip would put a new sentence in every language.
-                    changed[position] = old.with_masks(b"")
+                    changed[position] = space.with_condition(old, "")
                     faults[position, column] += "; until this is mended, no grammar has the sentence"
         _refuse_repeats(space, changed, faults)
         self.unfinished |= {changed[s] for s in unfinished if s in changed}
@@ -92,20 +92,16 @@ class SentenceModel(EntryModel):
         return edits.change_sentences(study, changed)
 
 
-def _entered(sentence: Sentence, column: int, text: str, width: int, new: bool) -> Sentence:
+def _entered(sentence: Sentence, column: int, text: str, space: Space, new: bool) -> Sentence:
     if column == PATTERN:
         if not text and not new:
             raise StudyError("a sentence needs a pattern; to take the row away, use Remove")
         return sentence._replace(text=text or sentence.text)
     if column == MASKS:
-        return sentence.with_masks(masks.parse(masks.split(text), width))
+        return space.with_condition(sentence, text)
     if column == COSTS:
-        shown = masks.spelled(sentence.masks, width, condensed=not sentence.costs)
-        return (
-            sentence.with_masks(masks.parse(shown, width)).with_costs(cell.costs(text))
-            if text
-            else sentence.with_costs(())
-        )
+        shown = sentence if sentence.when or not text else as_masks(space.grammars, sentence)
+        return shown.with_costs(cell.costs(text) if text else ())
     if column == WEIGHT:
         return sentence._replace(weight=AMOUNT.check(cell.number(text)) if text else 1.0)
     return sentence._replace(example=text) if column == EXAMPLE else sentence._replace(tags=cell.tags(text))

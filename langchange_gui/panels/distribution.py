@@ -36,7 +36,7 @@ class DistributionPanel(Panel):
 
     def _set_pair(self) -> None:
         study = self.workspace.study
-        pair = [study.space.bits(picker.currentIndex()) for picker in self.pair]
+        pair = [study.space.key(picker.currentIndex()) for picker in self.pair]
         try:
             if self.overlapping.isChecked():
                 self.workspace.document.set("Change the overlap", (*_OVERLAP, "grammars"), pair)

@@ -135,7 +135,7 @@ class SentenceWeights(_Weights):
         self._chosen, self._generation = max(start, key=start.__getitem__) if start else None, 0
 
     def _choose(self, position: int) -> None:
-        self._chosen = self.workspace.study.space.bits(position - 1) if position else None
+        self._chosen = self.workspace.study.space.key(position - 1) if position else None
         self.refresh()
 
     def _listen(self, generation: float) -> None:
@@ -167,9 +167,7 @@ class SentenceWeights(_Weights):
     def refresh(self) -> None:
         study, job = self.workspace.study, self.workspace.run
         space, last = study.space, study.population.generations
-        if self._chosen and (
-            len(self._chosen) != space.width or space.position(int(self._chosen, 2)) is None
-        ):
+        if self._chosen and (not space.is_grammar(self._chosen)):
             self._chosen = None
         grammar = -1 if self._chosen is None else space.grammar(self._chosen)
         if space.labels is not self._labels:
@@ -206,7 +204,7 @@ class SentenceWeights(_Weights):
             self._rows, labels = np.arange(len(space.texts)), space.texts
             weights = np.array([sentence.weight for sentence in space.sentences])
         else:
-            self._rows, own = self._language.result[2], study.input.weights.get(space.bits(grammar), {})
+            self._rows, own = self._language.result[2], study.input.weights.get(space.key(grammar), {})
             labels = tuple(space.texts[s] for s in self._rows.tolist())
             weights = np.array([own.get(text, 1.0) for text in labels])
         colour = "accent" if grammar < 0 else colour_of(grammar)

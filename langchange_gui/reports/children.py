@@ -42,7 +42,7 @@ def _told(space: Space, moment: analysis.Moment) -> tuple[str, str, str, str, st
     if moment.tried == moment.grammar:
         tried = "a flip out of the space"
     elif moment.tried is not None:
-        pairs = zip(space.parameters, space.bits(moment.grammar), space.bits(moment.tried), strict=True)
+        pairs = zip(space.parameter_names, space.bits(moment.grammar), space.bits(moment.tried), strict=True)
         tried = f"{space.label(moment.tried)} (flipping {', '.join(name for name, a, b in pairs if a != b)})"
     taken = tried and ("yes" if moment.after != moment.grammar else "no")
     return space.label(moment.grammar), space.texts[moment.sentence], parsed, tried, taken
@@ -204,7 +204,7 @@ def compared(study: Study) -> Work[Report]:
         "learner",
         "target",
         *_CONVERGENCE,
-        *(f"error {name}" for name in space.parameters),
+        *(f"error {name}" for name in space.parameter_names),
         "children",
         "threshold",
         "cutoff",

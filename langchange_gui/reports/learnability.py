@@ -134,7 +134,7 @@ def flow(study: Study) -> Work[Report]:
         given, lambda own: np.vstack([analysis.parameter_flow(given.study, own, parameter), own])
     )
     toward, away, heard = flows if bit == "1" else flows[[1, 0, 2]]
-    net, name = toward - away, f"{space.parameters[parameter]} = {bit}"
+    net, name = toward - away, f"{space.parameter_names[parameter]} = {bit}"
     order = np.argsort(-net, kind="stable")
     order = order[(toward + away)[order] > 0]
     table = Table(

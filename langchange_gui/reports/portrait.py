@@ -11,7 +11,6 @@ from langchange_gui.reports.words import mix_in_words
 from model import Run, Study
 from model.analyses.slices import Slice, slice_of
 from model.arrays import Floats
-from model.input import sources
 from model.population import evolve
 from model.population.cost import populations_of
 from model.settings import shares_of
@@ -43,7 +42,7 @@ def portrait(study: Study, launched: Sequence[Mapping[str, float]] = ()) -> Work
 
 
 def _audible(study: Study, starts: Floats) -> Floats:
-    return np.asarray(starts[starts @ sources(study.space, study.input).speaking > 0])
+    return np.asarray(starts[starts @ study.sources().speaking > 0])
 
 
 def _starts(study: Study, plane: Slice) -> Floats:

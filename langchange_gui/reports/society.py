@@ -15,7 +15,7 @@ from model.space import Space
 
 def most_changed(space: Space, shares: Floats) -> str:
     """The grammar that gains most between the first row and any later one."""
-    return space.bits(int((shares.max(axis=0) - shares[0]).argmax()))
+    return space.key(int((shares.max(axis=0) - shares[0]).argmax()))
 
 
 def communities(run: Run, speakers: str | None) -> Report:

@@ -7,7 +7,7 @@ from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted
 from model import Study
 from model.analyses import contrast as analysis
-from model.space import Space, masks
+from model.space import Space, digits
 from model.study.phases import in_force
 
 
@@ -17,8 +17,8 @@ def sentences(study: Study) -> Report:
 
 def sentence_table(space: Space, count: int) -> Table:
     rows = [
-        (text, masks.join(space.masks_of(s)), example, ", ".join(tags), weight)
-        for s, (text, _, example, tags, weight, _) in enumerate(space.sentences[:count])
+        (text, digits.join(space.masks_of(s)), example, ", ".join(tags), weight)
+        for s, (text, _, example, tags, weight, *_) in enumerate(space.sentences[:count])
     ]
     return Table.of_rows(["sentence", "masks", "example", "tags", "weight"], rows)
 
@@ -55,11 +55,13 @@ def triggers(study: Study) -> Report:
     counts = list(map(len, found.values()))
     table = Table(
         ["parameter", "value", "sentence"],
-        np.repeat(np.array([space.parameters[p] for p, _ in found], dtype=object), counts),
+        np.repeat(np.array([space.parameter_names[p] for p, _ in found], dtype=object), counts),
         np.repeat(np.array([value for _, value in found], dtype=int), counts),
         [space.texts[s] for own in found.values() for s in own.tolist()],
     )
     summary = "An unambiguous trigger of a value is a sentence that only grammars with that value have."
-    if lacking := [f"{space.parameters[p]} = {value}" for (p, value), own in found.items() if not len(own)]:
+    if lacking := [
+        f"{space.parameter_names[p]} = {value}" for (p, value), own in found.items() if not len(own)
+    ]:
         summary += f" There is none for {', '.join(lacking)}."
     return Report(table, summary=summary)

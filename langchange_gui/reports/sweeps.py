@@ -131,7 +131,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
         for k, run in runs.items()
     }
     ends = np.array([run[when[k]] for k, run in runs.items()]).reshape(len(runs), space.size)
-    speakers = sweep.observe or space.bits(
+    speakers = sweep.observe or space.key(
         int(sum((run.max(axis=0) - run[0] for run in runs.values()), np.zeros(space.size)).argmax())
     )
     chosen, label = space.matching(speakers), f"Share with {observables.label(space, speakers)}"
@@ -263,7 +263,7 @@ def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report
         for shares in each.orbit.mean(axis=1)
     ]
     spread = np.array([shares for *_, shares in every]).reshape(len(every), space.size)
-    speakers = sweep.observe or space.bits(int(np.ptp(spread, axis=0).argmax()) if every else 0)
+    speakers = sweep.observe or space.key(int(np.ptp(spread, axis=0).argmax()) if every else 0)
     heights = spread @ space.matching(speakers)
     path = grid.paths[0]
     rows = [

@@ -51,7 +51,7 @@ class Curve:
 
 def labels_of(space: Space, by: str) -> Sequence[str]:
     if by == "parameter":
-        return [f"{name} = 1" for name in space.parameters]
+        return [f"{name} = 1" for name in space.parameter_names]
     return space.labels if by == "grammar" else space.texts
 
 
@@ -59,7 +59,7 @@ def observable_of(space: Space, by: str, position: int) -> Observable:
     if by == "parameter":
         return Observable(speakers=space.with_value(position, 1))
     if by == "grammar":
-        return Observable(speakers=space.bits(position))
+        return Observable(speakers=space.key(position))
     return Observable(sentences=(space.texts[position],))
 
 

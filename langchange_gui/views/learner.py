@@ -112,7 +112,7 @@ class LearnerTab(View):
             widget.setVisible(
                 applies.get(name, show == "life" if name in ("child", "steps") else show in _SIMULATED)
             )
-        self.target.show_choice(study.space, study.space.bits(target_of(study)))
+        self.target.show_choice(study.space, study.space.key(target_of(study)))
         self.teacher.show_choice(study.space, view.teacher)
         names = list(study.communities)
         chosen = names.index(view.community) + 1 if view.community in names else 0

@@ -54,7 +54,7 @@ class UpdateMapTab(View):
         def changed(study: Study) -> Study:
             now = dict(zip("ab", (min(each, 1) for each in overlaps(study)), strict=True))
             return with_setting(
-                study, "input.overlap", now | {name: value, "grammars": list(map(study.space.bits, (0, 1)))}
+                study, "input.overlap", now | {name: value, "grammars": list(map(study.space.key, (0, 1)))}
             )
 
         self.workspace.document.edit(f"Change {name}", changed)

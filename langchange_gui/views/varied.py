@@ -32,7 +32,7 @@ def usual_varied(study: Study, path: str) -> Varied:
         )
     if path == "population.start":
         speaking = np.flatnonzero(study.space.languages.sizes)[:64].tolist()
-        return Varied(path=path, values=tuple(map(study.space.bits, speaking or [0])))
+        return Varied(path=path, values=tuple(map(study.space.key, speaking or [0])))
     setting = describe(study, path)
     (low, high), limits = bounds_around(setting), setting.range
     return Varied(

@@ -132,7 +132,7 @@ class GrammarChoice(Control):
         self.arrange(row(label(self.title), self.picker))
 
     def _pick(self, position: int) -> None:
-        self.change(self.workspace.study.space.bits(position))
+        self.change(self.workspace.study.space.key(position))
 
     def refresh(self) -> None:
         super().refresh()
@@ -233,11 +233,11 @@ class MixControl(Control):
         self.arrange(heading, self.search, self.list)
 
     def _choose_preset(self, position: int) -> None:
-        self.change(self.workspace.study.space.bits(position - 1) if position else None)
+        self.change(self.workspace.study.space.key(position - 1) if position else None)
 
     def _move(self, row: int, share: float | Callable[[], object]) -> None:
         self._editing = True  # rows must not move from under the pointer
-        self.change(share, (*self.path, self.workspace.study.space.bits(self._order[row])))
+        self.change(share, (*self.path, self.workspace.study.space.key(self._order[row])))
         self._editing = False
 
     def _type(self, row: int, text: str) -> None:
@@ -262,12 +262,12 @@ class MixControl(Control):
             named = np.isin(space.settings, list(space.names))
             order = np.lexsort((~named, -shares)).tolist() if space.size > 8 else range(space.size)
             self._order = [
-                g for g in order if not wanted or wanted in f"{space.labels[g]} {space.bits(g)}".casefold()
+                g for g in order if not wanted or wanted in f"{space.labels[g]} {space.key(g)}".casefold()
             ]
             self._labels = [space.labels[g] for g in self._order]
         rows = self._order
         bars = Bars(self._labels, shares[rows], 1, True, lambda row: colour_of(rows[row]))
-        self.list.show_bars(replace(bars, overridden=lambda row: varied.get(space.bits(rows[row]))))
+        self.list.show_bars(replace(bars, overridden=lambda row: varied.get(space.key(rows[row]))))
 
 
 def control(workspace: Workspace, *path: str, compact: bool = False) -> Control:

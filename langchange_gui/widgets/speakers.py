@@ -48,9 +48,9 @@ class SpeakersPicker(QWidget):
             space.parameters,
             space.labels,
         ):
-            self.show_choice(space, space.bits(0))
+            self.show_choice(space, space.key(0))
 
     def _pick(self, position: int) -> None:
         assert self._space is not None
         grammar = position - len(self._first)
-        self.chosen.emit(self._first[position] if grammar < 0 else self._space.bits(grammar))
+        self.chosen.emit(self._first[position] if grammar < 0 else self._space.key(grammar))

@@ -53,7 +53,7 @@ def _read(origin: Path | str, choices: Choices) -> Work[tuple[Imported, Link | N
         found: tuple[Imported, Link | None] = yield from read_table(origin, choices)
     else:
         found = (yield from read_space(Source(origin, choices), choices)), None
-    islands(found[0].space.languages)  # prepared here, off the window's thread
+    islands(found[0].space.grammars)  # prepared here, off the window's thread
     return found
 
 
@@ -113,7 +113,7 @@ class ImportDialog(TableDialog):
         imported, space = result[0], result[0].space
         sizes = space.languages.sizes
         text = f"{counted(space.size, 'grammar')}, {counted(len(space.sentences), 'sentence')}"
-        text += f" and {counted(space.width, 'parameter')} ({', '.join(space.parameters)})."
+        text += f" and {counted(space.width, 'parameter')} ({', '.join(space.parameter_names)})."
         if space.size <= 8:
             text += (
                 " Sentences of "
@@ -122,7 +122,7 @@ class ImportDialog(TableDialog):
             )
         self.summary.setText(text)
         notes = list(imported.notes)
-        if islands(space.languages) > 1:
+        if islands(space.grammars) > 1:
             notes.append(
                 "Single flips do not connect these grammars, so the learner will be free to change "
                 "several parameters at once."

@@ -8,7 +8,6 @@ from model.analyses.equilibria import Equilibrium, Search, equilibria
 from model.analyses.newton import Dynamics
 from model.analyses.slices import Slice, slice_of
 from model.arrays import Floats, Ints
-from model.input import sources
 from model.population import last_generation
 from model.study import Study
 from model.study.edits import start_everyone
@@ -44,7 +43,7 @@ def basins(study: Study) -> Work[Basins]:
         points = np.stack(np.meshgrid(side, side * plane.corners[:, 1].max()), axis=-1)
     rows, columns = np.indices(points.shape[:2])
     todo = plane.contains(points.reshape(-1, 2)).reshape(rows.shape)
-    todo[todo] = plane.populations(points[todo]) @ sources(laws.space, laws.input).speaking > 0
+    todo[todo] = plane.populations(points[todo]) @ laws.sources().speaking > 0
     inside, total = todo.copy(), max(int(todo.sum()), 1)
     leaders, fates = np.full(rows.shape, OUTSIDE), np.full(rows.shape, OUTSIDE)
     search: Search | None = None

@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from model.arrays import Floats, Ints
-from model.input import sources
 from model.space import Space
 from model.study import Study
 
@@ -23,7 +22,7 @@ class Contrast(NamedTuple):
 
 def contrast(study: Study, first: int, second: int) -> Contrast:
     one, other = study.space.languages.of(first), study.space.languages.of(second)
-    speech = sources(study.space, study.input).speech[[first, second]].toarray()
+    speech = study.sources().speech[[first, second]].toarray()
     return Contrast(np.intersect1d(one, other), (np.setdiff1d(one, other), np.setdiff1d(other, one)), speech)
 
 

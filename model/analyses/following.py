@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from model.arrays import Ints
 from model.errors import StudyError
 from model.population import Run
 from model.space import Space
-from model.space.languages import positions
+from model.space.reshaping import values_by_name
 from model.study import Study, edits
 
 
@@ -17,41 +18,53 @@ def followed(run: Run, study: Study) -> Run:
     Whatever has since been added or removed stays as it was in the run.
     """
     try:
-        old, settings = _with_parameters(run.study, study.space)
+        old, rows = _with_parameters(_as_table(run.study, study.space), study.space)
         old = _with_entries(_with_sentences(_with_grammars(old, study.space), study.space), study)
     except StudyError:  # one of its names now means something else
         return run
-    order = np.argsort(positions(old.space.settings, np.array(settings)))
+    order = np.argsort(old.space.grammars.positions(old.space.grammars.settled(rows)))
     if (order == np.arange(len(order))).all():
         return replace(run, study=old)
     detail, errors = (None if whole is None else whole[..., order] for whole in (run.detail, run.errors))
     return Run(old, run.shares[..., order], detail, errors)
 
 
-def _with_parameters(old: Study, space: Space) -> tuple[Study, list[int]]:
-    """And each of its grammars' settings in the new order."""
-    now = {space.first_names.get(name, name): name for name in space.parameters}
-    names = tuple(now.get(old.space.first_names.get(name, name), name) for name in old.space.parameters)
-    bits = [old.space.bits(g) for g in range(old.space.size)]
-    if names != old.space.parameters:
+def _as_table(old: Study, space: Space) -> Study:
+    """So that it can be edited, unless it has the same rules."""
+    return edits.as_table(old) if old.space.rules not in ("", space.rules) else old
+
+
+def _with_parameters(old: Study, space: Space) -> tuple[Study, Ints]:
+    """And each of its grammars' values in the new order."""
+    now = {space.first_names.get(name, name): name for name in space.parameter_names}
+    firsts = [old.space.first_names.get(name, name) for name in old.space.parameter_names]
+    names = tuple(now.get(first, name) for first, name in zip(firsts, old.space.parameter_names, strict=True))
+    rows = np.array(old.space.values)
+    if names != old.space.parameter_names:
         old = edits.rename_parameters(old, dict(enumerate(names)))
-    if names != space.parameters and set(names) == set(space.parameters):
-        order = [names.index(name) for name in space.parameters]
-        old, bits = edits.reorder_parameters(old, order), ["".join(own[p] for p in order) for own in bits]
-    return old, [int(own, 2) for own in bits]
+    if names != space.parameter_names and set(names) == set(space.parameter_names):
+        order = [names.index(name) for name in space.parameter_names]
+        old, rows = edits.reorder_parameters(old, order), rows[:, order]
+    for p, (before, after) in enumerate(zip(old.space.parameters, space.parameters, strict=False)):
+        is_same = before.name == after.name and before.count == after.count
+        if is_same and before.values != after.values:
+            old = edits.set_values(old, p, after.values)
+            rows[:, p] = np.array(values_by_name(before, after))[rows[:, p]]
+    return old, rows
 
 
 def _with_grammars(old: Study, space: Space) -> Study:
-    if old.space.parameters != space.parameters:
+    if (old.space.parameter_names, old.space.grammars.counts) != (
+        space.parameter_names,
+        space.grammars.counts,
+    ):
         return old
-    settings = old.space.settings.tolist()
+    places = space.grammars.positions(old.space.values)
     if old.space.names != space.names:
-        names = {
-            g: space.names.get(own, "") for g, own in enumerate(settings) if space.position(own) is not None
-        }
+        names = {g: space.name(now) for g, now in enumerate(places.tolist()) if now >= 0}
         old = edits.name_grammars(old, names)
-    if old.space.listed != space.listed and set(settings) == set(space.settings.tolist()):
-        old = edits.keep_grammars(old, space.settings.tolist())
+    if old.space.listed != space.listed and old.space.size == space.size and (places >= 0).all():
+        old = edits.keep_grammars(old, np.argsort(places).tolist())
     return old
 
 

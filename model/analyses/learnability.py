@@ -9,7 +9,6 @@ from model import limits
 from model.analyses.pupils import pupils_of_target
 from model.arrays import Bools, Floats, Ints
 from model.errors import StudyError
-from model.input import sources
 from model.learners import Memoryless
 from model.markov import Chains, after_steps, hitting, long_run, visits
 from model.markov.limit import structure
@@ -53,7 +52,7 @@ def learnability(
     """By default, for every target that is not silent."""
     learner, space = memoryless(study), study.space
     if targets is None:
-        targets = np.flatnonzero(sources(space, study.input).speaking).tolist()
+        targets = np.flatnonzero(study.sources().speaking).tolist()
         limits.require(len(targets), limits.TARGETS, "targets", "ask for one target at a time")
     found = np.full((2, len(targets), space.size), np.nan)
     for k, target in enumerate(targets):

@@ -6,7 +6,7 @@ import numpy as np
 
 from model.arrays import Floats
 from model.errors import StudyError
-from model.input import Silence, Sources, sources
+from model.input import Silence, Sources
 from model.population import last_generation
 from model.population.step import contact_matrix
 from model.settings import shares_of
@@ -37,7 +37,7 @@ class Pupils:
 
 def pupils_of_target(study: Study, target: int) -> Pupils:
     """Children for whom one grammar is all that is heard."""
-    voices = sources(study.space, study.input)
+    voices = study.sources()
     if not voices.speaking[target]:
         raise StudyError(f"{study.space.label(target)} is silent, so it cannot be a target")
     return Pupils(1.0, voices, target, alone=True)
@@ -53,7 +53,7 @@ def pupils_of_generation(
     start = shares_of(study.population.start, study.space)[None]
     adults = (yield from staged(last_generation(study, start, generation), 0, 1))[0]
     settings = in_force(study, generation)
-    voices = sources(settings.space, settings.input)
+    voices = settings.sources()
     try:
         speakers = voices.speakers(adults.reshape(-1, study.space.size)).reshape(adults.shape)
     except Silence:

@@ -9,7 +9,6 @@ import numpy as np
 from model import limits
 from model.arrays import Floats
 from model.errors import StudyError
-from model.input import sources
 from model.learners import Learner
 from model.settings import shares_of
 from model.study import Study
@@ -37,7 +36,7 @@ def main_languages(study: Study, most: int = 3) -> list[int]:
     space = study.space
     starts = [community.start or study.population.start for community in study.communities.values()]
     shares = np.max([shares_of(start, space) for start in starts or [study.population.start]], axis=0)
-    shares *= sources(space, study.input).speaking
+    shares *= study.sources().speaking
     leading = np.argsort(-shares, kind="stable")[:most].tolist()
     return [g for g in leading if shares[g] > 0 and (g == leading[0] or shares[g] >= 0.25)]
 
@@ -45,7 +44,9 @@ def main_languages(study: Study, most: int = 3) -> list[int]:
 def shortfall(study: Study, target: int) -> Shortfall | None:
     """None if a child who hears only the target mostly learns it, or a language that includes it."""
     alone = study.input.model_copy(update={"noise": 0.0, "contact": type(study.input.contact)()})
-    bare = Study.of(study.space, {}).model_copy(update={"learner": study.learner, "input": alone})
+    bare = Study.of(study.space, {"rates": study.rates}).model_copy(
+        update={"learner": study.learner, "input": alone}
+    )
     return _shortfall(bare, target)
 
 
@@ -96,7 +97,7 @@ class _Child:
     """One who hears only the target."""
 
     def __init__(self, study: Study, target: int) -> None:
-        self._study, self._sources = study, sources(study.space, study.input)
+        self._study, self._sources = study, study.sources()
         self._mix = np.eye(1, self._sources.count, target)
         self.heard = self._sources.heard(self._mix)[0]
         spoken = np.flatnonzero(self.heard)

@@ -15,7 +15,7 @@ from model.analyses.equilibria import Search, search
 from model.analyses.newton import Dynamics
 from model.arrays import Floats
 from model.errors import StudyError
-from model.input import Silence, pooled, sources
+from model.input import Silence, pooled
 from model.population import evolve
 from model.population.cost import run_cost
 from model.settings import Caution, shares_of
@@ -221,7 +221,7 @@ def _batch(studies: Sequence[Study]) -> Work[list[Floats | None]]:
     try:
         if len(studies) == 1:
             return [(yield from evolve(studies[0], detailed=False)).shares]
-        inputs = pooled([sources(study.space, study.input) for study in studies])
+        inputs = pooled([study.sources() for study in studies])
         starts = [shares_of(study.population.start, study.space) for study in studies]
         return list((yield from evolve(studies[0], starts, inputs)).shares)
     except Silence:

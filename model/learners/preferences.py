@@ -7,8 +7,9 @@ from scipy.sparse import csr_array
 
 from model import limits
 from model.arrays import Bools, Ints
-from model.space import Space, masks
+from model.space import Space
 from model.space.relations import relations
+from model.space.sentences import alternatives
 from model.work import cached
 
 Preference = Literal["none", "subset", "elegance"]
@@ -35,11 +36,9 @@ def ranks(space: Space) -> csr_array:
         if sentence.costs:
             own = slice(matrix.indptr[s], matrix.indptr[s + 1])
             levels = sorted(set(sentence.costs))
-            for cost, code in sorted(
-                zip(sentence.costs, masks.unpack(sentence.masks).tolist(), strict=True), reverse=True
-            ):
-                matching = masks.matching(masks.pack([code]), space.settings[matrix.indices[own]])
-                matrix.data[own][matching] = levels.index(cost) + 1
+            priced = zip(sentence.costs, alternatives(space.grammars, sentence), strict=True)
+            for cost, chosen in sorted(priced, key=lambda pair: -pair[0]):
+                matrix.data[own][chosen[matrix.indices[own]]] = levels.index(cost) + 1
     return csr_array(matrix.T)
 
 

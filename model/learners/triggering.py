@@ -174,7 +174,7 @@ class Triggering(Memoryless):
             found.append(
                 Caution("No derivation is cheaper than another yet: give masks their costs in the table.")
             )
-        count = islands(space.languages) if self.single_value else 1
+        count = islands(space.grammars) if self.single_value else 1
         if count == 1:
             return found
         if count == space.size:
@@ -193,9 +193,9 @@ class Triggering(Memoryless):
 @cached(2)
 def _origins(languages: Languages, single_value: bool) -> Ints:
     """For each grammar: itself, then the grammars from which a child could come to it."""
-    size = len(languages.settings)
+    size = languages.grammars.size
     grammars = np.arange(size, dtype=np.uint16)
     if single_value:
-        return np.column_stack([grammars, languages.neighbours]).astype(np.uint16, order="C")
+        return np.column_stack([grammars, languages.grammars.neighbours]).astype(np.uint16, order="C")
     limits.require(size, limits.DENSE_GRAMMARS, "grammars", "change one parameter at a time instead")
     return np.asarray((grammars[:, None] + grammars) % size)

@@ -47,7 +47,7 @@ def rates(
 def _misses(languages: Languages) -> Ints:
     """For each grammar and sentence of it, a bit for each neighbour that lacks the sentence."""
     matrix = languages.by_grammar
-    return _mark_misses(matrix.indptr, matrix.indices, languages.neighbours, matrix.shape[1])
+    return _mark_misses(matrix.indptr, matrix.indices, languages.grammars.neighbours, matrix.shape[1])
 
 
 @compiled

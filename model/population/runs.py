@@ -29,7 +29,7 @@ class Run:
 
     @property
     def grammars(self) -> tuple[str, ...]:
-        return self.study.space.labels
+        return self.study.space.headings
 
 
 def run(study: Study) -> Run:

@@ -7,7 +7,7 @@ import numpy as np
 from model import limits
 from model.arrays import Floats, normalised
 from model.errors import StudyError, at
-from model.input import Sources, sources
+from model.input import Sources
 from model.population.cost import simulated_children
 from model.study import Study
 
@@ -30,7 +30,7 @@ class Step:
 
     def __init__(self, study: Study, pooled: Sources | None = None) -> None:
         self.study = study
-        self.sources = pooled or sources(study.space, study.input)
+        self.sources = pooled or study.sources()
         self.contact = contact_matrix(study)
         self.exact = (
             study.learner.exact(study.space, self.sources) if study.learner.is_exact(study.space) else None

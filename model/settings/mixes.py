@@ -37,5 +37,5 @@ def shares_of(mix: Mapping[str, float] | None, space: Space) -> Floats:
 
 
 def mix_of(shares: Floats, space: Space) -> dict[str, float]:
-    """The grammars that have a share above 0, by their bits."""
-    return {space.bits(g): float(shares[g]) for g in np.flatnonzero(shares).tolist()}
+    """The grammars that have a share above 0, by their keys."""
+    return {space.key(g): float(shares[g]) for g in np.flatnonzero(shares).tolist()}

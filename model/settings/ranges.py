@@ -1,12 +1,14 @@
 """The numbers that a setting admits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Annotated, Any, Literal
 
 from pydantic_core import core_schema
 
 from model.errors import StudyError, quoted
+from model.settings.traits import Refers
+from model.space import formulas
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Range:
     usual: tuple[float, float] | None = None  # a slider's ends, where narrower than the range
     word: str | None = None  # admitted in place of a number
     word_label: str = ""
+    admits_formulas: bool = False  # of the study's rates
 
     @property
     def usual_ends(self) -> tuple[float, float]:
@@ -28,6 +31,11 @@ class Range:
     def check(self, value: object) -> Any:
         if self.word and isinstance(value, str) and value == self.word:
             return value
+        if self.admits_formulas and isinstance(value, str):
+            formulas.check_syntax(value)
+            if not formulas.is_number(value):
+                return value.strip()
+            value = float(value)
         numeric = isinstance(value, Real) and not isinstance(value, bool)
         number: Any = value
         if not (numeric and self.low <= number <= self.high and (not self.whole or number == int(number))):
@@ -39,6 +47,8 @@ class Range:
             wanted = f"a whole number from {self.low:,.0f} to {self.high:,.0f}"
         else:
             wanted = f"a number from {self.low:g} to {self.high:g}"
+        if self.admits_formulas:
+            wanted += ", or a formula in quotes"
         return wanted + (f' or "{self.word}"' if self.word else "")
 
     def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> core_schema.CoreSchema:
@@ -48,3 +58,5 @@ class Range:
 SHARE = Range(0, 1, scale="percent")
 AMOUNT = Range(0, 1e300, usual=(0, 5))
 Amount = Annotated[float, AMOUNT]
+WEIGHT = replace(AMOUNT, admits_formulas=True)
+Weight = Annotated[float | str, WEIGHT, Refers("formula")]

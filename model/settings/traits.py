@@ -35,7 +35,18 @@ class Flag(Enum):
 
 
 Referent = Literal[
-    "grammar", "grammar or rank", "speakers", "mask", "sentence", "tag", "community", "event", "sweep", "path"
+    "grammar",
+    "grammar or rank",
+    "speakers",
+    "condition",
+    "formula",
+    "rate",
+    "sentence",
+    "tag",
+    "community",
+    "event",
+    "sweep",
+    "path",
 ]
 
 
@@ -48,8 +59,9 @@ class Refers:
 
 
 GrammarName = Annotated[StrictStr, Refers("grammar")]
-SpeakersName = Annotated[StrictStr, Refers("speakers")]  # a grammar, or a mask for all that match it
-MaskText = Annotated[StrictStr, Refers("mask")]
+SpeakersName = Annotated[StrictStr, Refers("speakers")]  # a grammar, or all that meet a condition
+ConditionText = Annotated[StrictStr, Refers("condition")]  # or a mask
+RateName = Annotated[StrictStr, Refers("rate")]
 SentenceText = Annotated[StrictStr, Refers("sentence")]
 TagName = Annotated[StrictStr, Refers("tag")]
 CommunityName = Annotated[StrictStr, Refers("community")]
@@ -107,6 +119,13 @@ class Assumed:
     """Given a study, what a setting that is left blank stands for. Reordering writes that in first."""
 
     value: Callable[[Any], Any]
+
+
+@dataclass(frozen=True)
+class Bounded:
+    """For a table: given a study and an entry's keys, the `Range` that the entry has there."""
+
+    range: Callable[[Any, tuple[str, ...]], Any]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,9 @@
-"""Grammar spaces: parameters, sentences, and which grammar has which sentence."""
+"""Grammar spaces: parameters, the grammars that they allow, and which grammar has which sentence."""
 
+from model.space.grammars import Grammars
 from model.space.languages import Languages
-from model.space.space import Sentence, Space
+from model.space.parameters import Parameter, switches
+from model.space.sentences import Sentence
+from model.space.space import Space
 
-__all__ = ["Languages", "Sentence", "Space"]
+__all__ = ["Grammars", "Languages", "Parameter", "Sentence", "Space", "switches"]

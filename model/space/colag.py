@@ -1,4 +1,8 @@
-"""What is known of the CoLAG domain (Sakas & Fodor) without its table, which is not ours to ship."""
+"""How the literature on the CoLAG domain (Sakas & Fodor) names its parameters and numbers its grammars."""
+
+from collections.abc import Mapping, Sequence
+
+from model.space.parameters import Parameter
 
 PARAMETERS = ("SP", "HIP", "HCP", "OPT", "NS", "NT", "WHM", "PI", "TM", "VtoI", "ItoC", "AH", "QInv")
 LANGUAGES = {611: "English", 584: "French", 2253: "German", 3856: "Japanese"}  # a grammar's id is its setting
@@ -9,3 +13,11 @@ def is_grammar(setting: int) -> bool:
     on = {name for name, bit in zip(PARAMETERS, format(setting % 2**13, "013b"), strict=True) if bit == "1"}
     clashes = ({"NT", "OPT"}, {"NS", "NT"}, {"VtoI", "AH"})
     return setting < 2**13 and not any(clash <= on for clash in clashes) and ("NS" not in on or "OPT" in on)
+
+
+def numbered(reference: str, parameters: Sequence[Parameter], names: Mapping[int, str]) -> int | None:
+    """The setting with this id, in a space that is known as CoLAG by its parameters or by a language."""
+    if len(parameters) != len(PARAMETERS) or not reference.isdecimal() or len(reference) > 4:
+        return None
+    is_known = tuple(each.name for each in parameters) == PARAMETERS or names.items() & LANGUAGES.items()
+    return int(reference) if is_known and all(each.is_switch for each in parameters) else None

@@ -1,64 +1,62 @@
-"""Masks such as `*1**1`, and sets of them.
+"""Settings and masks as numbers. Nothing outside this package looks inside them.
 
-A setting is a number whose highest bit is the first parameter. A mask is one number too: the bits
-that must be 1, plus the free bits shifted up by 32, so a full setting is its own mask. A sentence's
-masks are packed into bytes, which are immutable, comparable and small enough for millions.
+A setting has a field of bits for each parameter's value, the first parameter highest, so settings ascend
+in the order of their values. A mask is a setting plus, shifted up by 32, the fields that may be anything.
+A sentence's masks are packed into bytes, which are immutable, comparable and small enough for millions.
 """
 
-import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from model.arrays import Bools, Ints
-from model.errors import StudyError, quoted
+from model.space import digits
 
 Codes = NDArray[np.int64]
-LOW = 2**32 - 1
-_SEPARATORS = str.maketrans(",;|'", "    ")
-_BRACKETS = str.maketrans("[]", "  ")
-_ONES = str.maketrans("*", "0")
-_FREE = str.maketrans("1*", "01")
+Counts = Sequence[int]  # each parameter's number of values
+_LOW = 2**32 - 1
 
 
-def looks_like_mask(text: str) -> bool:
-    return re.fullmatch(r"\[?[01*]+\]?", text) is not None
+def _fields(counts: Counts) -> tuple[Codes, Codes]:
+    """How far each parameter's field is shifted, and the largest number that it holds."""
+    sizes = np.array([(count - 1).bit_length() for count in counts], dtype=np.int64)
+    return sizes.sum() - np.cumsum(sizes), (1 << sizes) - 1
 
 
-def bare(text: str) -> str:
-    return text.strip().removeprefix("[").removesuffix("]").strip()
+def codes_of(rows: ArrayLike, counts: Counts) -> Codes:
+    """(k, parameters) values, of which some may be `digits.ANY` -> (k) settings or masks."""
+    values = np.asarray(rows).reshape(-1, len(counts))
+    codes = np.zeros(len(values), dtype=np.int64)
+    for column, shift, full in zip(values.T, *_fields(counts), strict=True):
+        codes |= np.where(column == digits.ANY, full << 32, column.astype(np.int64)) << shift
+    return codes
 
 
-def encode(text: str, width: int) -> int:
-    mask = bare(text)
-    if stray := re.search(r"[^01*]", mask):
-        raise StudyError(f"the mask {quoted(text)} has {quoted(stray[0])}; use only 0, 1 and * (any)")
-    if len(mask) != width:
-        raise StudyError(
-            f"the mask {quoted(text)} needs one place for each parameter: {width}, not {len(mask)}"
-        )
-    return int(mask.translate(_ONES), 2) | int(mask.translate(_FREE), 2) << 32
+def rows_of(codes: ArrayLike, counts: Counts) -> Ints:
+    """The inverse of `codes_of`."""
+    shifts, fulls = _fields(counts)
+    shifted = np.asarray(codes, dtype=np.int64).reshape(-1, 1) >> shifts
+    return np.where(shifted >> 32 & fulls, digits.ANY, shifted & fulls)
 
 
-def decode(code: int, width: int) -> str:
-    bits, free = format(code & LOW, f"0{width}b"), format(code >> 32, f"0{width}b")
-    return "".join("*" if star == "1" else bit for bit, star in zip(bits, free, strict=True))
+def encode(text: str, counts: Counts) -> int:
+    """The number for a mask or a setting as it is typed."""
+    code = 0
+    for value, count in zip(digits.read(text, counts), counts, strict=True):
+        size = (count - 1).bit_length()
+        code = code << size | ((1 << size) - 1 << 32 if value == digits.ANY else value)
+    return code
 
 
-def split(text: str, brackets: bool = False) -> list[str]:
-    """The masks in typed text such as `[*1**1] or [1***0]`, with or without their brackets."""
-    spaced = text.translate(_SEPARATORS).replace("or", " ").replace("OR", " ").replace("Or", " ")
-    return (
-        spaced.replace("[ ", "[").replace(" ]", "]").replace("][", "] [")
-        if brackets
-        else spaced.translate(_BRACKETS)
-    ).split()
+def decode(codes: ArrayLike, counts: Counts) -> list[str]:
+    """Masks or settings as text."""
+    return [digits.spelled(row, counts) for row in rows_of(codes, counts).tolist()]
 
 
-def join(masks: Iterable[str]) -> str:
-    return " or ".join(f"[{mask}]" for mask in masks)
+def is_setting(code: int) -> bool:
+    """Whether a mask leaves nothing free."""
+    return code <= _LOW
 
 
 def pack(codes: Sequence[int] | Ints) -> bytes:
@@ -69,65 +67,40 @@ def unpack(masks: bytes) -> Codes:
     return np.frombuffer(masks, dtype=np.int64)
 
 
-def parse(texts: Iterable[str], width: int) -> bytes:
-    return pack([encode(text, width) for text in texts])
+def count(masks: bytes) -> int:
+    return len(masks) // 8
+
+
+def parse(texts: Iterable[str], counts: Counts) -> bytes:
+    return pack([encode(text, counts) for text in texts])
+
+
+def are_settings(codes: Codes) -> Bools:
+    return codes <= _LOW
+
+
+def matches(code: int, settings: Ints) -> Bools:
+    """Which of the settings one mask matches."""
+    return np.asarray(settings & ~(code >> 32) == code & _LOW)
 
 
 def matching(masks: bytes, settings: Ints) -> Bools:
     """Which of the settings any of the masks matches."""
     codes = unpack(masks)
-    full = codes[codes <= LOW]
+    full = codes[are_settings(codes)]
     found = np.isin(settings, full) if len(full) else np.zeros(len(settings), dtype=bool)
-    for code in codes[codes > LOW].tolist():
-        found |= settings & ~(code >> 32) == code & LOW
+    for code in codes[~are_settings(codes)].tolist():
+        found |= matches(code, settings)
     return found
 
 
-def members(code: int) -> Codes:
-    """Every setting that a mask matches, ascending."""
-    settings = np.array([code & LOW])
-    free = code >> 32
-    while free:
-        bit = free & -free
-        settings = np.concatenate([settings, settings | bit])
-        free ^= bit
-    return settings
-
-
-def cover(settings: Iterable[int], width: int, kept: Sequence[int] = ()) -> list[int]:
-    """A short list of masks that match exactly these settings, beside the masks `kept`."""
-    wanted, codes = set(settings), list(kept)
-    every = np.array(list(wanted), dtype=np.int64)
-    left = set(every[~matching(pack(kept), every)].tolist())
-
-    def widened(setting: int, first: int) -> int:
-        cube, free = [setting], 0
-        for bit in (1 << (first + place) % width for place in range(width)):
-            if all(member ^ bit in wanted for member in cube):
-                cube += [member ^ bit for member in cube]
-                free |= bit
-        return setting & ~free | free << 32
-
-    def outside(wide: int) -> list[int]:
-        free = wide >> 32
-        return [code for code in codes if code >> 32 & ~free or code & LOW & ~free != wide & LOW]
-
-    for setting in sorted(left):
-        if setting in left:
-            wide = widened(setting, 0)
-            if 0 < len(kept) < 20 and wide > LOW:  # after a tick, prefer a mask that swallows earlier ones
-                options = [widened(setting, first) for first in range(width)]
-                wide = min(options, key=lambda option: (len(outside(option)), -(option >> 32).bit_count()))
-                codes = outside(wide)
-            left.difference_update(members(wide).tolist())
-            codes.append(wide)
-    return codes
-
-
-@lru_cache(maxsize=512)
-def spelled(masks: bytes, width: int, condensed: bool = True) -> tuple[str, ...]:
-    """Masks as text. A long list of full settings, as a table of pairs gives, is condensed."""
-    codes = unpack(masks).tolist()
-    if condensed and len(codes) > 4 and max(codes) <= LOW:
-        codes = cover(codes, width)
-    return tuple(decode(code, width) for code in codes)
+def positions(settings: Ints, wanted: Ints) -> Ints:
+    """The position of each wanted setting among `settings`, or -1."""
+    top = int(settings.max())
+    if top < 2**22:
+        table = np.full(top + 2, -1, dtype=np.int32)
+        table[settings] = np.arange(len(settings))
+        return table.take(wanted, mode="clip")
+    order = np.argsort(settings)
+    nearest = order[np.searchsorted(settings, wanted, sorter=order).clip(max=len(order) - 1)]
+    return np.where(settings[nearest] == wanted, nearest, -1).astype(np.int32)

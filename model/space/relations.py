@@ -1,11 +1,13 @@
 """How the grammars of a space stand to each other."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from model.arrays import Ints
+from model.space.grammars import Grammars
 from model.space.languages import Languages
 from model.work import cached, checkpoint
 
@@ -26,8 +28,9 @@ class Relations:
 
 
 def relations(languages: Languages) -> Relations:
+    sizes, languages = languages.sizes, languages.merged
     numbers: dict[bytes, int] = {}
-    grammars = range(len(languages.settings))
+    grammars = range(languages.grammars.size)
     language = np.array([numbers.setdefault(languages.of(g).tobytes(), len(numbers)) for g in grammars])
     firsts = np.unique(language, return_index=True)[1].tolist()
 
@@ -52,17 +55,17 @@ def relations(languages: Languages) -> Relations:
                 break
         flags = np.frombuffer(others.to_bytes(others.bit_length() // 8 + 1, "little"), np.uint8)
         within.append(np.flatnonzero(np.unpackbits(flags, bitorder="little")).astype(np.uint16))
-    return Relations(languages.sizes, language, tuple(within))
+    return Relations(sizes, language, tuple(within))
 
 
 @cached(2)
-def islands(languages: Languages) -> int:
+def islands(grammars: Grammars) -> int:
     """Into how many parts the space falls when only one parameter may change at a time."""
-    count, width = languages.neighbours.shape
-    if count == 2**width:
+    if grammars.size == math.prod(grammars.counts):
         return 1
     from scipy.sparse.csgraph import connected_components
 
-    ends = languages.neighbours.ravel()
+    count, width = grammars.neighbours.shape
+    ends = grammars.neighbours.ravel()
     flips = csr_array((np.ones(len(ends)), ends, np.arange(count + 1) * width), (count, count))
     return int(connected_components(flips, directed=False)[0])

@@ -1,85 +1,72 @@
 """A grammar space as an immutable, checked value."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
 
 import numpy as np
 from frozendict import frozendict
 
 from model import limits
 from model.arrays import Bools, Ints
-from model.errors import StudyError, as_spelled, at, quoted, unknown
-from model.space import colag, masks
-from model.space.languages import Languages, MaskTable, prepare
+from model.errors import StudyError, as_spelled, at, unknown
+from model.space import conditions, digits, lookup, masks, sentences, wording
+from model.space.grammars import Grammars, grammars_of
+from model.space.languages import Languages, Table, prepare
+from model.space.parameters import Parameter, check_unique
+from model.space.sentences import Sentence
 
 RANKS = ("first", "second")
 
 
-class Sentence(NamedTuple):
-    text: str
-    masks: bytes = b""  # packed, see model.space.masks
-    example: str = ""
-    tags: tuple[str, ...] = ()
-    weight: float = 1.0
-    costs: tuple[float, ...] = ()  # of the derivation under each mask; none means all 0
-
-    def with_costs(self, costs: Sequence[float]) -> "Sentence":
-        if costs and len(costs) != len(self.masks) // 8:
-            raise StudyError(f"needs one cost for each mask: {len(self.masks) // 8}, not {len(costs)}")
-        return self._replace(costs=tuple(costs) if any(costs) else ())
-
-    def with_masks(self, packed: bytes) -> "Sentence":
-        """Other masks. One that stays keeps its cost, one that is retyped takes over its place's, and a
-        new one costs 0.
-        """
-        old, new = masks.unpack(self.masks).tolist(), masks.unpack(packed).tolist()
-        known = dict(zip(old, self.costs, strict=False))
-        places = self.costs if len(old) == len(new) else [0.0] * len(new)
-        costs = [known.get(code, place) for code, place in zip(new, places, strict=False)]
-        return self._replace(masks=packed).with_costs(costs)
-
-
 @dataclass(frozen=True)
 class Space:
-    """Grammars and sentences are addressed by position; a *setting* is a grammar's bits as a number."""
+    """Grammars and sentences are addressed by position.
 
-    parameters: tuple[str, ...]
+    A *setting* is a number that stands for a grammar's values. A *key* is the text by which a study refers
+    to a grammar. *Speakers* are a key, or a mask or condition for all who meet it.
+    """
+
+    parameters: tuple[Parameter, ...]
     sentences: tuple[Sentence, ...] = field(repr=False)
     listed: tuple[int, ...] | None = field(default=None, repr=False)  # None: every setting, ascending
     names: Mapping[int, str] = frozendict()  # by setting
+    exclude: str = ""
+    glosses: Mapping[int, str] = frozendict()  # by setting
+    rules: str = field(default="", repr=False)  # those that generated the parameters and sentences
     # What renamed parameters and sentences were first called, by which earlier runs know them.
     first_names: Mapping[str, str] = field(default=frozendict(), compare=False, repr=False)
     first_texts: Mapping[str, str] = field(default=frozendict(), compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "names", frozendict(self.names))
-        with at("parameters"):
-            check_parameters(self.parameters, complete=self.listed is None)
+        object.__setattr__(self, "glosses", frozendict(self.glosses))
+        grammars = self.grammars
         with at("sentences"):
             limits.require(len(self.sentences), limits.SENTENCES, "sentences")
-            _check_unique(self.texts, "sentence")
-        if self.listed is not None:
-            with at("grammars"):
-                if not self.listed:
-                    raise StudyError("a space needs at least one grammar")
-                limits.require(len(self.listed), limits.GRAMMARS, "grammars")
-                if len(set(self.listed)) < len(self.listed):
-                    _check_unique([self.bits(g) for g in range(self.size)], "grammar")
+            check_unique(self.texts, "sentence")
+        for key, texts in (("names", self.names), ("glosses", self.glosses)):
+            for setting in texts:
+                if grammars.position(setting) is None:
+                    raise StudyError(
+                        f"{masks.decode(setting, grammars.counts)[0]} is not in the space", (key,)
+                    )
         with at("names"):
-            _check_unique(list(self.names.values()), "name")
+            check_unique(list(self.names.values()), "name")
             for setting, name in self.names.items():
-                check_name(name)
-                if self.position(setting) is None:
-                    raise StudyError(f"{masks.decode(setting, self.width)} is not in the space")
+                lookup.check_name(name, grammars, setting)
 
     def __hash__(self) -> int:
         """Not of the sentences themselves, of which there may be a million."""
-        return hash((self.parameters, len(self.sentences)))
+        return hash((self.grammars, len(self.sentences)))
+
+    # Grammars
+
+    @cached_property
+    def grammars(self) -> Grammars:
+        return grammars_of(self.parameters, self.exclude, self.listed)
 
     @property
     def width(self) -> int:
@@ -87,11 +74,142 @@ class Space:
 
     @property
     def size(self) -> int:
-        return 1 << self.width if self.listed is None else len(self.listed)
+        return self.grammars.size
+
+    @property
+    def settings(self) -> Ints:
+        return self.grammars.settings
+
+    @property
+    def values(self) -> Ints:
+        """(grammars, parameters): the position of each value among its parameter's."""
+        return self.grammars.values
 
     @cached_property
-    def settings(self) -> Ints:
-        return np.arange(self.size) if self.listed is None else np.array(self.listed)
+    def parameter_names(self) -> tuple[str, ...]:
+        return tuple(parameter.name for parameter in self.parameters)
+
+    @property
+    def has_only_names(self) -> bool:
+        """Whether the grammars are just the named values of one parameter."""
+        return self.width == 1 and not self.grammars.are_switches
+
+    @cached_property
+    def keys(self) -> tuple[str, ...]:
+        return wording.keys(self.grammars)
+
+    def key(self, grammar: int) -> str:
+        return self.keys[grammar]
+
+    def bits(self, grammar: int) -> str:
+        """Its values as digits, to be shown."""
+        return self.grammars.bits(grammar)
+
+    def name(self, grammar: int) -> str:
+        """Blank if it has none."""
+        return self.names.get(int(self.settings[grammar]), "")
+
+    def gloss(self, grammar: int) -> str:
+        """A few words on it, such as "like English". Blank if it has none."""
+        return self.glosses.get(int(self.settings[grammar]), "")
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """For screens and figures: each grammar's name, or else its values in the theory's terms."""
+        return wording.labels(self.grammars, self.names)
+
+    def label(self, grammar: int) -> str:
+        return self.labels[grammar]
+
+    @cached_property
+    def headings(self) -> tuple[str, ...]:
+        """For tables: each grammar's name, or else its key in brackets."""
+        return wording.headings(self.grammars, self.names)
+
+    def heading(self, grammar: int) -> str:
+        return self.headings[grammar]
+
+    def terms(self, grammar: int) -> str:
+        """All its values, in words."""
+        return wording.terms(self.grammars, grammar)
+
+    def in_words(self, grammar: int) -> str:
+        """A condition that it alone meets."""
+        return wording.conditions(self.grammars)[grammar]
+
+    def title(self, grammar: int) -> str:
+        """Its label, then its gloss or, for a name in a theory of a few parameters, its values."""
+        more = self.gloss(grammar)
+        if not more and self.name(grammar) and self.width <= 4 and wording.has_terms(self.grammars):
+            more = self.terms(grammar)
+        label = self.label(grammar)
+        return f"{label} · {more}" if more and more != label else label
+
+    @cached_property
+    def named(self) -> dict[str, int]:
+        """The position of each grammar that has a name."""
+        return {name: g for g, name in self.by_position(self.names).items()}
+
+    def by_position(self, texts: Mapping[int, str]) -> dict[int, str]:
+        """Names or glosses, by their grammars' positions in place of their settings."""
+        found = masks.positions(self.settings, np.array(list(texts), dtype=np.int64))
+        return dict(zip(found.tolist(), texts.values(), strict=True))
+
+    def grammar(self, reference: str) -> int:
+        """The position of the grammar with this name, key or label, or the only one to meet a condition."""
+        return lookup.grammar(self, reference)
+
+    def ranked(self, reference: str) -> int:
+        """The position of a grammar that may also be given as the "first" or the "second"."""
+        return min(RANKS.index(reference), self.size - 1) if reference in RANKS else self.grammar(reference)
+
+    # Speakers
+
+    def speakers(self, reference: str) -> str:
+        """A typed grammar, mask or condition as a study keeps it. Raises StudyError if it is none."""
+        return lookup.speakers(self, reference)
+
+    def is_grammar(self, speakers: str) -> bool:
+        """Whether they are given as one grammar, rather than by something that grammars may share."""
+        return speakers in wording.positions_by_key(self.grammars)
+
+    def matching(self, speakers: str) -> Bools:
+        """Which grammars they have."""
+        return conditions.holds(self.condition(speakers), self.values)
+
+    def condition(self, speakers: str) -> conditions.Condition:
+        """What they have in common, bound to the parameters."""
+        if self.grammars.are_switches and digits.looks_like_bits(speakers):
+            return conditions.of_row(digits.read(speakers, self.grammars.counts))
+        return conditions.read(speakers, self.parameters)
+
+    def with_value(self, parameter: int, value: int) -> str:
+        """The speakers in whose grammars one parameter has this value."""
+        if self.grammars.are_switches:
+            return "*" * parameter + str(value) + "*" * (self.width - parameter - 1)
+        return self.parameters[parameter].term(value)
+
+    def value_of(self, speakers: str) -> tuple[int, int] | None:
+        """The parameter and value that they are given by, if it is only one."""
+        match self.condition(speakers):
+            case conditions.Is(parameter, value):
+                return parameter, value
+            case conditions.Not(conditions.Is(parameter, value)) if self.parameters[parameter].count == 2:
+                return parameter, 1 - value
+        return None
+
+    def describe(self, speakers: str) -> str:
+        """A grammar's label, or what the speakers have in common, in words."""
+        if self.is_grammar(speakers):
+            return self.label(self.grammar(speakers))
+        if found := self.value_of(speakers):
+            return wording.value_words(self.grammars)[found[0]][found[1]]
+        condition = self.condition(speakers)
+        return (
+            "everyone" if condition == conditions.ALWAYS else conditions.spelled(condition, self.parameters)
+        )
+
+    # Sentences
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
@@ -99,75 +217,17 @@ class Space:
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
-        return tuple(
-            dict.fromkeys(chain.from_iterable(dict.fromkeys(map(attrgetter("tags"), self.sentences))))
-        )
-
-    @property
-    def languages(self) -> Languages:
-        """Not kept on the space, so that a long undo history does not hold a matrix for each step."""
-        return prepare(self._masks)
+        distinct = dict.fromkeys(map(attrgetter("tags"), self.sentences))
+        return tuple(dict.fromkeys(chain.from_iterable(distinct)))
 
     @cached_property
-    def _masks(self) -> MaskTable:
-        return MaskTable(self.width, self.listed, tuple([sentence.masks for sentence in self.sentences]))
-
-    def bits(self, grammar: int) -> str:
-        return format(self.settings[grammar], f"0{self.width}b")
-
-    @cached_property
-    def listed_bits(self) -> tuple[str, ...] | None:
-        return None if self.listed is None else tuple(map(self.bits, range(self.size)))
-
-    def label(self, grammar: int) -> str:
-        """The name, or else the bits in brackets, which a spreadsheet keeps as text."""
-        return self.names.get(int(self.settings[grammar])) or f"[{self.bits(grammar)}]"
-
-    @cached_property
-    def labels(self) -> tuple[str, ...]:
-        return tuple(self.label(g) for g in range(self.size))
-
-    def position(self, setting: int) -> int | None:
-        if self.listed is None:
-            return setting if setting < self.size else None
-        return self._listed_at.get(setting)
-
-    @cached_property
-    def _listed_at(self) -> dict[int, int]:
-        return {setting: g for g, setting in enumerate(self.listed or ())}
-
-    @cached_property
-    def _named(self) -> dict[str, int]:
-        return {name: setting for setting, name in self.names.items()}
-
-    def is_colag_id(self, reference: str) -> bool:
-        """Only in a space that is known as CoLAG, by its parameters or by one of its languages."""
-        if self.width != len(colag.PARAMETERS) or not reference.isdecimal() or len(reference) > 4:
-            return False
-        return self.parameters == colag.PARAMETERS or bool(self.names.items() & colag.LANGUAGES.items())
-
-    def ranked(self, reference: str) -> int:
-        """The position of a grammar that may also be given as the "first" or the "second"."""
-        return min(RANKS.index(reference), self.size - 1) if reference in RANKS else self.grammar(reference)
-
-    def grammar(self, reference: str) -> int:
-        """The position of the grammar with this name or these bits."""
-        setting = self._named.get(
-            reference if reference in self._named else as_spelled(reference, self._named)
-        )
-        if setting is None and self.is_colag_id(reference):
-            setting = int(reference)
-        if setting is None:
-            bits = masks.bare(reference)
-            if not bits or bits.strip("01"):
-                raise StudyError(unknown("grammar", reference, self._named))
-            if len(bits) != self.width:
-                raise StudyError(f"{bits} needs one digit for each parameter: {self.width}, not {len(bits)}")
-            setting = int(bits, 2)
-        position = self.position(setting)
-        if position is None:
-            raise StudyError(f"{reference} is not one of this space's grammars")
-        return position
+    def formulas(self) -> dict[str, list[int]]:
+        """Each formula that is a sentence's weight, with the positions of its sentences."""
+        found: dict[str, list[int]] = {}
+        for s, sentence in enumerate(self.sentences):
+            if type(sentence.weight) is str:
+                found.setdefault(sentence.weight, []).append(s)
+        return found
 
     @cached_property
     def sentence_at(self) -> dict[str, int]:
@@ -178,44 +238,36 @@ class Space:
             raise StudyError(unknown("sentence", text, self.texts[:5000]))
         return self.sentence_at[text]
 
-    def masks_of(self, sentence: int) -> tuple[str, ...]:
-        own = self.sentences[sentence]
-        return masks.spelled(own.masks, self.width, condensed=not own.costs)
+    @property
+    def languages(self) -> Languages:
+        """Not kept on the space, so that a long undo history does not hold a matrix for each step."""
+        return prepare(self._table)
+
+    @cached_property
+    def _table(self) -> Table:
+        return Table(self.grammars, tuple(map(attrgetter("masks", "when", "costs"), self.sentences)))
 
     def parsers(self, sentence: int) -> Bools:
         """Which grammars have a sentence. This needs no prepared matrix."""
-        return masks.matching(self.sentences[sentence].masks, self.settings)
+        return sentences.parsers(self.grammars, self.sentences[sentence])
 
-    @property
-    def values(self) -> Ints:
-        """(grammars, parameters): each grammar's value of each parameter."""
-        return np.asarray(self.settings[:, None] >> np.arange(self.width)[::-1] & 1)
+    def masks_of(self, sentence: int) -> tuple[str, ...]:
+        """Who has a sentence, as masks. A long list of grammars, as a table of pairs gives, is condensed."""
+        packed = sentences.as_masks(self.grammars, self.sentences[sentence]).masks
+        return tuple(masks.decode(masks.unpack(packed), self.grammars.counts))
 
-    def with_value(self, parameter: int, value: int) -> str:
-        """The mask of the grammars in which one parameter has this value."""
-        return "*" * parameter + str(value) + "*" * (self.width - parameter - 1)
+    def condition_of(self, sentence: int) -> str:
+        """Who has a sentence, in words."""
+        return sentences.in_words(self.grammars, self.sentences[sentence])
 
-    def matching(self, mask: str) -> Bools:
-        return masks.matching(masks.parse([mask], self.width), self.settings)
+    def with_condition(self, sentence: Sentence, text: str) -> Sentence:
+        """The sentence with other masks, or another condition, as typed."""
+        return sentences.with_condition(self.grammars, sentence, text)
 
+    def with_grammars(self, sentence: Sentence, chosen: Bools) -> Sentence:
+        """The sentence as exactly these grammars have it."""
+        return sentences.with_grammars(self.grammars, sentence, chosen)
 
-def check_parameters(parameters: Sequence[str], complete: bool) -> None:
-    if not parameters:
-        raise StudyError("a space needs at least one parameter")
-    limits.require(len(parameters), limits.PARAMETERS, "parameters")
-    if complete:
-        advice = "use at most 16 parameters, or list the grammars that exist"
-        limits.require(2 ** len(parameters), limits.GRAMMARS, "grammars", advice)
-    _check_unique(parameters, "parameter")
-
-
-def check_name(name: str) -> None:
-    if masks.looks_like_mask(name.strip()):
-        raise StudyError(f"the name {quoted(name)} looks like a setting of the parameters")
-
-
-def _check_unique(texts: Sequence[str], what: str) -> None:
-    if not all(map(str.strip, texts)):
-        raise StudyError(f"a {what} cannot be blank")
-    if len(set(texts)) < len(texts):
-        raise StudyError(f"the {what} {quoted(Counter(texts).most_common(1)[0][0])} occurs more than once")
+    def packed(self, grammars: Sequence[int] | Ints) -> bytes:
+        """The masks of a sentence that exactly the grammars at these positions have."""
+        return masks.pack(self.settings[np.asarray(grammars, dtype=np.intp)])

@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from model.errors import StudyError, at, spell
+from model.errors import StudyError, at, spell, unknown
 from model.settings import SHARE, Section, mix_of, shares_of
 from model.settings.traits import Displaces, Role
 from model.space import Space
 from model.study.kinds import EXAMPLES, KIND, with_kind
 from model.study.paths import Level, Path, Setting, declared, keys_of, levels_of
+from model.study.rates import used_rates
 from model.study.schema import Study
-from model.study.space_section import changed_space
+from model.study.society import Population
+from model.study.space_changes import changed_space
 
 Change = tuple[Path, object]
 
@@ -23,7 +25,7 @@ def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | 
     None returns a setting to its default. `sections` are given anew, as tables, before the first change.
     """
     sections = dict(sections or {})  # only those that change, as tables
-    has_maturity = False
+    has_maturity, new_rates = False, []
     for path, given in changes:
         keys = keys_of(path)
         value = given.item() if isinstance(given, np.generic) else given
@@ -32,13 +34,19 @@ def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | 
             continue
         if keys[0] not in sections:
             sections |= study.settings(keys[0])
+        if keys[0] == "rates" and len(keys) == 2 and keys[1] not in (sections["rates"] or ()):
+            new_rates.append(keys[1])
         if keys == KIND:
             before = _table(sections, keys[:1])
             with at("learner"):
                 sections["learner"] = with_kind(study, before, value, has_maturity)
         has_maturity |= keys == EXAMPLES
         _change(study, sections, keys, value)
-    return study.replaced(sections)
+    after = study.replaced(sections)
+    for name in new_rates:  # one that nothing uses is more likely a slip than a new rate
+        if name not in used_rates(after):
+            raise StudyError(unknown("rate", name, study.rates), ("rates", name))
+    return after
 
 
 def _with_space_part(
@@ -46,6 +54,8 @@ def _with_space_part(
 ) -> tuple[Study, dict[str, Any]]:
     if Setting(study, tuple(levels_of(study, keys))).roles != {Role.INPUT}:
         sections = study.settings() | sections  # they may refer to it, and so are all checked again
+    elif isinstance(value, str):  # a formula, to be checked once the rates are known
+        sections = study.settings("rates") | sections
     with at("space"):
         space = changed_space(study.space, keys[1:], value)
     return study.model_copy(update={"space": space}), sections
@@ -81,7 +91,7 @@ def _table(sections: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _as_spelled(space: Space, levels: Sequence[Level]) -> tuple[str, ...]:
-    """The keys, with each grammar as its table already has it, whether by name or by bits."""
+    """The keys, with each grammar as its table already has it, whether by name or otherwise."""
     keys: list[str] = []
     for k, level in enumerate(levels):
         key = level.key
@@ -95,7 +105,7 @@ def _as_spelled(space: Space, levels: Sequence[Level]) -> tuple[str, ...]:
 
 def _with_shares(mix: Any, wanted: Mapping[int, float], space: Space) -> dict[str, float]:
     """Some grammars get these shares. The others keep their proportions, or else share the rest evenly."""
-    shares = shares_of(Study.of(space, {"population": {"start": mix}}).population.start, space)
+    shares = shares_of(Population.checked({"start": mix}).start, space)
     if not np.delete(shares, list(wanted)).any():
         shares[:] = 1
     shares[list(wanted)] = 0

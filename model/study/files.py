@@ -56,14 +56,7 @@ def reading(
                 if example(name).title.casefold() == str(source).casefold():
                     return (yield from _parsed(_example_text(name), Path(), amended))
             raise StudyError(unknown("file or example", str(source), examples()))
-        try:
-            with disk.opened(path) as file:
-                text = file.read().decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise StudyError(
-                f"line {line} is not UTF-8 text; save the study with the UTF-8 encoding"
-            ) from None
+        text = disk.read_utf8(path, "study")
         return (yield from _parsed(text, path.resolve().parent, amended))
 
 

@@ -44,19 +44,25 @@ def checksum(path: Path) -> str:
 
 
 def is_large(space: Space) -> bool:
-    count = sum(len(sentence.masks) for sentence in space.sentences) // 8
+    """Whether its table is too large to embed. A study keeps rules, and never their expansion."""
+    if space.rules:
+        return False
+    count = sum(masks.count(sentence.masks) for sentence in space.sentences)
     return len(space.sentences) > EMBEDDED_SENTENCES or count > EMBEDDED_MASKS
 
 
-def linked_section(space: Space, link: Link | None, study_file: Path) -> dict[str, Any]:
-    """The `[space]` of a study with a large table, once that table is safely on disk."""
+def linked_section(
+    space: Space, link: Link | None, study_file: Path, beside: dict[str, Any]
+) -> dict[str, Any]:
+    """The `[space]` of a study with a large table, once that table is safely on disk.
+
+    `beside` are the keys that describe its parameters and grammars.
+    """
     if link is not None and _still_serves(link, space):
         section = link.choices.model_dump(exclude_defaults=True)
         if link.weighted:  # these weights are now the study's, where they can be changed
             section["columns"] = section.get("columns", {}) | {"weight": 0}
-        names = {masks.decode(setting, space.width): name for setting, name in space.names.items()}
-        section |= {"parameters": space.parameters} | ({"names": names} if names else {})
-        return {"file": relative(link.path, study_file), "checksum": link.checksum, **section}
+        return {"file": relative(link.path, study_file), "checksum": link.checksum, **section, **beside}
 
     return written_beside(_table_bytes(space), study_file)
 
@@ -79,7 +85,10 @@ def written_beside(content: bytes, study_file: Path) -> dict[str, Any]:
 
 def _still_serves(link: Link, space: Space) -> bool:
     read = link.space
-    same = (space.sentences, space.listed, space.width) == (read.sentences, read.listed, read.width)
+    same = (space.sentences, space.listed) == (read.sentences, read.listed) and not read.rules
+    # A table may spell its parameters' values, and then cannot follow their renaming.
+    switches = space.width == read.width and space.grammars.are_switches and read.grammars.are_switches
+    same &= space.parameters == read.parameters or (switches and not any(s.when for s in space.sentences))
     if not same or not read.names.items() <= space.names.items():
         return False
     return _holds(link.path, link.checksum)

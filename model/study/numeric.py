@@ -19,7 +19,7 @@ def numeric_settings(study: Study) -> list[Setting]:
     """Every number that bears on a run, but for how long it is followed."""
     found = []
     for name, declaration in sorted(
-        fields_of(Study).items(), key=lambda entry: entry[0] in ("space", "seed")
+        fields_of(Study).items(), key=lambda entry: (entry[0] in ("space", "seed"), entry[0] != "rates")
     ):
         if declaration.trait(Role) is not Role.ASIDE:
             paths = _numbers(study, declaration, part_of(study, name), (name,))
@@ -53,8 +53,8 @@ def _offered_keys(study: Study, table: Declaration, entries: Mapping[str, Any] |
     if not table.has(Flag.MIX) or (entries is None and table.has(Flag.ADVANCED)):
         return iter(entries or ())
     if space.size <= _MOST:
-        return map(space.bits, range(space.size))
-    named = [space.bits(space.grammar(name)) for name in space.names.values()]
+        return map(space.key, range(space.size))
+    named = map(space.key, space.named.values())
     return iter(dict.fromkeys([*named, *(entries or ())]))
 
 

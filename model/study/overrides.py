@@ -16,7 +16,7 @@ from model.tables.reader import Reading
 from model.work import finish
 
 Keyed = tuple[tuple[str, ...], object]
-_SOURCES = (("space",), ("space", "builtin"), ("space", "file"))
+_SOURCES = (("space",), ("space", "builtin"), ("space", "file"), ("space", "rules"))
 # These say how a table is to be read, so they must be known before it is.
 READING_KEYS = {
     "space": set(SpaceSection.model_fields) - set(SpaceParts.model_fields),

@@ -10,9 +10,9 @@ from model import limits
 from model.errors import Place, StudyError, at, quoted, spell, unknown
 from model.settings import SHARE, Range, Section, shares_of
 from model.settings.declarations import Declaration, fields_of
-from model.settings.traits import Assumed, Called, Entries, Flag, Refers, Role
+from model.settings.traits import Assumed, Bounded, Called, Entries, Flag, Refers, Role
 from model.space import Space
-from model.study.space_parts import parts_of
+from model.study.space_parts import SentenceParts, part_of_space
 
 if TYPE_CHECKING:
     from model.study.schema import Study
@@ -55,7 +55,7 @@ class Level(NamedTuple):
 def part_of(holder: Any, key: str) -> Any:
     """A part of a section, whether that is checked or still a table; None if it has no such part."""
     if isinstance(holder, Space):
-        holder = parts_of(holder)
+        return part_of_space(holder, key)
     if isinstance(holder, Mapping):
         return holder.get(key)
     return getattr(holder, key) if isinstance(holder, Section) and key in fields_of(type(holder)) else None
@@ -123,7 +123,8 @@ class Setting:
     @property
     def range(self) -> Range | None:
         """The numbers that it admits, or None if it is not a number."""
-        return self.declaration.range
+        bounded = self.levels[-2].declaration.trait(Bounded) if len(self.levels) > 1 else None
+        return bounded.range(self.study, self.keys) if bounded else self.declaration.range
 
     @property
     def roles(self) -> set[Role]:
@@ -193,7 +194,7 @@ def declared(study: "Study", keys: tuple[str, ...]) -> Setting | None:
 
 
 def describe(study: "Study", path: Path) -> Setting:
-    """The setting at a path, with any grammars in that by their bits. Raises StudyError if there is none."""
+    """The setting at a path, with any grammars in that by their keys. Raises StudyError if there is none."""
     keys = keys_of(path)
     levels = levels_of(study, keys)
     with at(*keys):
@@ -208,11 +209,16 @@ def _checked_key(study: "Study", level: Level) -> str:
     if level.refers is None or level.refers.to == "path":
         return level.key
     if level.refers.to == "grammar":
-        return study.space.bits(study.space.grammar(level.key))
+        return study.space.key(study.space.grammar(level.key))
     if level.refers.to == "sentence":
         return study.space.texts[study.space.sentence(level.key)]
-    tables = {"tag": study.space.tags, "community": study.communities, "event": study.events}
-    known = tables.get(level.refers.to, study.sweeps)
+    tables = {
+        "rate": study.rates,
+        "community": study.communities,
+        "event": study.events,
+        "sweep": study.sweeps,
+    }
+    known = study.space.tags if level.refers.to == "tag" else tables[level.refers.to]
     if level.key not in known:
         raise StudyError(unknown(level.refers.to, level.key, known))
     return level.key
@@ -237,7 +243,8 @@ def setting(study: "Study", path: Path) -> Any:
 
 def _thawed(value: Any) -> Any:
     """A table comes as a copy, which a script may change and set again."""
-    return {key: _thawed(inner) for key, inner in value.items()} if isinstance(value, dict) else value
+    is_table = isinstance(value, dict | SentenceParts)
+    return {key: _thawed(inner) for key, inner in value.items()} if is_table else value
 
 
 def assuming_settings(study: "Study") -> list[Setting]:

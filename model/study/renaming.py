@@ -1,7 +1,7 @@
 """One walk over a study's references: to check them, to spell them by name, and to follow an edit."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from model.errors import Place, StudyError, as_spelled, at, quoted, spell, unkno
 from model.settings import Section
 from model.settings.declarations import Declaration, fields_of
 from model.settings.traits import Flag, Refers
-from model.space import Space, masks
+from model.space import Space, digits, formulas, wording
 from model.space.space import RANKS
 from model.study.paths import declared, keys_of, levels_of, part_of
 
@@ -30,7 +30,9 @@ class Renaming:
     grammar: Callable[[str], str] = str
     # Applied first to a grammar that a setting belongs to, such as its own weights or the path to its share.
     owner: Callable[[str], str] = str
-    mask: Callable[[str], str] = str
+    condition: Callable[[str], str] = str  # or mask
+    formula: Callable[[str], str] = str
+    rate: Callable[[str], str] = str
     sentence: Callable[[str], str] = str
     tag: Callable[[str], str] = str
     community: Callable[[str], str] = str
@@ -40,7 +42,7 @@ class Renaming:
 
 
 def resolving(study: "Study") -> Renaming:
-    """Check each reference, and turn names into bits."""
+    """Check each reference, and turn names into keys."""
     space = study.space
 
     def among(what: str, known: Callable[[], Collection[str]]) -> Callable[[str], str]:
@@ -51,9 +53,22 @@ def resolving(study: "Study") -> Renaming:
 
         return check
 
+    def condition(text: str) -> str:
+        if space.grammars.are_switches and digits.looks_like_bits(bits := digits.bare(text)):
+            text = bits
+        if text:
+            space.condition(text)
+        return text
+
+    def formula(text: str) -> str:
+        formulas.check(text, study.rates)
+        return text
+
     return Renaming(
-        grammar=lambda reference: space.bits(space.grammar(reference)),
-        mask=lambda mask: masks.decode(masks.encode(mask, space.width), space.width),
+        grammar=lambda reference: space.key(space.grammar(reference)),
+        condition=condition,
+        formula=formula,
+        rate=among("rate", lambda: study.rates),
         sentence=lambda text: space.texts[space.sentence(text)],
         tag=among("sentence with the tag", lambda: space.tags),
         community=among("community", lambda: study.communities),
@@ -62,8 +77,14 @@ def resolving(study: "Study") -> Renaming:
 
 def naming(space: Space) -> Renaming:
     """Refer to grammars by name where they have one, as a person would."""
-    names = {masks.decode(setting, space.width): name for setting, name in space.names.items()}
-    return Renaming(grammar=lambda bits: names.get(bits, bits))
+    spelled = wording.as_saved(space)
+
+    def grammar(reference: str) -> str:
+        if not space.is_grammar(reference):  # in a sweep that has not been checked
+            return reference
+        return space.name(g := space.grammar(reference)) or spelled[g]
+
+    return Renaming(grammar=grammar)
 
 
 # The study before the edit, and the place in it of each setting that the edit has dropped.
@@ -82,6 +103,12 @@ def recording_drops() -> Iterator[Dropped]:
         _dropped.reset(token)
 
 
+def record_drops(study: "Study", places: Iterable[Place]) -> None:
+    """Note that an edit takes away the settings at these places."""
+    if (dropped := _dropped.get()) is not None:
+        dropped += [(study, place) for place in places]
+
+
 def renamed(
     study: "Study",
     renaming: Renaming,
@@ -95,8 +122,7 @@ def renamed(
     walk = _Walk(study, renaming)
     names = [name for name in fields_of(type(study)) if sections is None or name in sections]
     changed = walk.fields(fields_of(type(study)), study, [name for name in names if name != "space"], ())
-    if (dropped := _dropped.get()) is not None:
-        dropped += [(study, place) for place in walk.dropped if place not in removed]
+    record_drops(study, [place for place in walk.dropped if place not in removed])
     return study.model_copy(update=changed) if changed else study
 
 
@@ -121,7 +147,8 @@ class _Walk:
         if not declaration.refers or value is None:
             return value
         if (refers := declaration.trait(Refers)) and type(value) in (str, int):
-            return self._reference(refers, str(value))
+            is_number = declaration.form == "number" and type(value) is int
+            return value if is_number else self._reference(refers, str(value))
         if declaration.has(Flag.MIX):
             return self._mix(declaration, value, place)
         if declaration.form == "section" and isinstance(value, Section | Mapping):
@@ -157,12 +184,12 @@ class _Walk:
         if refers.to == "path":
             return self.path(text)
         if refers.to == "speakers":
-            is_mask = "*" in text and set(text) <= set("01*[]")
-            return renaming.mask(text) if is_mask else renaming.grammar(text)
+            speakers = space.speakers(text)
+            return renaming.grammar(speakers) if space.is_grammar(speakers) else renaming.condition(speakers)
         if refers.to == "grammar or rank":
-            bits = space.bits(space.ranked(text)) if text in RANKS else text
-            name = renaming.grammar(bits)
-            return bits if name in RANKS else name
+            key = space.key(space.ranked(text)) if text in RANKS else text
+            name = renaming.grammar(key)
+            return key if name in RANKS else name
         rename: Callable[[str], str] = getattr(renaming, refers.to)
         return rename(text)
 
@@ -235,8 +262,8 @@ class _Walk:
                 self.dropped.append((*place, key))
                 continue
             if new_key in found and not self.renaming.is_edit:
-                raise StudyError(f"{quoted(key)} is given twice, by its name and by its bits")
-            if not table.item.refers:  # there may be a million weights
+                raise StudyError(f"{quoted(key)} is given twice, in two spellings")
+            if not table.item.refers or type(old) is float:  # there may be a million weights
                 found.setdefault(new_key, []).append(old)
                 continue
             with self._droppable((*place, key)):

@@ -12,7 +12,7 @@ from model.study import inputs, links
 from model.study.files import written_settings
 from model.study.history import History
 from model.study.schema import Study
-from model.study.space_section import write_section
+from model.study.space_writing import frame_of, labels_of, write_section
 from model.study.toml_text import text_of
 from model.tables.layout import Shape
 from model.tables.reader import WORKBOOKS
@@ -28,7 +28,8 @@ def dumps(study: Study, file: Path | None = None) -> str:
     history = links.written_history(settings.pop("history"), file)
     document = {key: value for key, value in settings.items() if value not in ({}, ())}
     if file is not None and links.is_large(study.space):
-        document["space"] = links.linked_section(study.space, study.link, file)
+        beside = frame_of(study.space) | labels_of(study.space)
+        document["space"] = links.linked_section(study.space, study.link, file, beside)
     else:
         document["space"] = write_section(study.space)
     if study.history != History():

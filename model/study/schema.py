@@ -1,4 +1,4 @@
-"""The study and its sections. Inside a study, every grammar is referred to by its bits."""
+"""The study and its sections. Inside a study, every grammar is referred to by its key."""
 
 from collections.abc import Collection, Mapping
 from copy import copy
@@ -9,16 +9,18 @@ from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, Seriali
 
 from model import limits
 from model.errors import StudyError, at
-from model.input import Input
+from model.input import Input, Sources, sources
 from model.learners import DEFAULT_KIND, KINDS, Learner, learner_class
 from model.settings import Caution, Range, Section
 from model.settings.traits import (
     CHANGEABLE,
+    Bounded,
     CommunityName,
     Entries,
     EventName,
     Flag,
     Overridden,
+    RateName,
     Role,
     Sections,
     SweepName,
@@ -28,6 +30,7 @@ from model.study.history import History
 from model.study.keys import reduced
 from model.study.links import Link
 from model.study.paths import Setting, keys_of, levels_of
+from model.study.rates import RATE, check_rates, range_of, unused
 from model.study.renaming import renamed, resolving
 from model.study.society import MOST_COMMUNITIES, Community, Event, Population, without_chance
 from model.study.space_parts import SpaceParts
@@ -69,6 +72,13 @@ class Study(Section):
     learner_defaults: Annotated[tuple[_AnyLearner, ...], AfterValidator(_one_of_each_kind), Role.FRAME] = (
         Field((), title="The defaults of other learners")
     )
+    rates: Annotated[
+        Mapping[RateName, Annotated[float, RATE]],
+        Role.INPUT,
+        Entries("The rate {0}"),
+        Overridden(unused),
+        Bounded(range_of),
+    ] = Field(default_factory=dict, title="Rates")
     input: Annotated[Input, Role.INPUT] = Input()
     population: Population = Population()
     communities: Annotated[Mapping[CommunityName, Community], Role.FRAME, Entries("The community {0}")] = (
@@ -96,19 +106,26 @@ class Study(Section):
         present = {key: value for key, value in sections.items() if value is not None}
         given = Study.checked(present | {"space": self.space})
         study = self.model_copy(update={key: getattr(given, key) for key in sections})
-        return study._resolved(None if "communities" in sections else sections)
+        is_reframed = "communities" in sections or study.rates.keys() != self.rates.keys()
+        return study._resolved(None if is_reframed else sections)
 
     def _resolved(self, sections: Collection[str] | None) -> "Study":
         with at("communities"):
             limits.require(len(self.communities), MOST_COMMUNITIES, "communities")
+        if sections is None or "rates" in sections:
+            check_rates(self)
         for name, event in self.events.items() if sections is None or "events" in sections else ():
             with at("events", name, "path"):
                 if not self.may_change(event.path):
                     raise StudyError(
-                        "an event can change the learner, the input, a sentence's weight, who hears whom, "
-                        "and the population but for its start and its length"
+                        "an event can change the learner, the input, a rate, a sentence's weight, "
+                        "who hears whom, and the population but for its start and its length"
                     )
         return renamed(self, resolving(self), sections)
+
+    def sources(self) -> Sources:
+        """All that its children can hear, before any event."""
+        return sources(self.space, self.input, self.rates)
 
     @property
     def sweep_name(self) -> str | None:
@@ -173,6 +190,8 @@ def under_weights(settings: dict[str, Any], weights: Weights | None, space: Spac
         return settings
     given = Study.of(space, settings).input
     merged = {
-        bits: {**weights.get(bits, {}), **given.weights.get(bits, {})} for bits in (*weights, *given.weights)
+        key: {**weights.get(key, {}), **given.weights.get(key, {})}
+        for key in (*weights, *given.weights)
+        if space.is_grammar(key)
     }
     return settings | {"input": given.model_dump(exclude_none=True) | {"weights": merged}}

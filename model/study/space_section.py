@@ -1,19 +1,22 @@
-"""The `[space]` section of a study file, in both directions."""
+"""Reading the `[space]` section of a study file."""
 
 import tomllib
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import StrictStr
+from pydantic import BeforeValidator, Field, StrictStr
 
 from model import disk
-from model.errors import StudyError, at, quoted, unknown
-from model.space import Sentence, Space, masks
-from model.space.space import check_parameters
+from model.errors import StudyError, at, unknown
+from model.settings.parameter_entries import parameters_of
+from model.space import Grammars, Parameter, Space, lookup
+from model.space.regeneration import NOTES, generated, regenerated, with_notes
+from model.space.reshaping import Reshaping, reshaped
 from model.study.links import Link, MissingTable, checksum
 from model.study.space_parts import SentenceEntry
 from model.tables.layout import Choices
@@ -22,13 +25,29 @@ from model.tables.reader import Source
 from model.tables.spaces import Imported, read_space
 from model.work import Work, finish
 
-BUILTINS = ("gibson-wexler", "clark-roberts")
+BUILTINS = ("gibson-wexler", "clark-roberts", "colag")
+RULES_SUFFIX = ".rules"
+_ANYWHERE = {"names", "glosses", "grammars", "exclude"}
+_BESIDE = {
+    "file": {"file", "checksum", *Choices.model_fields},
+    "builtin": {"builtin", "sentences"},
+    "rules": {"rules", "sentences"},
+    "": {"parameters", "sentences"},
+}
+
+
+def _either(given: object) -> object:
+    is_list = isinstance(given, list | tuple) and all(isinstance(each, str) for each in given)
+    return " or ".join(given) if is_list else given  # type: ignore[arg-type]
 
 
 class SpaceSection(Choices):
     builtin: StrictStr | None = None
     file: StrictStr | None = None
     checksum: StrictStr | None = None
+    rules: StrictStr | None = None
+    exclude: Annotated[StrictStr | None, BeforeValidator(_either)] = None
+    glosses: dict[str, StrictStr] = Field(default_factory=dict)
     grammars: tuple[StrictStr, ...] | None = None
     sentences: tuple[SentenceEntry, ...] | None = None
 
@@ -40,41 +59,49 @@ class Found(NamedTuple):
 
 
 @cache
-def builtin(name: str) -> Space:
+def builtin_section(name: str) -> Mapping[str, Any]:
     if name not in BUILTINS:
         raise StudyError(unknown("built-in space", name, BUILTINS), ("builtin",))
-    section = tomllib.loads((files("resources") / "spaces" / f"{name}.toml").read_text("utf-8"))
-    return finish(read_section(section, Path())).space
+    return tomllib.loads((files("resources") / "spaces" / f"{name}.toml").read_text("utf-8"))
+
+
+@cache
+def builtin(name: str) -> Space:
+    return finish(read_section(builtin_section(name), Path())).space
 
 
 def read_section(given: object, folder: Path) -> Work[Found]:
     section = SpaceSection.checked(given)
-    beside = {"names", "grammars"}
-    if section.file is not None:
-        beside |= {"file", "checksum", *Choices.model_fields}
-    else:
-        beside |= {"parameters", "sentences"} if section.builtin is None else {"builtin"}
-    for key in sorted(section.model_fields_set - beside):
-        kind = "file" if section.file is not None else "builtin" if section.builtin is not None else None
-        raise StudyError(f"cannot stand beside {kind}" if kind else "applies only beside file", (key,))
+    source = next((key for key in _BESIDE if key and getattr(section, key) is not None), "")
+    is_rules_file = (section.file or "").lower().endswith(RULES_SUFFIX)
+    beside = {"file", "sentences"} if is_rules_file else _BESIDE[source]
+    for key in sorted(section.model_fields_set - beside - _ANYWHERE):
+        raise StudyError(f"cannot stand beside {source}" if source else "applies only beside file", (key,))
 
+    if not source:
+        return Found(_typed(section))
+    link, weights = None, None
     if section.file is not None:
-        choices = Choices.checked(section.model_dump(include=set(Choices.model_fields)))
-        imported, link = yield from read_table(folder / section.file.replace("\\", "/"), choices)
-        unused = () if section.checksum else imported.layout.unused
-        link = replace(link, changed=section.checksum not in (None, link.checksum), unused=unused)
-        return Found(_listed_and_named(imported.space, section), link, imported.weights)
-    if section.builtin is not None:
+        path = folder / section.file.replace("\\", "/")
+        if is_rules_file:
+            space, link = read_rules(path)
+        else:
+            choices = Choices.checked(section.model_dump(include=set(Choices.model_fields)))
+            imported, link = yield from read_table(path, choices)
+            unused = () if section.checksum else imported.layout.unused
+            link = replace(link, changed=section.checksum not in (None, link.checksum), unused=unused)
+            space, weights = imported.space, imported.weights
+    elif section.builtin is not None:
         space = builtin(section.builtin)
-    elif section.parameters is None or section.sentences is None:
-        raise StudyError("needs builtin, or file, or parameters and sentences")
     else:
-        with at("parameters"):
-            check_parameters(section.parameters, complete=section.grammars is None)
-        width = len(section.parameters)
-        sentences = tuple(sentence_of(entry, s, width) for s, entry in enumerate(section.sentences))
-        space = Space(section.parameters, sentences, None if section.grammars is None else (0,))
-    return Found(_listed_and_named(space, section))
+        with at("rules"):
+            space = generated(section.rules or "")
+    space = amended(space, section)
+    if section.sentences is not None:
+        if not space.rules:
+            raise StudyError(f"cannot stand beside {source}", ("sentences",))
+        space = _annotated(space, section.sentences)
+    return Found(space, link, weights)
 
 
 def read_table(path: Path, choices: Choices) -> Work[tuple[Imported, Link]]:
@@ -87,78 +114,90 @@ def read_table(path: Path, choices: Choices) -> Work[tuple[Imported, Link]]:
     return imported, link
 
 
-def sentence_of(entry: SentenceEntry, position: int, width: int) -> Sentence:
-    with at("sentences", entry.text or position, "masks"):
-        packed = masks.parse(entry.masks, width)
-    sentence = Sentence(entry.text, packed, entry.example, tuple(dict.fromkeys(entry.tags)), entry.weight)
-    with at("sentences", entry.text or position, "costs"):
-        return sentence.with_costs(entry.costs)
+def read_rules(path: Path) -> tuple[Space, Link]:
+    """The space that a file of rules describes."""
+    if not path.exists():
+        raise MissingTable(f"the rules {path} are not there", ("file",))
+    with at(file=path):
+        space = generated(disk.read_utf8(path, "rules").replace("\r\n", "\n"))
+    return space, Link(disk.located(path), checksum(path), Choices(), space)
 
 
-def _listed_and_named(space: Space, section: SpaceSection) -> Space:
-    if section.grammars is None and not section.names:
+def _typed(section: SpaceSection) -> Space:
+    if section.sentences is None or (section.parameters is None and section.grammars is None):
+        raise StudyError("needs builtin, or file, or rules, or parameters and sentences")
+    if section.parameters is None:  # grammars that have only names
+        parameters: tuple[Parameter, ...] = (Parameter("grammar", section.grammars or ()),)
+        if len(parameters[0].values) < 2:
+            raise StudyError("needs at least two names, or else parameters beside it", ("grammars",))
+        section = section.model_copy(update={"grammars": None})
+    else:
+        parameters = parameters_of(section.parameters)
+    if section.grammars is None:
+        bare = Space(parameters, (), exclude=(section.exclude or "").strip())
+    else:  # there may be too many to begin with them all
+        bare = Space(parameters, (), (0,))
+    bare = amended(bare, section)
+    sentences = []
+    for s, entry in enumerate(section.sentences or ()):
+        with at("sentences", entry.text or s):
+            sentences.append(entry.sentence(bare.grammars))
+    return replace(bare, sentences=tuple(sentences))
+
+
+def _annotated(space: Space, entries: Sequence[SentenceEntry]) -> Space:
+    """Generated sentences, with weights, examples and tags of their own."""
+    notes: dict[str, dict[str, Any]] = {}
+    with at("sentences"):
+        for entry in entries:
+            text = space.texts[space.sentence(entry.text)]
+            for key in sorted(entry.model_fields_set - {"text", *NOTES}):
+                raise StudyError("cannot be given for a sentence that the rules generate", (text, key))
+            if text in notes:
+                raise StudyError("is given twice", (text,))
+            notes[text] = {key: getattr(entry, key) for key in NOTES if key in entry.model_fields_set}
+    return with_notes(space, notes)
+
+
+def amended(space: Space, section: SpaceSection) -> Space:
+    """With the exclusion, list of grammars, names and glosses that stand beside its source."""
+    exclude = space.exclude if section.exclude is None else section.exclude.strip()
+    if exclude != space.exclude and (space.rules or section.grammars is None):
+        space = _excluding(space, exclude)
+        exclude = space.exclude
+    if section.grammars is None and not section.names and not section.glosses:
         return space
     names = dict(space.names)
 
     def setting(reference: str) -> int:
-        named = [setting for setting, name in names.items() if name == reference]
-        if not named and space.is_colag_id(reference):
-            return int(reference)
-        if not named and not (masks.looks_like_mask(reference) and "*" not in reference):
-            raise StudyError(
-                f"{quoted(reference)} is not a setting of the parameters, such as {space.bits(0)}"
-            )
-        return named[0] if named else masks.encode(reference, space.width)
+        return lookup.setting(space, reference, names, exclude)
 
-    listed = space.listed
     with at("names"):
-        own = {setting(reference): name for reference, name in section.names.items()}
-    names |= own
+        own_names = {setting(reference): name for reference, name in section.names.items()}
+    names |= own_names
+    with at("glosses"):
+        own_glosses = {setting(reference): gloss for reference, gloss in section.glosses.items()}
+    listed = space.listed
     if section.grammars is not None:
         with at("grammars"):
             listed = tuple(map(setting, section.grammars))
-        names = {setting: name for setting, name in names.items() if setting in own or setting in listed}
-    return replace(space, listed=listed, names=names)
+    grammars = Grammars(space.parameters, exclude, listed)
+
+    def merged(had: Mapping[int, str], own: Mapping[int, str]) -> dict[int, str]:
+        kept = {key: text for key, text in had.items() if grammars.position(key) is not None}
+        return {key: text for key, text in {**kept, **own}.items() if text}  # a blank takes one away
+
+    names, glosses = merged(space.names, own_names), merged(space.glosses, own_glosses)
+    return replace(space, listed=listed, exclude=exclude, names=names, glosses=glosses)
 
 
-def write_section(space: Space) -> dict[str, Any]:
-    for name in BUILTINS:
-        if space == builtin(name):
-            return {"builtin": name}
-    section: dict[str, Any] = {"parameters": space.parameters}
-    if space.listed is not None:
-        section["grammars"] = list(space.listed_bits or ())
-    if space.names:
-        section["names"] = {masks.decode(setting, space.width): name for setting, name in space.names.items()}
-    return section | {"sentences": [entry_of(sentence, space.width) for sentence in space.sentences]}
-
-
-def entry_of(sentence: Sentence, width: int) -> dict[str, Any]:
-    spelled = [masks.decode(code, width) for code in masks.unpack(sentence.masks).tolist()]
-    given = {
-        key: value for key, value in sentence._asdict().items() if value != Sentence._field_defaults.get(key)
-    }
-    return given | {"masks": spelled}
-
-
-def changed_space(space: Space, keys: tuple[str, ...], value: object) -> Space:
-    """The space with a setting below `space` changed, other than its source."""
-    if keys[0] == "sentences" and len(keys) == 3:
-        with at("sentences"):
-            s = space.sentence(keys[1])
-            with at(keys[1]):
-                entry = SentenceEntry.checked(entry_of(space.sentences[s], space.width) | {keys[2]: value})
-        changed = sentence_of(entry, s, space.width)
-        return replace(space, sentences=(*space.sentences[:s], changed, *space.sentences[s + 1 :]))
-    if keys[0] == "names" and len(keys) == 2:
-        with at("names"):
-            value = {space.bits(space.grammar(keys[1])): value}
-        return changed_space(space, ("names",), value)
-    if len(keys) > 1 or keys[0] not in ("names", "grammars", "parameters"):
-        raise StudyError(
-            "cannot be set; try builtin, file, names, grammars, parameters or a sentence's part", keys
-        )
-    section = SpaceSection.checked({keys[0]: value})
-    if section.parameters is not None and len(section.parameters) != space.width:
-        raise StudyError(f"must be {space.width} names", keys)
-    return _listed_and_named(replace(space, parameters=section.parameters or space.parameters), section)
+def _excluding(space: Space, exclude: str) -> Space:
+    same = Reshaping.in_place(space.parameters, space.parameters)
+    if not space.rules:
+        return reshaped(space, same, exclude)
+    if not exclude:
+        return space
+    with at("exclude"):
+        space.grammars.meeting(exclude)
+        line = " ".join(exclude.splitlines())
+        return regenerated(space, generated(f"{space.rules.rstrip()}\nexclude {line}\n"))

@@ -22,17 +22,21 @@ def text_of(document: Mapping[str, Any]) -> str:
     for name in _COMPACT:
         if name in document and name not in head:
             text += f"\n[{name}]\n"
-            text += "".join(f"{spell((key,))} = {compact(value)}\n" for key, value in document[name].items())
+            text += "".join(
+                f"{spell((key,))} = {compact(value, False)}\n" for key, value in document[name].items()
+            )
     return text
 
 
-def compact(value: object) -> str:
+def compact(value: object, is_inline: bool = True) -> str:
     """A value with one sentence a line, where tomli_w would spread each over six."""
     if isinstance(value, Mapping):
         return inline({key: compact(inner) for key, inner in value.items()})
+    if isinstance(value, str) and "\n" in value and "\r" not in value and not is_inline:
+        return tomli_w.dumps({"a": value}, multiline_strings=True).removeprefix("a = ").rstrip("\n")
     if not isinstance(value, list | tuple):
         return literal(value)
-    if value and isinstance(value[0], Mapping):
+    if any(isinstance(entry, Mapping) for entry in value):
         return "[\n" + "".join(f"  {compact(entry)},\n" for entry in value) + "]"
     return "[" + ", ".join(map(compact, value)) + "]"
 

@@ -6,7 +6,6 @@ from pydantic import Field, StrictBool, StrictStr, model_validator
 
 from model import limits
 from model.errors import StudyError, quoted
-from model.input import sources
 from model.settings import SHARE, Range, Section, shares_of
 from model.settings.traits import (
     Assumed,
@@ -27,14 +26,14 @@ _AnyCommunity = Annotated[StrictStr, Refers("community", checked=False)]
 def last_value(study: Any) -> str:
     """The speakers whose last parameter is 1."""
     space: Space = study.space
-    return space.with_value(space.width - 1, 1) if space.size > 1 else space.bits(0)
+    return space.with_value(space.width - 1, 1) if space.size > 1 else space.key(0)
 
 
 def _leading_grammar(study: Any) -> str:
     """Of those that say anything, the one with the largest share at the start."""
     space: Space = study.space
-    speaking = sources(space, study.input).speaking
-    return space.bits(int(((shares_of(study.population.start, space) + 1) * speaking).argmax()))
+    speaking = study.sources().speaking
+    return space.key(int(((shares_of(study.population.start, space) + 1) * speaking).argmax()))
 
 
 class Observable(Section):
@@ -101,7 +100,7 @@ class PortraitView(Section):
     def groups(self, space: Space) -> tuple[str, str]:
         """The first two groups: by default the first two grammars or, in a larger space, parameters."""
         if space.size <= 8:
-            usual = [space.bits(g) for g in range(min(space.size, 2))]
+            usual = [space.key(g) for g in range(min(space.size, 2))]
         else:
             usual = [space.with_value(p, 1) for p in range(2)]
         x = self.x or next((group for group in usual if group != self.y), usual[0])
@@ -123,7 +122,7 @@ class CompareView(Section):
     def pair(self, space: Space) -> tuple[str, str]:
         """The two grammars: by default the first that have names."""
         named = sorted(space.grammar(name) for name in space.names.values())
-        usual = [space.bits(g) for g in (*named[:2], 0, space.size - 1)]
+        usual = [space.key(g) for g in (*named[:2], 0, space.size - 1)]
         first = self.first or usual[0]
         return first, self.second or next((bits for bits in usual if bits != first), first)
 

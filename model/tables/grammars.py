@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from model import limits
 from model.errors import StudyError, quoted, unknown
-from model.space import colag, masks
+from model.space import colag, digits, masks
 from model.tables.cells import composed
 from model.tables.questions import Answer, Question
 
@@ -33,6 +33,10 @@ class Spelling:
     @property
     def width(self) -> int:
         return len(self.parameters or ())
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        return (2,) * self.width
 
     def settings(self, texts: Sequence[str], blame: Blame) -> dict[str, int]:
         """The setting of each grammar, which may be given by bits, name, both, or CoLAG id."""
@@ -70,7 +74,7 @@ class Spelling:
         codes = {}
         for text in texts:
             try:
-                codes[text] = masks.encode(text.zfill(self.width) if text in numeric else text, self.width)
+                codes[text] = masks.encode(text.zfill(self.width) if text in numeric else text, self.counts)
             except StudyError as error:
                 raise blame(error.cause, text) from None
         if short := [text for text in texts if text in numeric and len(text) < self.width]:
@@ -81,7 +85,7 @@ class Spelling:
 
     def _width(self, texts: Sequence[str], numeric: set[str], blame: Blame) -> int:
         intact = [
-            len(masks.bare(text))
+            len(digits.bare(text))
             for text in (*self.names, *texts)
             if text not in numeric or text in self.names
         ]
@@ -124,14 +128,14 @@ class Spelling:
         else:
             self.parameters = tuple(f"is {name}" for name in reversed(names))
             settings = {name: 1 << k for k, name in enumerate(names)}
-        self.names = {masks.decode(setting, self.width): name for name, setting in settings.items()}
+        self.names = {masks.decode(setting, self.counts)[0]: name for name, setting in settings.items()}
         self.notes.append(
             "The grammars have names but no settings, so parameters were made up to tell them apart."
         )
         return settings
 
     def by_setting(self) -> Mapping[int, str]:
-        names = {masks.encode(bits, self.width): name for bits, name in self.names.items()}
+        names = {masks.encode(bits, self.counts): name for bits, name in self.names.items()}
         usual = {setting: name for setting, name in colag.LANGUAGES.items() if name not in names.values()}
         return usual | names if self.is_colag else names
 

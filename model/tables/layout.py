@@ -9,7 +9,8 @@ from typing import Literal
 from pydantic import Field, StrictInt, StrictStr
 
 from model.errors import StudyError, first_few, unknown
-from model.space import masks
+from model.settings.parameter_entries import ParameterEntries
+from model.space import digits
 from model.tables.cells import Row, cell_error, cell_place, cleaned, composed, is_comment, is_tick
 from model.tables.grammars import named_setting
 from model.tables.questions import Answer, Question
@@ -53,7 +54,7 @@ class Choices(Reading):
         default_factory=dict
     )  # a heading or number; 0 for none
     hash_rows: Literal["comments", "sentences"] | None = None
-    parameters: tuple[StrictStr, ...] | None = None
+    parameters: ParameterEntries | None = None
     names: dict[str, StrictStr] = Field(default_factory=dict)
 
 
@@ -94,7 +95,7 @@ def _roles(headings: Row) -> dict[Role, int]:
 
 
 def _is_masks(text: str) -> bool:
-    return bool(parts := masks.split(text)) and all(map(masks.looks_like_mask, parts))
+    return bool(parts := digits.split(text)) and all(map(digits.looks_like_bits, parts))
 
 
 def _is_colag_sentence(force: str, pattern: str) -> bool:
@@ -117,7 +118,7 @@ def _headless(row: Row) -> tuple[dict[Role, int], Literal["", "patterns", "ids"]
         return {"grammar": k, "sentence": k + 1}, "ids"
     if (
         len(cells) <= 3
-        and masks.looks_like_mask(cells[0])
+        and digits.looks_like_bits(cells[0])
         and "*" not in cells[0]
         and not _is_masks(cells[1])
     ):

@@ -99,7 +99,7 @@ def read_pairs(source: Source, layout: Layout, spelling: Spelling, choices: Choi
     keys |= grammar[paired]
     weights: Weights = {}
     if "weight" in layout.columns:
-        bits = [masks.decode(setting, spelling.width) for setting in listed]
+        bits = masks.decode(listed, spelling.counts)
         weights = _weights(table, source, paired, keys, bits, sentences)
     keys.sort()
     keys = keys[
@@ -108,7 +108,7 @@ def read_pairs(source: Source, layout: Layout, spelling: Spelling, choices: Choi
     bounds = np.searchsorted(keys, np.arange(len(sentences) + 1) << 16).tolist()
     keys &= 0xFFFF
     packed = np.array(listed, dtype=np.int64)[keys]
-    for s, (text, _, example, tags, weight, _) in enumerate(sentences):
+    for s, (text, _, example, tags, weight, *_) in enumerate(sentences):
         sentences[s] = Sentence(text, packed[bounds[s] : bounds[s + 1]].tobytes(), example, tags, weight)
     return Pairs(sentences, tuple(listed), weights)
 
@@ -202,7 +202,7 @@ def _weights(
         usual[keys >> 16] = amounts
         if (usual[keys >> 16] == amounts).all():
             sentences[:] = [
-                s._replace(weight=s.weight * w) for s, w in zip(sentences, usual.tolist(), strict=True)
+                s._replace(weight=float(s.weight) * w) for s, w in zip(sentences, usual.tolist(), strict=True)
             ]
             return {}
     limits.require(int(uneven.sum()), limits.WEIGHTS, "weights of a sentence in one grammar")

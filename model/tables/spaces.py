@@ -9,7 +9,7 @@ import numpy as np
 from model import limits
 from model.errors import StudyError, quoted
 from model.settings import AMOUNT
-from model.space import Sentence, Space, colag, masks
+from model.space import Sentence, Space, colag, digits, masks, switches
 from model.tables import cells
 from model.tables.cells import Row, cell_error, cell_place, cleaned, is_comment
 from model.tables.grammars import Spelling, named_setting
@@ -40,10 +40,12 @@ def _read_space(source: Source, choices: Choices) -> Work[Imported]:
     layout = find_layout(source, choices)
     declared = layout.declared
     names = {bits: name for name, bits in map(named_setting, declared.get("names", ())) if name and bits}
-    parameters = choices.parameters or tuple(declared.get("parameters", ())) or None
+    parameters = (
+        tuple(each.name for each in choices.parameters or ()) or tuple(declared.get("parameters", ())) or None
+    )
     if layout.shape == "parameters" and parameters is None:
         parameters = tuple(layout.headings[column] for column in layout.grammars)
-    own = {masks.bare(bits): name for bits, name in choices.names.items() if masks.looks_like_mask(bits)}
+    own = {digits.bare(bits): name for bits, name in choices.names.items() if digits.looks_like_bits(bits)}
     spelling = Spelling(parameters, names | own, is_colag=bool(layout.colag))
 
     if layout.shape == "pairs":
@@ -54,16 +56,19 @@ def _read_space(source: Source, choices: Choices) -> Work[Imported]:
     if not found.sentences and not declares_grammars and "parameters" not in declared:
         raise StudyError("has no sentences")
     listed = found.listed
-    if layout.shape != "grid" and (spelled := masks.split(" ".join(declared.get("grammars", ())))):
-        order = [masks.encode(bits, spelling.width) for bits in spelled if masks.looks_like_mask(bits)]
+    if layout.shape != "grid" and (spelled := digits.split(" ".join(declared.get("grammars", ())))):
+        order = [masks.encode(bits, spelling.counts) for bits in spelled if digits.looks_like_bits(bits)]
         present = set(order if listed is None else listed)
         listed = tuple(g for g in dict.fromkeys([*order, *(listed or ())]) if g in present) or listed
     if listed is not None and len(listed) == 2**spelling.width and list(listed) == sorted(listed):
         listed = None
 
-    space = Space(spelling.parameters or (), tuple(found.sentences), listed)
+    space = Space(switches(spelling.parameters or ()), tuple(found.sentences), listed)
     space = replace(
-        space, names={g: name for g, name in spelling.by_setting().items() if space.position(g) is not None}
+        space,
+        names={
+            g: name for g, name in spelling.by_setting().items() if space.grammars.position(g) is not None
+        },
     )
     if spelling.is_colag and space.size < colag.SIZE:
         spelling.notes.append(
@@ -170,8 +175,8 @@ class _Rows:
 
     def _looks_like_data(self, row: Row) -> bool:
         if self._layout.shape == "masks":
-            parts = masks.split(row[self._layout.columns["masks"]])
-            return bool(parts) and all(map(masks.looks_like_mask, parts))
+            parts = digits.split(row[self._layout.columns["masks"]])
+            return bool(parts) and all(map(digits.looks_like_bits, parts))
         ticks = [row[column] for column in self._layout.grammars if row[column].strip()]
         return bool(ticks) and all(map(cells.is_tick, ticks))
 
@@ -180,7 +185,7 @@ class _Rows:
         if self._layout.shape == "parameters":
             spelled = [self._mask_across(number, row)]
         else:
-            spelled = masks.split(cleaned(row[self._layout.columns["masks"]]), brackets=True)
+            spelled = digits.split(cleaned(row[self._layout.columns["masks"]]), brackets=True)
         for text in spelled:
             if text not in known:
                 known[text] = len(known)

@@ -17,7 +17,7 @@ _PER_CELL = 900  # grammars in one cell, within a spreadsheet's limit on its len
 
 
 def write_space(
-    space: Space, shape: Shape, stream: TextIO, weights: Mapping[str, Mapping[str, float]] | None = None
+    space: Space, shape: Shape, stream: TextIO, weights: Mapping[str, Mapping[str, float | str]] | None = None
 ) -> None:
     """Only pairs have a place for each grammar's own `weights`."""
     if shape != "masks" and any(sentence.costs for sentence in space.sentences):
@@ -46,7 +46,7 @@ def _label(space: Space, grammar: int) -> str:
 
 def _declarations(space: Space, shape: Shape) -> Iterator[Row]:
     """What the table itself cannot say, as comments above it."""
-    yield ["# parameters", *map(cells.guarded, space.parameters)]
+    yield ["# parameters", *map(cells.guarded, space.parameter_names)]
     if shape == "masks" and space.names:
         yield ["# names", *(_label(space, g) for g in range(space.size) if space.settings[g] in space.names)]
     listed = space.listed or ()
@@ -60,7 +60,7 @@ def _extras(space: Space, weight: str) -> tuple[Row, list[Row]]:
     columns = {
         "example": [cells.guarded(sentence.example) for sentence in space.sentences],
         "tags": [cells.guarded(", ".join(sentence.tags)) for sentence in space.sentences],
-        weight: [cells.spelled(sentence.weight) for sentence in space.sentences],
+        weight: [_weight(sentence.weight) for sentence in space.sentences],
     }
     used = {
         heading: column
@@ -78,7 +78,7 @@ def _masks(space: Space) -> Iterator[Row]:
             extra.append(cells.spelled_costs(sentence.costs))
     yield ["sentence", "masks", *headings]
     codes = np.unique(masks.unpack(b"".join(sentence.masks for sentence in space.sentences))).tolist()
-    spelled = {code: f"[{masks.decode(code, space.width)}]" for code in codes}
+    spelled = {code: f"[{masks.decode(code, space.grammars.counts)[0]}]" for code in codes}
     for sentence, extra in zip(space.sentences, extras, strict=True):
         joined = " or ".join(map(spelled.__getitem__, masks.unpack(sentence.masks).tolist()))
         yield [cells.guarded(sentence.text), joined, *extra]
@@ -90,7 +90,7 @@ def _parsers(space: Space) -> Iterator[list[int]]:
         yield matrix.indices[matrix.indptr[s] : matrix.indptr[s + 1]].tolist()
 
 
-def _pairs(space: Space, weights: Mapping[str, Mapping[str, float]]) -> Iterator[Row]:
+def _pairs(space: Space, weights: Mapping[str, Mapping[str, float | str]]) -> Iterator[Row]:
     headings, extras = _extras(space, "sentence weight")
     headings = ["weight", *headings] if weights else headings
     yield ["grammar", "sentence", *headings]
@@ -100,7 +100,7 @@ def _pairs(space: Space, weights: Mapping[str, Mapping[str, float]]) -> Iterator
         guarded = cells.guarded(text)
         for g in parsers:
             yield (
-                [labels[g], guarded, cells.spelled(own[g].get(text, 1.0)), *extra]
+                [labels[g], guarded, _weight(own[g].get(text, 1.0)), *extra]
                 if weights
                 else [labels[g], guarded, *extra]
             )
@@ -118,3 +118,7 @@ def _grid(space: Space) -> Iterator[Row]:
         for g in parsers:
             ticks[g] = "x"
         yield [cells.guarded(text), *ticks, *extra]
+
+
+def _weight(weight: float | str) -> str:
+    return cells.guarded(weight) if isinstance(weight, str) else cells.spelled(weight)

@@ -29,7 +29,7 @@ class Baseline:
         parses = space.languages.by_grammar.astype(float)
         self.size, self.speech = space.size, sparse.csr_array((parses / parses.sum(axis=1)[:, None]).T)
         self.source = np.repeat(np.arange(space.size), space.width)
-        self.target = space.languages.neighbours.ravel()
+        self.target = space.grammars.neighbours.ravel()
         self.source, self.target = (
             self.source[self.source != self.target],
             self.target[self.source != self.target],

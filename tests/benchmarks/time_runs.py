@@ -13,7 +13,7 @@ def chains_of(study):
     space = study.space
     sentences = [{"text": text, "masks": space.masks_of(s)} for s, text in enumerate(space.texts)]
     grammars = [space.bits(g) for g in range(space.size)]
-    document = {"space": {"parameters": space.parameters, "grammars": grammars, "sentences": sentences}}
+    document = {"space": {"parameters": space.parameter_names, "grammars": grammars, "sentences": sentences}}
     document["learner"] = study.learner.model_dump()
     speaking = space.languages.sizes > 0
     chains = [

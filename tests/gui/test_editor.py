@@ -90,7 +90,7 @@ def test_moving_and_removing_parameters(app, monkeypatch):
     page, before = app.page("parameters"), model.run(app.study).shares
     page.sheet.select_rows([2])
     page.move_up()
-    assert app.study.space.parameters == ("Spec", "V2", "Comp")
+    assert app.study.space.parameter_names == ("Spec", "V2", "Comp")
     assert model.run(app.study).shares == pytest.approx(before)
     monkeypatch.setattr(page, "ask_value", lambda name: 0)
     app.answers = [QMessageBox.StandardButton.Discard]  # of the goal, which is about V2

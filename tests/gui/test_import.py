@@ -89,7 +89,7 @@ def test_revising_the_columns_asks_what_a_saved_study_left_open(app, previews):
 def test_a_table_of_parameters_waits_for_the_answer(app, previews):
     previews.append(answering(app, "They are parameters"))
     app.window.tables.import_table("sentence,OV,V2\nS V O,-,\nS O V,+,-\nO V S,,+\n")
-    assert (app.study.space.parameters, app.study.space.size) == (("OV", "V2"), 4)
+    assert (app.study.space.parameter_names, app.study.space.size) == (("OV", "V2"), 4)
 
 
 def test_the_preview_offers_every_encoding(app, previews, tmp_path):

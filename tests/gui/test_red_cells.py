@@ -61,7 +61,7 @@ def test_a_red_tick_stays_with_its_grammar(app, page):
     app.document.edit("Test", lambda study: edits.reorder_parameters(study, [1, 0]))
     assert red(grid) == [(0, 0b10, "maybe")]
     app.document.edit("Test", edits.add_parameter)
-    app.document.edit("Test", lambda study: edits.keep_grammars(study, [0b100, 0b111]))
+    app.document.edit("Test", lambda study: edits.keep_grammars(study, [2, 1]))
     assert red(grid) == [(0, 0, "maybe")]
 
 

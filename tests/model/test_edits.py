@@ -55,9 +55,11 @@ def test_settings_for_removed_things_go_with_them():
 @given(st.integers(0, 8), st.lists(st.booleans(), min_size=32, max_size=32))
 def test_ticks_and_masks_say_the_same(sentence, ticks):
     study = french()
-    edited = edits.change_sentences(study, {sentence: edits.ticked(study.space, sentence, np.array(ticks))})
+    edited = edits.change_sentences(
+        study, {sentence: study.space.with_grammars(study.space.sentences[sentence], np.array(ticks))}
+    )
     assert edited.space.languages.by_sentence.toarray()[sentence].tolist() == ticks
-    back = edits.ticked(edited.space, sentence, study.space.parsers(sentence))
+    back = edited.space.with_grammars(edited.space.sentences[sentence], study.space.parsers(sentence))
     assert (masks.matching(back.masks, study.space.settings) == study.space.parsers(sentence)).all()
 
 
@@ -65,7 +67,9 @@ def test_a_tick_keeps_the_masks_that_were_typed():
     space = french().space
     ticks = space.parsers(1)
     ticks[0] = True
-    assert masks.spelled(edits.ticked(space, 1, ticks).masks, 5) == ("*1**1", "1***0", "*0000")
+    assert tuple(
+        masks.decode(masks.unpack(space.with_grammars(space.sentences[1], ticks).masks), (2,) * 5)
+    ) == ("*1**1", "1***0", "*0000")
 
 
 @given(documents())

@@ -176,7 +176,7 @@ def test_a_tick_keeps_what_each_grammar_pays():
     study = costly()
     parsers = study.space.parsers(1)
     parsers[[0b01001, 0]] = False, True
-    sentence = edits.ticked(study.space, 1, parsers)
+    sentence = study.space.with_grammars(study.space.sentences[1], parsers)
     edited = edits.change_sentences(study, {1: sentence}).space
     paid = {
         g: min(c for m, c in zip(edited.masks_of(1), sentence.costs, strict=True) if edited.matching(m)[g])

@@ -118,13 +118,13 @@ def test_a_number_is_a_grammar_only_in_colag():
 
 def test_removing_a_grammar_names_what_goes_with_it():
     study = gibson_wexler("L1", input={"weights": {"L1": {"V S": 2}}, "contact": {"mix": {"L1": 1, "L2": 1}}})
-    _, lost = with_losses(study, lambda study: edits.keep_grammars(study, study.space.settings[1:].tolist()))
+    _, lost = with_losses(study, lambda study: edits.keep_grammars(study, range(1, study.space.size)))
     assert lost == [
         "The weights in L1",
         "Outsiders with L1",
         "What the population starts as: L1, which becomes “all grammars equally”",
     ]
-    assert with_losses(study, lambda study: edits.keep_grammars(study, [6, 7]))[1] == []
+    assert with_losses(study, lambda study: edits.keep_grammars(study, [0, 1]))[1] == []
 
 
 def test_removing_a_sentence_takes_its_events_and_leaves_no_x_among_x():

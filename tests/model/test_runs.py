@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given
 
 import model
-from model.input import sources
 from model.learners.triggering_large import rates
 from model.markov import Chains
 from tests import oracle
@@ -24,7 +23,7 @@ def test_a_generation_equals_exact_fractions(document):
 @given(documents())
 def test_the_chain_of_large_spaces_equals_exact_fractions(document):
     study = study_of(document)
-    heard = sources(study.space, study.input)
+    heard = study.sources()
     chances = heard.heard(heard.mix(heard.speakers(model.run(study).shares[:1])))[0]
     origins = study.learner.origins(study.space)
     found = rates(study.space.languages, origins, chances, study.learner.greedy, study.learner.single_value)

@@ -27,11 +27,13 @@ grammars = ["01", "10", "11"]
 names = { 01 = "G_a", 10 = "G_b", 11 = "G_c" }
 sentences = [
   { text = "S_x", masks = ["1*", "01"], costs = [1, 2], tags = ["T_t"] },
-  { text = "S_y", masks = ["*1"], weight = 2 },
+  { text = "S_y", masks = ["*1"], weight = "4 * R_r" },
   { text = "S_z", masks = ["10"], weight = 3 },
   { text = "S_w", masks = ["01"], tags = ["T_t"] },
   { text = "S_v", masks = ["**"] },
 ]
+[rates]
+R_r = 0.5
 """
 PLAIN = """
 [learner]
@@ -70,14 +72,13 @@ compare = { first = "G_a", second = "G_b" }
 learner = { target = "G_a", parameter = "1*" }
 """
 # Where the space is read from, and what its parts are called. Tests of tables and of edits cover these.
-NOT_SETTINGS = (
-    r"link|space\.(builtin|file|parameters|names|grammars|sentences\.\w+\.(text|tags))|learner\.kind"
-)
+NOT_SETTINGS = r"link|space\.(builtin|file|rules|parameters|exclude|names|glosses|grammars|sentences\.\w+\.(text|tags))|learner\.kind"
 SPECIAL = {
     "learner_defaults": [{"kind": "triggering", "start": {"G_a": 1, "G_b": 4}}],
     "events.E_e.path": "learner.start",
     "input.overlap.grammars": ["G_b", "G_a"],
     "space.sentences.S_x.masks": ["1*", "*1"],
+    "space.sentences.S_x.when": "+ph or +pv",
     "space.sentences.S_x.costs": [2, 1],
     "history.rows": [{"year": 1500, "count": 2, "total": 5}],
     "history.observe": {"speakers": "*1"},
@@ -92,6 +93,7 @@ SPECIAL = {
 REFERENTS = {
     "speakers": "*1",
     "community": "C_s",
+    "formula": "1 - R_r",
     "sweep": "W_w",
     "sentence": "S_y",
     "path": "input.weights.G_b.S_z",
@@ -101,7 +103,7 @@ REFERENTS = {
 def base(kind, rest):
     study = model.loads(SPACE + PLAIN + rest)
     if kind == "cue":
-        study = edits.keep_grammars(study, [1, 2])
+        study = edits.keep_grammars(study, [0, 1])
     return model.with_settings(study, [("learner.examples", 6), ("learner.kind", kind)])
 
 
@@ -222,7 +224,7 @@ def renamed_and_reordered(study):
             study, section, {n: f"{n}2" for n in getattr(study, section) if "_" in n}
         )
     study = edits.keep_sentences(study, range(len(space.sentences))[::-1])
-    study = edits.keep_grammars(study, space.settings[::-1].tolist())
+    study = edits.keep_grammars(study, range(space.size)[::-1])
     return edits.reorder_parameters(study, [1, 0])
 
 

@@ -38,7 +38,12 @@ def languages(space):
 
 
 def meaning(space):
-    return space.parameters, space.labels, languages(space), [s._replace(masks=b"") for s in space.sentences]
+    return (
+        space.parameter_names,
+        space.labels,
+        languages(space),
+        [s._replace(masks=b"") for s in space.sentences],
+    )
 
 
 @pytest.mark.parametrize(
@@ -124,7 +129,7 @@ def test_colag_layouts(line):
     )
     found = imported(text)
     assert (found.space.labels, found.space.languages.sizes.tolist()) == (("French", "English"), [1, 2])
-    assert (found.space.parameters[-1], found.space.grammar("611")) == ("QInv", 1)
+    assert (found.space.parameter_names[-1], found.space.grammar("611")) == ("QInv", 1)
     assert "not the whole" in found.notes[0]
     assert not edits.from_table(found, None).learner.single_value
 
@@ -235,7 +240,7 @@ def test_plus_and_minus_columns_ask_whether_they_are_parameters():
     with pytest.raises(Question, match=r"--set space\.shape=parameters"):
         imported(text)
     space = imported(text, shape="parameters").space
-    assert space.parameters == ("OV", "V2")
+    assert space.parameter_names == ("OV", "V2")
     assert languages(space) == {"00": {"S V O"}, "01": {"S V O", "O V S"}, "10": {"S O V"}, "11": {"O V S"}}
     assert imported(text, shape="grid").space.labels == ("OV", "V2")
 

@@ -21,7 +21,7 @@ class ObserveDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("What is observed")
         self._space, self._contexts, self.chosen = space, ["", *contexts], dict(chosen)
-        self._speakers = space.bits(0)
+        self._speakers = space.key(0)
         self._filling = False
         self._picked: list[set[int]] = []
         self._rows: Sequence[int] = ()

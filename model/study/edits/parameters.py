@@ -1,0 +1,122 @@
+"""Edits to a space's parameters, their values, and the combinations that are allowed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from model.errors import StudyError, at
+from model.space import Parameter, Space
+from model.space.parameters import check_parameters
+from model.space.reshaping import Fate, Reshaping, reshaped, values_by_name, with_conditions_followed
+from model.study.edits.spaces import first_names, reordered, require_table, unused, with_reshaped
+from model.study.renaming import record_drops
+from model.study.schema import Study
+
+
+def _reshape(study: Study, reshaping: Reshaping, exclude: str | None = None) -> Study:
+    require_table(study.space)
+    with at("space"):
+        space = reshaped(study.space, reshaping, exclude)
+    return with_reshaped(study, space, reshaping)
+
+
+def _followed(old: Sequence[Parameter], new: Sequence[Parameter], fates: Sequence[Fate]) -> Reshaping:
+    with at("space", "parameters"):
+        check_parameters(new)
+    return with_conditions_followed(Reshaping(tuple(old), tuple(new), tuple(fates)))
+
+
+def _in_place(old: Sequence[Parameter]) -> list[Fate]:
+    return [Fate.kept(p, parameter.count) for p, parameter in enumerate(old)]
+
+
+def _with_one(space: Space, position: int, parameter: Parameter) -> list[Parameter]:
+    return [parameter if p == position else each for p, each in enumerate(space.parameters)]
+
+
+def rename_parameters(study: Study, names: Mapping[int, str]) -> Study:
+    old = study.space.parameters
+    new = [replace(each, name=names.get(p, each.name).strip()) for p, each in enumerate(old)]
+    study = _reshape(study, _followed(old, new, _in_place(old)))
+    renames = {before.name: after.name for before, after in zip(old, new, strict=True)}
+    space = replace(study.space, first_names=first_names(study.space.first_names, renames))
+    return study.model_copy(update={"space": space})
+
+
+def add_parameter(study: Study) -> Study:
+    """A last switch that no sentence minds. Grammars keep their names and speakers with it off."""
+    space = study.space
+    new = Parameter(unused("parameter", space.width, space.parameter_names))
+    return _reshape(study, _followed(space.parameters, [*space.parameters, new], _in_place(space.parameters)))
+
+
+def reorder_parameters(study: Study, order: Sequence[int]) -> Study:
+    old = study.space.parameters
+    fates = [Fate.kept(list(order).index(p), each.count) for p, each in enumerate(old)]
+    reshaping = _followed(old, [old[p] for p in order], fates)
+    return reordered(study, lambda study: _reshape(study, reshaping))
+
+
+def remove_parameter(study: Study, parameter: int, value: int) -> Study:
+    """Keep the grammars in which the parameter has this value. The others' speakers join their twins."""
+    old = study.space.parameters
+    if len(old) == 1:
+        raise StudyError("a space needs at least one parameter")
+    fates = [Fate.kept(p - (p > parameter), each.count) for p, each in enumerate(old)]
+    fates[parameter] = Fate.removed(old[parameter].count, value)
+    if old[parameter].only_if and value:  # where it does not apply, it has only its first value
+        lacking = f"not ({old[parameter].only_if})"
+        study = set_exclude(study, " or ".join(filter(None, [study.space.exclude, lacking])))
+    return _reshape(study, _followed(old, [*old[:parameter], *old[parameter + 1 :]], fates))
+
+
+def set_values(study: Study, parameter: int, names: Sequence[str]) -> Study:
+    """Rename, reorder, add or remove a parameter's values. With none, it is a switch.
+
+    Values go by their names, and one that is retyped in its place is renamed.
+    """
+    space, old = study.space, study.space.parameters[parameter]
+    new = replace(old, values=tuple(name.strip() for name in names), glosses=())
+    with at("space", "parameters"):
+        check_parameters([new])
+    values = values_by_name(old, new)
+    glosses = {value: old.gloss_of(v) for v, value in enumerate(values)}
+    if any(kept := tuple(glosses.get(value, "") for value in range(new.count))):
+        new = replace(new, glosses=kept)
+    fates = _in_place(space.parameters)
+    fates[parameter] = Fate(parameter, values)
+    reshaping = _followed(space.parameters, _with_one(space, parameter, new), fates)
+    if None in values or new.count > old.count:
+        return _noting_names(study, _reshape(study, reshaping), {old.short(v) for v in range(old.count)})
+    return reordered(study, lambda study: _reshape(study, reshaping))
+
+
+def set_only_if(study: Study, parameter: int, condition: str) -> Study:
+    """Make a parameter depend on earlier ones. Speakers of grammars that this rules out join their twins."""
+    space = study.space
+    new = _with_one(space, parameter, replace(space.parameters[parameter], only_if=condition.strip()))
+    return _noting_names(study, _reshape(study, Reshaping.in_place(space.parameters, new)))
+
+
+def set_exclude(study: Study, condition: str) -> Study:
+    """Remove the grammars that meet a condition, in place of those that were excluded before."""
+    same = Reshaping.in_place(study.space.parameters, study.space.parameters)
+    return _noting_names(study, _reshape(study, same, condition.strip()))
+
+
+def gloss_parameter(study: Study, parameter: int, gloss: str, glosses: Sequence[str]) -> Study:
+    """Say what a parameter means, and what each of its values does. Values left out have no gloss."""
+    space, old = study.space, study.space.parameters[parameter]
+    require_table(space)
+    given = tuple(text.strip() for text in glosses)
+    padded = given + ("",) * (old.count - len(given)) if any(given) else ()
+    new = _with_one(space, parameter, replace(old, gloss=gloss.strip(), glosses=padded))
+    with at("space"):
+        return study.model_copy(update={"space": replace(space, parameters=tuple(new))})
+
+
+def _noting_names(before: Study, after: Study, meant: set[str] | None = None) -> Study:
+    """Record the names that have gone with their grammars, but for any that were `meant` to go."""
+    kept = {*after.space.named, *(meant or ())}
+    lost = [g for name, g in before.space.named.items() if name not in kept]
+    record_drops(before, [("space", "names", before.space.key(g)) for g in lost])
+    return after

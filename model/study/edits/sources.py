@@ -1,0 +1,77 @@
+"""Edits that give a study its space from another source: a table, or rules."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from model.errors import Place, StudyError
+from model.space import Space, regeneration, switches
+from model.space.formulas import Weight
+from model.space.reshaping import Reshaping
+from model.study.changes import changed
+from model.study.edits.rates import with_rates_of
+from model.study.edits.spaces import with_reshaped, with_space
+from model.study.links import Link
+from model.study.renaming import Gone, Renaming, record_drops
+from model.study.schema import Study
+from model.tables.spaces import Imported
+
+
+def blank() -> Study:
+    """The least that can be built on: one parameter and no sentence."""
+    return Study.of(Space(switches(["parameter 1"]), ()), {})
+
+
+def from_table(imported: Imported, link: Link | None, study: Study | None = None) -> Study:
+    """A new study of an imported space, or an old one moved to it, with a learner that suits it."""
+    space = imported.space
+    if study is None:
+        study = Study.of(replace(space, sentences=()), {"title": link.path.stem if link else ""})
+    own = (weight for weights in imported.weights.values() for weight in weights.values())
+    formulas: list[Weight] = [*space.formulas, *dict.fromkeys(own)]
+    for formula in formulas:
+        study = with_rates_of(study, formula)
+    old = study.space
+    if old.width == space.width and old.grammars.are_switches and space.grammars.are_switches:
+        study = with_space(study, space)
+    else:
+        study = with_space(study, space, Renaming(grammar=lambda key: _namesake(old, key, space)))
+    remedies = [caution.remedy[1:] for caution in study.learner.cautions(space) if caution.remedy]
+    weights = [(("input", "weights"), imported.weights)] if imported.weights else []
+    return changed(study, [*remedies, *weights]).model_copy(update={"link": link})
+
+
+def _namesake(old: Space, key: str, new: Space) -> str:
+    """The same name, or else the same values, is the same grammar."""
+    g = old.grammar(key)
+    if old.label(g) in new.labels:
+        return new.key(new.labels.index(old.label(g)))
+    if set(old.parameter_names) == set(new.parameter_names):
+        with suppress(StudyError):
+            return new.key(new.grammar(old.in_words(g)))
+    raise Gone
+
+
+def with_rules(study: Study, generated: Space) -> Study:
+    """The study on a space that other rules have generated.
+
+    Grammars follow by the names of their parameters and values, and have a new parameter's first value.
+    Names, weights, examples and tags stay wherever their grammars and sentences do.
+    """
+    old = study.space
+    space = regeneration.regenerated(old, generated)
+    lost: list[Place] = [
+        ("space", "sentences", text, key)
+        for text, notes in regeneration.own_notes(old).items()
+        for key in notes
+        if text not in space.sentence_at
+    ]
+    lost += [("space", "names", old.key(g)) for name, g in old.named.items() if name not in space.named]
+    record_drops(study, lost)
+    for formula in space.formulas:
+        study = with_rates_of(study, formula)
+    return with_reshaped(study, space, Reshaping.by_names(old.parameters, space.parameters))
+
+
+def as_table(study: Study) -> Study:
+    """The same space without its rules, so that each sentence and parameter can be edited."""
+    return study.model_copy(update={"space": replace(study.space, rules="")})
