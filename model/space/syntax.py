@@ -9,7 +9,7 @@ from model.errors import StudyError, quoted
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree, UnexpectedInput
 
-Start = Literal["condition", "formula"]
+Start = Literal["condition", "formula", "rules"]
 LONGEST = 200_000  # characters
 DEEPEST = 60  # brackets and other parts inside one another
 
@@ -24,6 +24,18 @@ _EXPECTED = {
     "TIMES": "+ - * /",
     "RPAR": "a closing bracket",
     "RSQB": "a closing bracket",
+    "RBRACE": "a closing bracket",
+    "SYMBOL": "a label",
+    "LISTED": "a name",
+    "PATTERN": "a pattern",
+    "FORMULA": "a number",
+    "_ARROW": "“->”",
+    "_TO": "“to”",
+    "_AS": "“as”",
+    "_BAR": "“|” before a condition",
+    "_IF": "“if”",
+    "_FLIP": "“flip if”",
+    "_ONLY": "“only if”",
 }
 
 
@@ -45,7 +57,7 @@ def _parser() -> "Lark":
     from lark import Lark  # slow to load, and a study of masks needs none of it
 
     grammar = (files("model.space") / "syntax.lark").read_text("utf-8")
-    return Lark(grammar, parser="lalr", start=["condition", "formula"])
+    return Lark(grammar, parser="lalr", start=["condition", "formula", "rules"])
 
 
 def parse(text: str, start: Start) -> "Tree[Token]":
@@ -75,12 +87,14 @@ def _explained(failure: "UnexpectedInput", text: str, start: Start) -> TextError
             lines = text.rstrip().split("\n")
             line, column = len(lines), len(lines[-1]) + 1
             found = f"the {start} ends too soon"
+        elif failure.token.type == "_LINE_END":
+            found = "the line ends too soon"
     else:
         allowed = getattr(failure, "allowed", None) or set()
         found = f"{quoted(text[failure.pos_in_stream or 0])} cannot stand here"
     before = "\n".join(text.split("\n")[line - 1 : line])[: column - 1]
-    if before.count("(") + before.count("[") <= before.count(")") + before.count("]"):
-        allowed = set(allowed) - {"RPAR", "RSQB"}
+    if sum(map(before.count, "([{")) <= sum(map(before.count, ")]}")):
+        allowed = set(allowed) - {"RPAR", "RSQB", "RBRACE"}
     wanted = list(dict.fromkeys(words for name, words in _EXPECTED.items() if name in allowed))
     if wanted:
         found += f"; expected {_one_of(wanted)}"
