@@ -17,6 +17,7 @@ PAGES = (
     "tutorial",
     "window",
     "model",
+    "rules",
     "analyses",
     "history",
     "study-file",
