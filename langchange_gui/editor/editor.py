@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from langchange_gui.editor.grammars import GrammarsPage
 from langchange_gui.editor.grid import GridPage
 from langchange_gui.editor.parameters import ParametersPage
+from langchange_gui.editor.rules import RulesPage
 from langchange_gui.editor.sentences import SentencesPage
 from langchange_gui.reports.words import counted
 from langchange_gui.state.jobs import Job
@@ -23,18 +24,25 @@ class Editor(QWidget):
         super().__init__()
         self._workspace, document = workspace, workspace.document
         self._relations = Job(workspace.runner, self)
-        self.sentences, self.grid = SentencesPage(document), GridPage(document)
-        self.grammars, self.parameters = GrammarsPage(document, self._relations), ParametersPage(document)
+        self.sentences = SentencesPage(document)
+        self.grid = GridPage(document)
+        self.grammars = GrammarsPage(document, self._relations)
+        self.parameters = ParametersPage(document)
+        self.rules = RulesPage(workspace)
         self.tabs = QTabWidget(documentMode=True)
-        for title in ("Sentences", "Grid", "Grammars", "Parameters"):
+        for title in ("Sentences", "Grid", "Grammars", "Parameters", "Rules"):
             self.tabs.addTab(getattr(self, title.lower()), title)
+        self.lock = label("Made by the rules. Names, weights, examples and tags can be edited.", muted=True)
+        self.lock.setContentsMargins(0, 0, 8, 4)
+        self.tabs.setCornerWidget(self.lock)
         self.summary = label(wrap=True)
         self.summary.setContentsMargins(6, 0, 6, 4)
         layout = column(self.tabs, self.summary)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.sentences.table_pasted.connect(self.table_pasted)
-        self.grid.table_pasted.connect(self.table_pasted)
+        for page in (self.sentences, self.grid, self.grammars):
+            page.table_pasted.connect(self.table_pasted)
+        self.tabs.currentChanged.connect(self._turn)
         document.changed.connect(self._refresh)
         self._relations.changed.connect(self._sum_up)
 
@@ -43,15 +51,26 @@ class Editor(QWidget):
 
     def begin(self) -> None:
         """Stand ready for typing in a new study."""
-        self.tabs.setCurrentWidget(self.sentences)
-        self.sentences.sheet.select_rows([self.sentences.cells.count()])
+        if self._workspace.study.space.rules:
+            self.tabs.setCurrentWidget(self.rules)
+        else:
+            self.tabs.setCurrentWidget(self.sentences)
+            self.sentences.sheet.select_rows([self.sentences.cells.count()])
         self.take_keyboard()
 
     def find_sentence(self) -> None:
+        if self.tabs.currentWidget() is self.rules and self.rules.draft.is_open:
+            self.rules.find_sentence()
+            return
         page = self.grid if self.tabs.currentWidget() is self.grid else self.sentences
         self.tabs.setCurrentWidget(page)
         page.search.setFocus()
         page.search.selectAll()
+
+    def _turn(self) -> None:
+        self._refresh()
+        if not self.tabs.tabBar().hasFocus():
+            self.take_keyboard()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -59,6 +78,7 @@ class Editor(QWidget):
     def _refresh(self) -> None:
         if self.isVisible():
             space = self._workspace.study.space
+            self.lock.setVisible(bool(space.rules) and self.tabs.currentWidget() is not self.rules)
             self._relations.request(space, lambda: relations(space.languages))
 
     def _sum_up(self) -> None:

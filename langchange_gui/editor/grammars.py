@@ -1,34 +1,56 @@
 """The grammars: their names, which of them exist, and how they stand to each other."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
 
-from langchange_gui.editor.page import ListPage
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication, QPixmap
+
+from langchange_gui.charts.palette import colour_of
+from langchange_gui.editor.fitted import FittedSheet, Width
+from langchange_gui.editor.page import MADE_BY_RULES, HintedModel, ListPage
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job
-from langchange_gui.widgets.basics import column, row, small_button
-from langchange_gui.widgets.entry import EntryModel, Faults, renumber
-from langchange_gui.widgets.sheet import Cells, Sheet
-from model import Study, StudyError, limits
+from langchange_gui.widgets import theme
+from langchange_gui.widgets.basics import column, label, row, small_button
+from langchange_gui.widgets.entry import Faults, renumber
+from langchange_gui.widgets.sheet import Cells, Index
+from model import Study, StudyError
 from model.arrays import Ints
 from model.errors import first_few, quoted
-from model.space import Space, masks
-from model.space.lookup import check_name
+from model.space import Space, lookup
 from model.space.relations import Relations
 from model.study import edits
 
-SETTING, NAME, SIZE, NOTE = range(4)
+VALUES, BITS, NAME, GLOSS, SIZE, RELATIONS = range(6)
+_WIDTHS = (
+    Width(14, 62),
+    Width(6, 36),
+    Width(12, 30),
+    Width(10, 40, gives=True),
+    Width(9),
+    Width(16, 70, gives=True),
+)
 
 
 def grammar_keys(space: Space) -> list[Hashable]:
-    """Each grammar as the parameters that it has at 1, which stay the same as parameters come and move."""
+    """Each grammar by the values that are not their parameter's first, which outlast new and moved ones."""
+    terms = [[each.term(value) for value in range(each.count)] for each in space.parameters]
     return [
-        frozenset(name for name, bit in zip(space.parameter_names, space.bits(g), strict=True) if bit == "1")
-        for g in range(space.size)
+        frozenset(terms[p][value] for p, value in enumerate(own) if value) for own in space.values.tolist()
     ]
 
 
-class GrammarModel(EntryModel):
-    headings = ("Setting", "Name", "Sentences", "Note")
+class GrammarModel(HintedModel):
+    headings = ("Values", "Bits", "Name", "Gloss", "Sentences", "Relations")
+    hints = (
+        "Its value of each parameter. Click a row's number for more about it.",
+        "The same as digits: each value's place among its parameter's, from 0.",
+        "What it is called everywhere, such as Old French.",
+        "A few words on it, such as “like English”.",
+        "How many its language has.",
+        "Other grammars that have the same sentences, or all of them and more.",
+    )
     step = "Edit grammars"
 
     def __init__(self, document: Document, relations: Job) -> None:
@@ -42,19 +64,29 @@ class GrammarModel(EntryModel):
         return grammar_keys(self.space)
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:
-        space = self.document.study.space
-        self.grows = space.size < 2**space.width
+        self.grows = not self.document.study.space.rules
         super().refresh()
 
     def editable(self, column: int) -> bool:
-        return column == NAME or (column == SETTING and self.rowCount() > self.count())
+        return column in (NAME, GLOSS) or (column in (VALUES, BITS) and self.grows)
+
+    def why_locked(self, column: int) -> str:
+        return MADE_BY_RULES if column in (VALUES, BITS) and self.space.rules else ""
+
+    def is_whole_table(self, block: list[list[str]]) -> bool:
+        return False
 
     def value(self, position: int, column: int) -> str:
-        if column == SETTING:
-            return f"[{self.space.bits(position)}]"
+        space = self.space
+        if column == VALUES:
+            return space.terms(position)
+        if column == BITS:
+            return f"[{space.bits(position)}]"
         if column == NAME:
-            return self.space.names.get(int(self.space.settings[position]), "")
-        if not self._relations.current or len(self._relations.result.sizes) != self.space.size:
+            return space.label(position) if space.has_only_names else space.name(position)
+        if column == GLOSS:
+            return space.gloss(position)
+        if not self._relations.current or len(self._relations.result.sizes) != space.size:
             return ""
         found: Relations = self._relations.result
         if column == SIZE:
@@ -67,55 +99,110 @@ class GrammarModel(EntryModel):
     def _some(self, grammars: Ints) -> str:
         return first_few([self.space.label(g) for g in grammars[:4]], len(grammars))
 
-    def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
-        space = study.space
-        settings: dict[int, int] = dict(enumerate(space.settings.tolist()))
-        taken = set(settings.values())
-        for (g, column), text in cells.items():
-            try:
-                if column == SETTING and (text.strip() or g < space.size):
-                    setting = masks.encode(text, space.grammars.counts)
-                    if setting != settings.get(g):
-                        _check_new(setting, text, g < space.size, taken)
-                        settings[g] = setting
-                        taken.add(setting)
-            except StudyError as error:
-                faults[g, column] = error.cause
-        for bits in masks.decode(list(settings.values())[space.size :], space.grammars.counts):
-            study = edits.add_grammar(study, bits)
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role == Qt.ItemDataRole.TextAlignmentRole and index.column() == SIZE:
+            return Qt.AlignmentFlag.AlignCenter
+        return super().data(index, role)
 
-        names, positions = {}, {g: k for k, g in enumerate(settings)}
-        used = {self.value(g, NAME) for g in range(space.size) if (g, NAME) not in cells}
-        for (g, column), text in cells.items():
-            try:
-                if column == NAME and (name := text.strip()):
-                    check_name(name)
-                    if name in used or g not in positions:
-                        raise StudyError(
-                            f"another grammar is called {quoted(name)}"
-                            if name in used
-                            else "first type a setting"
-                        )
-                    used.add(name)
-                if column == NAME and g in positions:
-                    names[positions[g]] = text
-            except StudyError as error:
-                faults[g, column] = error.cause
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        is_grammar = orientation == Qt.Orientation.Vertical and section < len(self.rows)
+        if is_grammar and role == Qt.ItemDataRole.DecorationRole:
+            swatch = QPixmap(10, 10)
+            swatch.fill(theme.colour(colour_of(section)))
+            return swatch
+        return super().headerData(section, orientation, role)
+
+    def enter(self, cells: Cells) -> None:
+        """A name that was waiting for its grammar goes in with it."""
+        new_rows = {row for (row, _), text in cells.items() if row >= self.count() and text.strip()}
+        waiting = {
+            (row, c): self.text(row, c) for row in new_rows for c in (NAME, GLOSS) if self.is_red(row, c)
+        }
+        super().enter(waiting | cells)
+
+    def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
+        count = study.space.size
+        typed = {cell: text.strip() for cell, text in cells.items() if cell[0] < count or text.strip()}
+        for (g, column), text in typed.items():
+            if g < count and column in (VALUES, BITS) and not _is_same(study.space, g, text):
+                faults[g, column] = (
+                    "a grammar's values cannot change; add another in the last row, and remove this one"
+                )
+        positions = {g: g for g in range(count)}
+        for g in sorted({g for g, _ in typed if g >= count}):
+            texts = {
+                column: typed[g, column] for column in (BITS, VALUES, NAME, GLOSS) if (g, column) in typed
+            }
+            size = study.space.size
+            study = _added(study, g, texts, faults)
+            if study.space.size > size:
+                positions[g] = size
+
+        for column, edit in ((NAME, _named), (GLOSS, edits.gloss_grammars)):
+            given = {g: text for (g, own), text in typed.items() if own == column and g in positions}
+            study = _entered(study, edit, given, positions, column, faults)
         # New rows that were refused go below those that were taken.
         refused = sorted({g for g, _ in faults if g not in positions})
         renumber(positions | {g: k for k, g in enumerate(refused, len(positions))}, cells, faults)
-        return edits.name_grammars(study, names)
+        return study
 
 
-def _check_new(setting: int, text: str, exists: bool, taken: set[int]) -> None:
-    if exists:
-        raise StudyError(
-            "a grammar's setting cannot change; add another in the last row, and remove this one"
-        )
-    if not masks.is_setting(setting):
-        raise StudyError("a grammar has 0 or 1 for every parameter")
-    if setting in taken:
-        raise StudyError(f"{text} is already in the space")
+def _is_same(space: Space, grammar: int, text: str) -> bool:
+    try:
+        return text == space.terms(grammar) or space.grammar(text) == grammar
+    except StudyError:
+        return False
+
+
+def _added(study: Study, row: int, texts: Mapping[int, str], faults: Faults) -> Study:
+    """With the grammar that the first of a new row's cells gives."""
+    leading, text = next(iter(texts.items()))
+    try:
+        if leading == GLOSS:
+            raise StudyError("first give the grammar a name, or its values")
+        study = edits.add_grammar(study, text)
+    except StudyError as error:
+        faults.update({(row, column): "first mend the rest of this row" for column in texts})
+        faults[row, leading] = error.cause
+        return study
+    if leading == BITS and VALUES in texts and not _is_same(study.space, study.space.size - 1, texts[VALUES]):
+        faults[row, VALUES] = "these disagree with the bits in their row"
+    return study
+
+
+def _named(study: Study, names: Mapping[int, str]) -> Study:
+    space = study.space
+    for g, name in names.items():
+        if name:
+            lookup.check_name(name)
+        elif space.has_only_names and not space.name(g):
+            raise StudyError("a grammar here needs a name; to take it away, use Remove")
+        if space.named.get(name, g) not in names:
+            raise StudyError(f"another grammar is called {quoted(name)}")
+    return edits.name_grammars(study, names)
+
+
+def _entered(
+    study: Study,
+    edit: Callable[[Study, Mapping[int, str]], Study],
+    texts: Mapping[int, str],
+    positions: Mapping[int, int],
+    column: int,
+    faults: Faults,
+) -> Study:
+    """A column's cells all at once, so that names can be exchanged, or else in halves, to find the bad."""
+    if not texts:
+        return study
+    try:
+        return edit(study, {positions[row]: text for row, text in texts.items()})
+    except StudyError as error:
+        rows = list(texts)
+        if len(rows) == 1:
+            faults[rows[0], column] = error.cause
+            return study
+    for half in (rows[: len(rows) // 2], rows[len(rows) // 2 :]):
+        study = _entered(study, edit, {row: texts[row] for row in half}, positions, column, faults)
+    return study
 
 
 class GrammarsPage(ListPage):
@@ -123,30 +210,68 @@ class GrammarsPage(ListPage):
 
     def __init__(self, document: Document, relations: Job) -> None:
         cells = GrammarModel(document, relations)
-        super().__init__(cells, Sheet("Grammars", cells))
-        relations.changed.connect(self.sheet.viewport().update)
-        self._every = small_button("Allow every setting", self._complete)
-        self.sheet.horizontalHeader().setStretchLastSection(True)
-        self.sheet.setColumnWidth(SIZE, 72)
-        self.setLayout(
-            column(
-                row(self._every, None, *self.buttons.values(), spacing=3), self.sheet, self.problem, margin=6
-            )
-        )
+        super().__init__(cells, FittedSheet("Grammars", cells, _WIDTHS))
+        relations.changed.connect(self._show_relations)
+        self.sheet.verticalHeader().sectionClicked.connect(self._click_number)
+        self.sheet.doubleClicked.connect(self._double_click)
+        self.offer_card(self._show_current_card)
+        self._hint = label(wrap=True, muted=True)
+        self._every = small_button("Allow every combination", self._complete)
+        about = small_button("About", self._show_current_card, "About the selected grammar (Alt+Enter)")
+        tools = row(self._hint, self._every, about, *self.buttons.values(), spacing=3)
+        tools.setStretch(0, 1)
+        self.setLayout(column(tools, self.sheet, self.problem, margin=6))
 
     def refresh(self) -> None:
-        super().refresh()
-        width = self.cells.space.width
-        self.sheet.setColumnWidth(SETTING, max(56, self.fontMetrics().horizontalAdvance("0" * (width + 3))))
-        self.buttons["Add"].setVisible(self.cells.grows)
-        self._every.setVisible(self.cells.grows and 2**width <= limits.GRAMMARS)
+        space = self.cells.document.study.space
+        self.cells.refresh()
+        self.sheet.setColumnHidden(VALUES, space.has_only_names)  # they are the names
+        self.sheet.fit()
+        self._every.setVisible(space.listed is not None)
+        if space.width == 1 and not space.rules:
+            self._hint.setText("To add a grammar, type its name in the last row.")
+        elif space.listed is not None and not space.rules:
+            self._hint.setText("To add a grammar, type its values or its bits in the last row.")
+        else:
+            self._hint.setText("There is a grammar for each allowed combination of values.")
+
+    def _show_relations(self) -> None:
+        if self.isVisible():
+            self.sheet.fit()
+            self.sheet.viewport().update()
 
     def add(self) -> None:
-        if self.cells.grows:
-            self.type_into(self.cells.space.size)
+        space = self.cells.space
+        if space.listed is not None and not space.has_only_names:
+            self.type_into(space.size, VALUES)
+        elif space.width > 1:
+            self.problem.report(
+                "Every allowed combination of values is here already. For more grammars, "
+                "give a parameter another value, or add a parameter"
+            )
+        else:
+            name = edits.unused("grammar", space.size, space.labels)
+            if self.cells.restructure("Add a grammar", lambda study: edits.add_grammar(study, name)):
+                self.type_into(space.size, NAME)
 
     def kept(self, study: Study, order: Sequence[int]) -> Study:
         return edits.keep_grammars(study, order)
 
     def _complete(self) -> None:
-        self.cells.restructure("Allow every setting", edits.allow_every_grammar)
+        self.cells.restructure("Allow every combination", edits.allow_every_grammar)
+
+    def _click_number(self, grammar: int) -> None:
+        if not QGuiApplication.keyboardModifiers():
+            self._show_card(grammar)
+
+    def _double_click(self, index: Index) -> None:
+        if index.column() in (SIZE, RELATIONS):
+            self._show_card(index.row())
+
+    def _show_current_card(self) -> None:
+        self._show_card(max(self.sheet.currentIndex().row(), 0))
+
+    def _show_card(self, grammar: int) -> None:
+        if grammar < self.cells.count():
+            below = QPoint(0, self.sheet.rowViewportPosition(grammar) + self.sheet.rowHeight(grammar))
+            self.card_wanted.emit(grammar, self.sheet.viewport().mapToGlobal(below))

@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
+from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.charts.palette import colour_of
+from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.editor.grammars import grammar_keys
-from langchange_gui.editor.page import Page
+from langchange_gui.editor.page import MADE_BY_RULES, Page
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, label, tip
 from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.search import Search
-from langchange_gui.widgets.sheet import Cells, Index, Sheet
+from langchange_gui.widgets.sheet import Cells, Index
 from model import Study, StudyError
 from model.arrays import Bools
 from model.space import Space
@@ -41,7 +42,10 @@ class GridModel(EntryModel):
         return grammar_keys(self.space)
 
     def editable(self, column: int) -> bool:
-        return True
+        return not self.space.rules
+
+    def why_locked(self, column: int) -> str:
+        return MADE_BY_RULES if self.space.rules else ""
 
     def value(self, position: int, column: int) -> str:
         if self._recent is None or self._recent[0] is not self.space or self._recent[1] != position:
@@ -73,8 +77,8 @@ class GridModel(EntryModel):
             text = self.space.texts[self.rows[section]]
             return tip(text) if role else text
         if role == Qt.ItemDataRole.ToolTipRole:
-            values = zip(self.space.parameter_names, self.space.bits(section), strict=True)
-            return tip("\n".join([self.headings[section], *(f"{name} = {bit}" for name, bit in values)]))
+            lines = dict.fromkeys([self.space.title(section), self.space.terms(section)])
+            return tip("\n".join([*lines, f"[{self.space.bits(section)}]", "Click for more."]))
         return super().headerData(section, orientation, role)
 
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
@@ -86,16 +90,17 @@ class GridModel(EntryModel):
                 faults[s, grammar] = error.cause
         changed = {}
         for s, own in ticks.items():
-            parsers = study.space.parsers(s)
+            parsers = study.space.parsers(s).copy()
             parsers[list(own)] = list(own.values())
             changed[s] = study.space.with_grammars(study.space.sentences[s], parsers)
         return edits.change_sentences(study, changed)
 
 
-class _UprightHeader(QHeaderView):
-    """Grammars' names turned on end, so that many columns fit."""
+class _GrammarHeader(QHeaderView):
+    """Grammars' labels, turned on end where that lets more columns fit."""
 
     height_wanted = 40
+    is_upright = True
 
     def sectionSizeFromContents(self, section: int) -> QSize:
         return QSize(self.defaultSectionSize(), self.height_wanted)
@@ -110,18 +115,25 @@ class _UprightHeader(QHeaderView):
         )
         text = self.model().headerData(section, Qt.Orientation.Horizontal)
         painter.save()
-        painter.translate(area.left(), area.bottom() - 7)
-        painter.rotate(-90)
         painter.setPen(theme.colour("ink"))
-        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.height() - 8)
-        painter.drawText(QRect(0, 0, area.height(), area.width()), Qt.AlignmentFlag.AlignVCenter, text)
+        if self.is_upright:
+            painter.translate(area.left(), area.bottom() - 7)
+            painter.rotate(-90)
+            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.height() - 8)
+            painter.drawText(QRect(0, 0, area.height(), area.width()), Qt.AlignmentFlag.AlignVCenter, text)
+        else:
+            painter.drawText(area.adjusted(0, 0, 0, -3), Qt.AlignmentFlag.AlignCenter, text)
         painter.restore()
 
 
-class GridSheet(Sheet):
+class GridSheet(FittedSheet):
+    cells: GridModel
+    card_wanted = Signal(int, QPoint)  # a grammar, and where on the screen
+
     def __init__(self, cells: GridModel) -> None:
         super().__init__("Grid of sentences and grammars", cells)
-        self.header = _UprightHeader(Qt.Orientation.Horizontal, self)
+        self.header = _GrammarHeader(Qt.Orientation.Horizontal, self)
+        self.header.sectionClicked.connect(self._click_heading)
         self.header.setSectionsClickable(True)
         self.setHorizontalHeader(self.header)
         self.header.setSelectionModel(QItemSelectionModel(cells, self))
@@ -129,16 +141,44 @@ class GridSheet(Sheet):
         self.header.setDefaultSectionSize(self.verticalHeader().defaultSectionSize())
         self.header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.setEditTriggers(Sheet.EditTrigger.NoEditTriggers)
+        self.setEditTriggers(self.EditTrigger.NoEditTriggers)
         self.clicked.connect(self._click)
         self.doubleClicked.connect(self._click)
+
+    def fit(self) -> None:
+        space, metrics = self.cells.space, self.fontMetrics()
+        sample = space.texts[:: len(space.texts) // 2000 + 1]
+        patterns = min(metrics.horizontalAdvance(max(sample, key=len, default="")[:80]) + 18, 320)
+        self.verticalHeader().setFixedWidth(patterns)
+        longest = sorted(space.labels, key=len)[-10:]
+        widest = max(metrics.horizontalAdvance(text[:80]) for text in longest) + 18
+        square = self.verticalHeader().defaultSectionSize()
+        self.header.is_upright = widest * space.size > self.width() - patterns - 24
+        self.header.height_wanted = min(widest, 170) if self.header.is_upright else square + 6
+        self.header.setDefaultSectionSize(square if self.header.is_upright else widest)
+        self.updateGeometries()
+
+    def share(self) -> None:
+        if self.cells.columnCount():
+            self.fit()
+
+    def _click_heading(self, grammar: int) -> None:
+        if not QGuiApplication.keyboardModifiers():
+            self.show_card(grammar)
+
+    def show_card(self, grammar: int) -> None:
+        below = QPoint(self.columnViewportPosition(grammar), 0)
+        self.card_wanted.emit(grammar, self.viewport().mapToGlobal(below))
 
     def _click(self) -> None:
         if not QGuiApplication.keyboardModifiers():  # with Shift or Ctrl, a click selects
             self.toggle()
 
     def toggle(self) -> None:
-        if (current := self.currentIndex()).isValid():
+        current = self.currentIndex()
+        if self.cells.space.rules:
+            self.refused.emit(MADE_BY_RULES)
+        elif current.isValid():
             self.fill("" if self.cells.text(current.row(), current.column()) else "x", current)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -160,15 +200,18 @@ class GridPage(Page):
         self.search.textChanged.connect(self.refresh)
         document.opened.connect(self.search.forget)
         cells.all_rows_wanted.connect(self.search.clear)
-        hint = label(
+        self.sheet.card_wanted.connect(self.card_wanted)
+        self.offer_card(self._show_card)
+        self._hint = label(
             "Click a cell, or select a block and press Space, to tick or untick it.", wrap=True, muted=True
         )
-        self.setLayout(column(self.search, self.sheet, self.problem, hint, margin=6))
+        self.setLayout(column(self.search, self.sheet, self.problem, self._hint, margin=6))
 
     def refresh(self) -> None:
-        space, metrics = self.cells.document.study.space, self.fontMetrics()
-        self.sheet.header.height_wanted = min(metrics.horizontalAdvance(max(space.labels, key=len)) + 16, 120)
-        longest = max(space.texts[:2000], key=len, default="")
-        self.sheet.verticalHeader().setFixedWidth(min(metrics.horizontalAdvance(longest) + 18, 190))
+        space = self.cells.document.study.space
         self.cells.refresh(self.search.rows(space))
-        self.sheet.updateGeometries()
+        self.sheet.fit()
+        self._hint.setVisible(not space.rules)
+
+    def _show_card(self) -> None:
+        self.sheet.show_card(max(self.sheet.currentIndex().column(), 0))

@@ -2,22 +2,49 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from langchange_gui.widgets.basics import Problem, small_button
+from langchange_gui.editor.fitted import FittedSheet
+from langchange_gui.widgets.basics import Problem, small_button, tip
 from langchange_gui.widgets.entry import EntryModel
-from langchange_gui.widgets.sheet import Sheet
 from model import Study
 from model.space import Space
+from model.space.parameters import Parameter
+
+MADE_BY_RULES = "The rules make this. Change it under Rules, or turn them into a table there"
+
+
+def about_parameter(parameter: Parameter) -> str:
+    """Its name, its values and whatever they are said to mean, a line each."""
+    lines = [f"{parameter.name}: {parameter.gloss}" if parameter.gloss else parameter.name]
+    for value in range(min(parameter.count, 20)):
+        gloss = parameter.gloss_of(value)
+        lines.append(f"{parameter.short(value)} ({value} in a mask)" + (gloss and f": {gloss}"))
+    if parameter.only_if:
+        lines.append(f"Only if {parameter.only_if}")
+    return "\n".join(lines)
+
+
+class HintedModel(EntryModel):
+    """A table whose headings explain themselves under the pointer."""
+
+    hints: Sequence[str] = ()
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self.hints[section])
+        return super().headerData(section, orientation, role)
 
 
 class Page(QWidget):
     noun = ""
+    card_wanted = Signal(int, QPoint)  # a grammar, and where on the screen
 
-    def __init__(self, cells: EntryModel, sheet: Sheet) -> None:
+    def __init__(self, cells: EntryModel, sheet: FittedSheet) -> None:
         super().__init__()
         self.cells, self.sheet, self.problem = cells, sheet, Problem()
         self.setFocusProxy(sheet)  # not Find, which comes first
@@ -29,6 +56,15 @@ class Page(QWidget):
 
     def refresh(self) -> None:
         self.cells.refresh()
+        self.sheet.fit()
+
+    def offer_card(self, show: Callable[[], None]) -> None:
+        """Let the keyboard and the sheet's menu ask about the current cell's grammar."""
+        action = QAction("About This Grammar", self.sheet)
+        action.setShortcut(QKeySequence("Alt+Return"))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(show)
+        self.sheet.addAction(action)
 
     def _follow(self) -> None:
         study = self.cells.document.study
@@ -43,7 +79,7 @@ class Page(QWidget):
 
 
 class ListPage(Page):
-    def __init__(self, cells: EntryModel, sheet: Sheet) -> None:
+    def __init__(self, cells: EntryModel, sheet: FittedSheet) -> None:
         super().__init__(cells, sheet)
         self.buttons: dict[str, QToolButton] = {}
         for text, hint, keys, command in [
@@ -57,10 +93,19 @@ class ListPage(Page):
             action = QAction(hint, sheet)
             action.setShortcut(QKeySequence(keys))
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(self.buttons[text].clicked)
+            action.triggered.connect(lambda _=False, slot=slot: slot())
             sheet.addAction(action)
+        cells.document.changed.connect(self._offer_buttons)
+        self._offer_buttons()
+
+    def _offer_buttons(self) -> None:
+        for button in self.buttons.values():
+            button.setEnabled(not self.cells.document.study.space.rules)
 
     def _run(self, command: Callable[[], None]) -> None:
+        if self.cells.document.study.space.rules:
+            self.problem.report(MADE_BY_RULES)
+            return
         self.cells.document.finish_typing()  # or it would go into whichever row took that one's place
         command()
 

@@ -130,7 +130,7 @@ class EntryModel(SheetModel):
         moves = destinations(old_keys, Keys(self.row_keys(), self.column_keys()), list(self._red))
         # With other parameters or names, the same masks and grammars are spelled differently.
         old, new = before.space, study.space
-        respelled = old.parameters != new.parameters or old.names != new.names
+        respelled = old.grammars != new.grammars or old.names != new.names
         kept, gone = {}, {}
         for cell, red in self._red.items():
             if cell in moves and (respelled or self._held(*moves[cell]) == red.held):
@@ -158,6 +158,9 @@ class EntryModel(SheetModel):
         red = self._red.get((self.position(row), column))
         return red.text if red else self._held(self.position(row), column)
 
+    def is_red(self, row: int, column: int) -> bool:
+        return bool(self._red) and (self.position(row), column) in self._red
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         if not self._exists(*((section, 0) if orientation == Qt.Orientation.Vertical else (-1, section))):
             return None
@@ -175,9 +178,13 @@ class EntryModel(SheetModel):
                 return tip(red.cause)
         return super().data(index, role)
 
+    def place(self, position: int, column: int) -> str:
+        """What a cell is called in a message."""
+        return f"row {position + 1}, {self.headings[column]}"
+
     def marked(self) -> list[Marked]:
         return [
-            Marked(position, column, f"row {position + 1}, {self.headings[column]}", red.text, red.cause)
+            Marked(position, column, self.place(position, column), red.text, red.cause)
             for (position, column), red in sorted(self._red.items())
         ]
 
@@ -192,10 +199,10 @@ class EntryModel(SheetModel):
         """Whether a pasted block has a header of its own."""
         return any(is_header(row, Choices()) for row in block[:5]) and len(block) > 1
 
-    def paste(self, block: list[list[str]], top: int, left: int) -> int:
+    def paste(self, block: list[list[str]], top: int, left: int) -> str:
         if self.is_whole_table(block):
             self.table_pasted.emit()
-            return 0
+            return ""
         return super().paste(block, top, left)
 
     def enter(self, cells: Cells) -> None:
@@ -245,7 +252,7 @@ class EntryModel(SheetModel):
         message = ""
         if self._red:
             position, column = min(self._red)
-            message = f"Row {position + 1}, {self.headings[column]}: {self._red[position, column].cause}"
+            message = f"{self.place(position, column)}: {self._red[position, column].cause}"
         if len(self._red) > 1:
             message += f". {len(self._red):,} cells are marked and not yet in the study"
         self.reported.emit(message)

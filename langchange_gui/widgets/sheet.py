@@ -4,29 +4,26 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import (
     QAbstractItemModel,
-    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from langchange_gui.reports import Table
-from langchange_gui.widgets.basics import tip
+from langchange_gui.widgets.sheet_model import ROOT, Cells, Index, Marked, SheetModel
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, reveal
 from model.tables.cells import guarded, unguarded
 
-Index = QModelIndex | QPersistentModelIndex
-Cells = dict[tuple[int, int], str]  # by row and column
-ROOT = QModelIndex()
+__all__ = ["ROOT", "Cells", "Index", "Marked", "Sheet", "SheetDelegate", "SheetModel", "TableModel"]
+
 _HEADINGS = {  # as a person would say the commands' column names
     "percent_converged": "% converged",
     "median_examples": "median sentences",
@@ -45,78 +42,6 @@ _HEADINGS = {  # as a person would say the commands' column names
     "population.start": "start",
 }
 MOST_CELLS = 500_000  # copied or filled at once
-
-
-class Marked(NamedTuple):
-    """A cell whose text was refused."""
-
-    position: int  # of its item, whatever row that is shown in
-    column: int
-    place: str
-    text: str
-    cause: str
-
-
-class SheetModel(QAbstractTableModel):
-    """Cells as text. A read-only sheet needs only `headings`, `rowCount` and `text`."""
-
-    headings: Sequence[str] = ()
-    grows = False  # whether pasting past the last row adds rows
-
-    def text(self, row: int, column: int) -> str:
-        raise NotImplementedError
-
-    def shown(self, row: int, column: int) -> str:
-        return self.text(row, column)
-
-    def editable(self, column: int) -> bool:
-        return False
-
-    def enter(self, cells: Cells) -> None:
-        raise NotImplementedError
-
-    def marked(self) -> list[Marked]:
-        return []
-
-    def row_of(self, position: int) -> int:
-        """The row that shows an item, which is brought on show if it was not."""
-        return position
-
-    def paste(self, block: list[list[str]], top: int, left: int) -> int:
-        """Enter a block, and return how many of its filled cells fell outside the table."""
-        cells, outside = {}, 0
-        for row, texts in enumerate(block, top):
-            for column, text in enumerate(texts, left):
-                if column >= self.columnCount() or not (self.grows or row < self.rowCount()):
-                    outside += bool(text.strip())
-                elif self.editable(column):
-                    cells[row, column] = text
-        if cells:
-            self.enter(cells)
-        return outside
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.headings[section] if orientation == Qt.Orientation.Horizontal else str(section + 1)
-        if role == Qt.ItemDataRole.ToolTipRole and orientation == Qt.Orientation.Horizontal:
-            return tip(self.headings[section])
-        return None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
-            return self.shown(index.row(), index.column())
-        if role == Qt.ItemDataRole.EditRole:
-            return self.text(index.row(), index.column())
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tip(self.text(index.row(), index.column())[:1500])
-        return None
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self.editable(index.column()) else flags
 
 
 class TableModel(SheetModel):
@@ -150,7 +75,7 @@ class TableModel(SheetModel):
         )  # an eigenvalue must not pass for 1
 
 
-class _Delegate(QStyledItemDelegate):
+class SheetDelegate(QStyledItemDelegate):
     def __init__(self, sheet: "Sheet") -> None:
         super().__init__(sheet)
         self._sheet = sheet
@@ -182,7 +107,7 @@ class Sheet(QTableView, HoldsText):
         self._home: int | None = None  # where a run of Tabs began, to which Enter returns
         model.setParent(self)
         self.setModel(model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(SheetDelegate(self))
         self.setAccessibleName(name)
         self.setWordWrap(False)
         self.setAlternatingRowColors(True)
@@ -276,6 +201,32 @@ class Sheet(QTableView, HoldsText):
             self.cells.enter({(index.row(), index.column()): text})
         elif cells := {cell: text for cell in self.selected_cells() if self.cells.editable(cell[1])}:
             self.cells.enter(cells)
+        else:
+            self._explain_lock()
+
+    def _explain_lock(self) -> bool:
+        """Say why the current cell cannot be changed, if there is something to say."""
+        current = self.currentIndex()
+        cause = self.cells.why_locked(current.column()) if current.isValid() else ""
+        if cause:
+            self.refused.emit(cause)
+        return bool(cause)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self._explain_lock()
+        super().mouseDoubleClickEvent(event)
+
+    def moveCursor(self, action: QTableView.CursorAction, modifiers: Qt.KeyboardModifier) -> QModelIndex:
+        """Tab passes over cells that cannot be typed in."""
+        index = super().moveCursor(action, modifiers)
+        step = {self.CursorAction.MoveNext: 1, self.CursorAction.MovePrevious: -1}.get(action)
+        if step and index.isValid():
+            width = self.cells.columnCount()
+            first = index.row() * width + index.column()
+            for place in range(first, first + step * width, step):
+                if self.cells.editable(place % width):
+                    return self.cells.index(place // width % self.cells.rowCount(), place % width)
+        return index
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()
@@ -294,8 +245,8 @@ class Sheet(QTableView, HoldsText):
             top = min(
                 (each.top() for each in blocks), default=self.cells.rowCount() if self.cells.grows else 0
             )
-            if outside := self.cells.paste(block, top, min((each.left() for each in blocks), default=0)):
-                self.refused.emit(f"The table has no room for {outside:,} of the pasted cells")
+            if cause := self.cells.paste(block, top, min((each.left() for each in blocks), default=0)):
+                self.refused.emit(cause)
 
     def take_in(self) -> None:
         close_cell(self)
@@ -323,13 +274,14 @@ class Sheet(QTableView, HoldsText):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QTableView.State.EditingState
+        is_typing = bool(event.text()) and event.text().isprintable()
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
             if self.currentIndex().isValid():
                 self.entered_row.emit(self.currentIndex().row())
             self._move_down()
         elif event.key() == Qt.Key.Key_Backspace and self.cells.editable(self.currentIndex().column()):
             self.clear()
-        else:
+        elif not (is_typing and self._explain_lock()):
             super().keyPressEvent(event)
 
     def _move_down(self) -> None:

@@ -20,10 +20,10 @@ from langchange_gui.widgets.questions import (
     file_stem,
     first_lines,
 )
+from langchange_gui.window import starts
 from langchange_gui.window.door import Door
 from langchange_gui.window.waiting import wait_for
 from model import Study, StudyError, disk
-from model.study import edits
 from model.study.files import example, reading
 from model.study.links import MissingTable
 from model.study.saving import write_study
@@ -73,10 +73,16 @@ class Files(QObject):
             _remember(path)
         self._document.open(study, path, as_read, unsaved)
 
-    def new(self) -> bool:
-        if started := self.may_discard():
-            self.adopt(edits.blank())
-        return started
+    def new(self, name: str = starts.EMPTY) -> bool:
+        """Open one of the starts. False if the user cancelled."""
+        if not self.may_discard():
+            return False
+        try:
+            study = wait_for(self._window, self._workspace.runner, "Opening", lambda: starts.start(name))
+        except CancelledError:
+            return False
+        self.adopt(study)
+        return True
 
     def open_example(self, name: str) -> bool:
         """It has no file, so saving it makes a copy."""

@@ -31,7 +31,7 @@ class Languages(QSplitter):
         super().__init__(childrenCollapsible=False)
         self.editor = Editor(workspace)
         self.view = Preview(workspace)
-        self.view.setMaximumHeight(self.fontMetrics().height() * 30)
+        self.view.setMaximumHeight(self.fontMetrics().height() * 36)
         beside = column(self.view, None, spacing=0)
         beside.setStretch(0, 100)
         self.addWidget(self.editor)

@@ -2,26 +2,30 @@
 
 import traceback
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox
 
-from langchange_gui.editor.editor import Editor
 from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Banner, column, holding, message_box
 from langchange_gui.widgets.theme import apply_theme
+from langchange_gui.window import starts
 from langchange_gui.window.door import Door
 from langchange_gui.window.exports import Exports
 from langchange_gui.window.files import Files
-from langchange_gui.window.languages import Languages
 from langchange_gui.window.menus import Menus
 from langchange_gui.window.population import PopulationWorkspace
 from langchange_gui.window.status import Status
 from langchange_gui.window.tables import Tables
 from langchange_gui.window.workspaces import WORKSPACES, Workspaces
 from model import Study
+
+if TYPE_CHECKING:
+    from langchange_gui.editor.editor import Editor
+    from langchange_gui.window.languages import Languages
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 _NOTES_WIDTH = 270
@@ -75,20 +79,22 @@ class MainWindow(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._entitle()
 
-    def _make_languages(self) -> Languages:
+    def _make_languages(self) -> "Languages":
+        from langchange_gui.window.languages import Languages  # on first use, to keep the launch quick
+
         self._languages = Languages(self.workspace)
         self._languages.editor.table_pasted.connect(self.tables.import_clipboard)
         self._languages.restoreState(_stored("languages"))
         return self._languages
 
     @property
-    def languages(self) -> Languages:
-        contents = self.workspaces.contents("languages")
-        assert isinstance(contents, Languages)
-        return contents
+    def languages(self) -> "Languages":
+        self.workspaces.contents("languages")
+        assert self._languages is not None
+        return self._languages
 
     @property
-    def editor(self) -> Editor:
+    def editor(self) -> "Editor":
         return self.languages.editor
 
     def show_editor(self) -> None:
@@ -144,8 +150,22 @@ class MainWindow(QMainWindow):
         if self._languages is not None:
             settings.setValue("languages", self._languages.saveState())
 
-    def new_study(self) -> None:
-        if self.files.new():
+    def choose_start(self) -> None:
+        self.workspace.document.finish_typing()
+        dialog = starts.Starts(self)
+        if dialog.exec():
+            self.new_study(dialog.chosen)
+        dialog.deleteLater()
+
+    def new_study(self, start: str = starts.EMPTY) -> None:
+        before = self.workspace.study
+        if start == starts.FILE:
+            self.tables.import_file()
+        elif start == starts.CLIPBOARD:
+            self.tables.import_clipboard()
+        else:
+            self.files.new(start)
+        if self.workspace.study is not before:
             self.show_editor()
             self.editor.begin()
 

@@ -54,7 +54,7 @@ class Menus(QObject):
         )
 
         menu = bar.addMenu("&File")
-        new = _add(menu, "&New…", window.new_study, Keys.New)
+        new = _add(menu, "&New…", window.choose_start, Keys.New)
         opening = _add(menu, "&Open…", files.open, Keys.Open)
         self._recent = menu.addMenu("Open &Recent")
         self._recent.aboutToShow.connect(self._list_recent)

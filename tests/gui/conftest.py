@@ -1,14 +1,19 @@
 import sys
 
 import pytest
-from PySide6.QtCore import QEvent, QPointF, QSettings, Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 import model
 from langchange_gui.state import recovery
 from langchange_gui.widgets.forms import Control
 from langchange_gui.window.application import SWITCH_INTERVAL
 from langchange_gui.window.main_window import MainWindow
+
+
+def column_of(sheet, column):
+    """By its position or its heading."""
+    return sheet.cells.headings.index(column) if isinstance(column, str) else column
 
 
 class Driver:
@@ -68,7 +73,7 @@ class Driver:
 
     def start_cell(self, sheet, row, column, text):
         """Type in a cell, and leave its editor open."""
-        sheet.select_rows([row], column)
+        sheet.select_rows([row], column_of(sheet, column))
         sheet.edit(sheet.currentIndex())
         editor = sheet.indexWidget(sheet.currentIndex())
         self.qtbot.keyClicks(editor, text)
@@ -76,6 +81,32 @@ class Driver:
 
     def type_cell(self, sheet, row, column, text):
         self.qtbot.keyClick(self.start_cell(sheet, row, column, text), Qt.Key.Key_Return)
+        return self.settle()
+
+    def cell(self, sheet, row, column):
+        return sheet.cells.text(row, column_of(sheet, column))
+
+    def click_cell(self, sheet, row, column, line=0):
+        """`line` counts the alternatives of a tall row."""
+        index = sheet.cells.index(row, column_of(sheet, column))
+        sheet.scrollTo(index)
+        area = sheet.visualRect(index)
+        down = (2 * line + 1) * sheet.verticalHeader().defaultSectionSize() // 2
+        return self.click(sheet.viewport(), QPoint(area.center().x(), area.top() + down))
+
+    def choose(self, sheet, row, column, *entries, line=0):
+        """Click a cell, and then entries of its menu."""
+        self.click_cell(sheet, row, column, line)
+        return self.pick(*entries)
+
+    def pick(self, *entries):
+        """From the menu that is open, through any submenus."""
+        top = menu = QApplication.activePopupWidget()
+        for entry in entries[:-1]:
+            menu = next(each for each in menu.findChildren(QMenu) if each.title().replace("&", "") == entry)
+        action = next(each for each in menu.actions() if each.text().split("\t")[0] == entries[-1])
+        top.hide()
+        action.trigger()
         return self.settle()
 
     def click(self, widget, at=None):
@@ -104,7 +135,7 @@ class Driver:
 
     def paste(self, sheet, text, row, column):
         QApplication.clipboard().setText(text)
-        sheet.select_rows([row], column)
+        sheet.select_rows([row], column_of(sheet, column))
         sheet.paste()
         return self.settle()
 

@@ -87,7 +87,7 @@ def test_a_save_has_the_text_of_every_kind_of_field(app, tmp_path):
         assert app.window.files.save()
         return model.load(app.file)
 
-    app.start_cell(sheet, 0, 2, "sees John")
+    app.start_cell(sheet, 0, "Example", "sees John")
     assert saved().space.sentences[0].example == "sees John"
     app.window.workspaces.go_to("population")
     bars.setCurrentIndex(bars.model().index(0, 1))

@@ -7,7 +7,7 @@ import model
 from model.study import edits
 from tests.studies import study_of
 
-PATTERN, MASKS, EXAMPLE, TAGS, WEIGHT = range(5)
+PATTERN, P, Q, CONDITION, MASKS, GRAMMARS, EXAMPLE, TAGS, WEIGHT = range(9)
 
 
 @pytest.fixture
@@ -27,21 +27,21 @@ def press(page, row, button):
 
 
 def test_a_red_cell_stays_with_its_row(app, page):
-    app.type_cell(page.sheet, 1, WEIGHT, "heavy")
+    app.type_cell(page.sheet, 1, WEIGHT, "2 *")
     press(page, 2, "↑")
-    assert red(page) == [(2, WEIGHT, "heavy")]
+    assert red(page) == [(2, WEIGHT, "2 *")]
     press(page, 0, "Add")
-    assert red(page) == [(3, WEIGHT, "heavy")]
+    assert red(page) == [(3, WEIGHT, "2 *")]
     press(page, 0, "Remove")
     app.type_cell(page.sheet, 2, PATTERN, "renamed")
-    assert red(page) == [(2, WEIGHT, "heavy")]
+    assert red(page) == [(2, WEIGHT, "2 *")]
     for _ in range(4):
         app.document.undo()
-    assert (app.study.space.texts, red(page)) == (("a", "b", "c"), [(1, WEIGHT, "heavy")])
+    assert (app.study.space.texts, red(page)) == (("a", "b", "c"), [(1, WEIGHT, "2 *")])
     press(page, 1, "Remove")
     assert red(page) == []
     app.document.undo()
-    assert red(page) == [(1, WEIGHT, "heavy")]
+    assert red(page) == [(1, WEIGHT, "2 *")]
 
 
 def test_a_red_mask_outlasts_changes_to_the_parameters_on_another_tab(app, page):
@@ -49,9 +49,8 @@ def test_a_red_mask_outlasts_changes_to_the_parameters_on_another_tab(app, page)
     parameters = app.page("parameters")
     press(parameters, 0, "Add")
     press(parameters, 0, "↓")
-    assert red(app.page("sentences")) == [(0, MASKS, "1*0")]
-    page.sheet.select_rows([0])
-    page.pad.more.click()  # the masks are now given in another way
+    assert red(app.page("sentences")) == [(0, MASKS + 1, "1*0")]
+    app.choose(page.sheet, 0, "q", "+q")  # the masks are now given in another way
     assert red(page) == []
 
 
@@ -61,7 +60,7 @@ def test_a_red_tick_stays_with_its_grammar(app, page):
     app.document.edit("Test", lambda study: edits.reorder_parameters(study, [1, 0]))
     assert red(grid) == [(0, 0b10, "maybe")]
     app.document.edit("Test", edits.add_parameter)
-    app.document.edit("Test", lambda study: edits.keep_grammars(study, [2, 1]))
+    app.document.edit("Test", lambda study: edits.keep_grammars(study, [0b100, 0b111]))
     assert red(grid) == [(0, 0, "maybe")]
 
 
@@ -80,13 +79,14 @@ def test_a_red_cell_stays_with_its_communities(app):
 def test_refused_new_rows_all_stay_on_show(app, page):
     app.document.edit("Test", lambda study: edits.keep_grammars(study, [0]))
     grammars = app.page("grammars")
-    app.paste(grammars.sheet, "2\n01\n3\tLatin\n", 1, 0)
+    app.paste(grammars.sheet, "2\n01\n3\tLatin\n", 1, "Bits")
     shown = [
-        [grammars.cells.text(row, column) for column in (0, 1)] for row in range(grammars.cells.rowCount())
+        [grammars.cells.text(row, column) for column in (1, 2)] for row in range(grammars.cells.rowCount())
     ]
     assert shown == [["[00]", ""], ["[01]", ""], ["2", ""], ["3", "Latin"]]
-    app.type_cell(grammars.sheet, 3, 0, "11")
-    assert red(grammars) == [(2, 1, "Latin"), (3, 0, "2")]
+    app.type_cell(grammars.sheet, 3, "Bits", "11")
+    assert red(grammars) == [(3, 1, "2")]
+    assert app.study.space.name(2) == "Latin"
 
 
 def test_a_bad_mask_does_not_change_a_sentence_that_every_grammar_has(app, page):
@@ -116,7 +116,7 @@ def test_a_new_sentence_with_a_bad_mask_is_not_saved_unasked(app, page, tmp_path
 
 
 def test_going_to_mend_a_cell_brings_it_into_view(app, page):
-    app.type_cell(page.sheet, 2, WEIGHT, "heavy")
+    app.type_cell(page.sheet, 2, WEIGHT, "2 *")
     page.search.setText("a")
     app.type("learner.examples", "8")
     assert list(page.cells.rows) == [0]
@@ -124,7 +124,7 @@ def test_going_to_mend_a_cell_brings_it_into_view(app, page):
     app.window.workspaces.go_to("population")
     assert not app.window.close()
     current = page.sheet.currentIndex()
-    assert (page.isVisible(), current.data(), current.row()) == (True, "heavy", 2)
+    assert (page.isVisible(), current.data(), current.row()) == (True, "2 *", 2)
 
 
 def test_a_cell_being_typed_goes_into_its_own_row_when_that_is_moved(app, page):

@@ -1,0 +1,80 @@
+"""The menu of a parameter's values, under a cell of the sentence sheet."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from langchange_gui.editor.alternatives import Choice
+from model.space.parameters import Parameter
+
+_FEW = 4  # values, whose negations and alternatives need no submenu
+_MOST = 40  # values that are listed; the others are typed
+Choices = list[Choice | None]  # one for each of a sentence's alternatives
+
+
+def plain(text: str) -> str:
+    """Users' text for a menu, which would take & to mark a key."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+class ChoiceMenu(QMenu):
+    """`choices` are the cell's own, a line each. `line` was clicked; without one, each has a submenu."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        parameter: Parameter,
+        choices: Sequence[Choice | None],
+        line: int | None,
+        choose: Callable[[Choices], None],
+    ) -> None:
+        super().__init__(parent)
+        self._parameter = parameter
+        self._choices = list(choices) or [None]
+        self._choose = choose
+        self._values = range(min(parameter.count, _MOST))
+        self.aboutToHide.connect(self.deleteLater)
+        if line is None and len(self._choices) > 1:
+            for k in range(len(self._choices)):
+                self._offer_line(self.addMenu(f"Alternative &{k + 1}"), k)
+        else:
+            self._offer_line(self, line or 0)
+
+    def offer_alternatives(self, choices: Sequence[Choice | None]) -> None:
+        """Add entries that give the sentence one more way of being had, after these."""
+        self.addSeparator()
+        menu = self.addMenu("Or else, as an alternative")
+        for value in self._values:
+            chosen = [*choices, Choice((value,))]
+            menu.addAction(f"or {self._name(value)}", partial(self._choose, chosen))
+
+    def _offer_line(self, menu: QMenu, line: int) -> None:
+        self._offer(menu, "any", line, None)
+        for value in self._values:
+            gloss = self._parameter.gloss_of(value)
+            text = self._name(value) + (f"\t{plain(gloss[:60])}" if gloss else "")
+            self._offer(menu, text, line, Choice((value,)))
+        if self._parameter.count == 2:
+            return
+        menu.addSeparator()
+        negations = menu if self._parameter.count <= _FEW else menu.addMenu("All but")
+        for value in self._values:
+            self._offer(negations, f"not {self._name(value)}", line, Choice((value,), negated=True))
+        own = self._choices[line]
+        if own is not None and not own.negated and self._parameter.count > 3:
+            more = menu.addMenu("Also")
+            for value in sorted(set(self._values) - set(own.values)):
+                self._offer(more, self._name(value), line, Choice(tuple(sorted([*own.values, value]))))
+
+    def _offer(self, menu: QMenu, text: str, line: int, choice: Choice | None) -> None:
+        chosen = self._choices.copy()
+        chosen[line] = choice
+        action = menu.addAction(text, partial(self._choose, chosen))
+        action.setCheckable(True)
+        action.setChecked(choice == self._choices[line])
+        if action.isChecked():
+            menu.setActiveAction(action)
+
+    def _name(self, value: int) -> str:
+        return plain(self._parameter.short(value))
