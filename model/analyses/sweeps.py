@@ -25,6 +25,7 @@ from model.study.changes import mix_entries
 from model.study.overrides import with_values
 from model.study.paths import Setting, describe, find, keys_of
 from model.study.phases import overridden, refuse_replaced, replacing_event
+from model.study.rates import deficit
 from model.study.society import Population
 from model.study.sweeps import Varied
 from model.work import Progress, Work, finish, staged
@@ -68,7 +69,10 @@ class Grid:
         return product(*self.values)
 
     def is_possible(self, point: Sequence[Any]) -> bool:
-        """Two shares of one mix may add up to more than all of it."""
+        """Two shares of one mix may add up to more than all of it, and so may two rates, as in 1 - a - b."""
+        several_rates = sum(each.keys[0] == "rates" for each in self.settings) > 1
+        if several_rates and deficit(self.study, zip(self.paths, point, strict=True)) is not None:
+            return False
         if not any(each.is_share for each in self.settings):
             return True
         entries = mix_entries(self.study, zip(self.paths, point, strict=True))
@@ -137,7 +141,7 @@ class Grid:
 class Swept:
     grid: Grid
     runs: Sequence[Floats | None]  # for each point (generations + 1, grammars); None if not run
-    silent: int = 0  # points left out: nobody speaks, or the shares cannot add up to 1
+    silent: int = 0  # points left out: nobody speaks, shares cannot add up to 1, or a weight is negative
 
 
 def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None) -> Work[Swept]:

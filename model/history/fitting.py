@@ -13,6 +13,7 @@ from model.history.observations import Observations
 from model.history.prediction import covering_run, first_year, generations_for, predicted
 from model.history.unknowns import Unknown, check_free, overshoot
 from model.input import Silence
+from model.space.formulas import Unusable
 from model.study import Study, setting, with_setting
 from model.study.overrides import with_values
 from model.work import Progress, Work, finish
@@ -90,7 +91,7 @@ class StudyFit:
             varied = with_values(self.study, self.study.history.free, values)
             try:
                 shares = predicted(varied, finish(covering_run(varied, self.data)), self.data)
-            except Silence:
+            except (Silence, Unusable):
                 if not self.unknowns:
                     raise
                 shares = np.full(len(self.data), np.nan)

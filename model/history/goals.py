@@ -10,6 +10,7 @@ from model.arrays import Floats
 from model.history.unknowns import Unknown
 from model.input import Silence
 from model.population import evolve
+from model.space.formulas import Unusable
 from model.study import Study, with_setting
 from model.study.overrides import with_values
 from model.study.paths import describe
@@ -41,7 +42,7 @@ def work_backward(study: Study) -> Work[Reach]:
     def share(value: float) -> float:
         try:
             run = finish(evolve(with_values(study, [goal.setting], [value])))
-        except Silence:
+        except (Silence, Unusable):
             return np.nan
         return float(observables.measured(run, observed(study))[-1])
 

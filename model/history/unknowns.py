@@ -9,13 +9,13 @@ import numpy as np
 from model.errors import StudyError, at, spell
 from model.history.observations import Observations
 from model.history.prediction import first_year
-from model.settings import AMOUNT
 from model.settings.traits import Flag
 from model.study import Study
 from model.study.changes import mix_entries
 from model.study.numeric import bounds_around, required_range
 from model.study.paths import describe
 from model.study.phases import refuse_replaced
+from model.study.rates import deficit
 
 _BEND = 6.0
 _REACH = 1000  # how many times its present value a weight may become
@@ -40,7 +40,8 @@ class Unknown:
         setting = describe(study, path)
         limits = required_range(setting)
         refuse_replaced(study, path)
-        low, high = bounds_around(setting, reach if limits is AMOUNT else min(reach, 10))
+        is_amount = limits.scale == "linear" and not limits.whole and limits.low == 0
+        low, high = bounds_around(setting, reach if is_amount else min(reach, 10))
         if path == "history.first_year" and data is not None:
             span, now = max(float(np.ptp(data.years)), 50), first_year(study, data)
             low, high = min(now, data.years.min() - span), max(now, data.years.max())
@@ -51,7 +52,7 @@ class Unknown:
                 raise StudyError("the lower bound must be below the upper")
         if limits.scale == "log" and low > 0:
             return cls(path, low, high, "log", limits.whole)
-        if limits.scale == "percent":
+        if limits.scale == "percent" or (limits.low, limits.high) == (0, 1):
             return cls(path, low, high, "ends", limits.whole)
         if low == 0:  # however far the bound, the usual values keep their share of the scale
             bend = _BEND + max(0.0, math.log(high / limits.usual_ends[1]))
@@ -78,10 +79,10 @@ class Unknown:
 
 
 def overshoot(study: Study, paths: Sequence[str], values: Sequence[float]) -> float:
-    """By how much free shares of one mix add up to more than all of it."""
-    return sum(
-        max(sum(own.values()) - 1, 0) for own in mix_entries(study, zip(paths, values, strict=True)).values()
-    )
+    """By how much free shares of one mix add up to more than all of it, or rates take weights below zero."""
+    changes = list(zip(paths, values, strict=True))
+    shares = sum(max(sum(own.values()) - 1, 0) for own in mix_entries(study, changes).values())
+    return shares + (deficit(study, changes) or 0)
 
 
 def check_free(study: Study) -> None:

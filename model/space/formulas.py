@@ -22,6 +22,17 @@ LONGEST = 1000  # characters
 _NAME = re.compile(r"[^\W\d][\w\u0300-\u036f]*(?:[- ][^\W\d][\w\u0300-\u036f]*)*")
 
 
+class Unusable(StudyError):
+    """At some rates, a formula's value is no weight."""
+
+    def __init__(self, cause: str, deficit: float) -> None:
+        super().__init__(cause)
+        self.deficit = deficit  # how far below zero it is
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Unusable, (self.cause, self.deficit), self.__dict__
+
+
 def check_name(name: str) -> None:
     """Raise StudyError unless a formula could use a rate of this name."""
     if not _NAME.fullmatch(name):
@@ -53,20 +64,21 @@ def check(formula: str, known: Collection[str]) -> None:
 
 
 def value(weight: Weight, rates: Mapping[str, float]) -> float:
-    """A weight as a number. Raises StudyError if a formula is negative or has no value at these rates."""
+    """A weight as a number. Raises Unusable if a formula is negative or has no value at these rates."""
     if not isinstance(weight, str):
         return weight
     check(weight, rates)
     try:
         result = _evaluated(_tree(weight, rates), rates)
     except ZeroDivisionError:
-        fault = "divides by zero"
+        fault, deficit = "divides by zero", 0.0
     else:
         if 0 <= result <= sys.float_info.max:
             return float(result)
         fault = "is below zero" if result < 0 else "is too large"
+        deficit = float(min(max(-result, 0), 10**12))
     where = " and ".join(f"{name} = {rates[name]:g}" for name in names(weight, rates))
-    raise StudyError(f"the weight {quoted(weight)} {fault}" + (where and f" when {where}"))
+    raise Unusable(f"the weight {quoted(weight)} {fault}" + (where and f" when {where}"), deficit)
 
 
 def substituted(formula: str, known: Collection[str], new: Mapping[str, str]) -> str:

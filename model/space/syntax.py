@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from model.errors import StudyError, quoted
 
@@ -45,6 +45,10 @@ class TextError(StudyError):
     def __init__(self, fault: str, line: int, column: int) -> None:
         super().__init__(f"line {line}, column {column}: {fault}")
         self.fault, self.line, self.column = fault, line, column
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can come back from another process."""
+        return TextError, (self.fault, self.line, self.column), self.__dict__
 
 
 def error_at(token: "Token", fault: str) -> TextError:

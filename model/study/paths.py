@@ -123,8 +123,19 @@ class Setting:
     @property
     def range(self) -> Range | None:
         """The numbers that it admits, or None if it is not a number."""
+        if (meant := self._meant) and (setting := declared(self.study, meant)):
+            return setting.range
         bounded = self.levels[-2].declaration.trait(Bounded) if len(self.levels) > 1 else None
         return bounded.range(self.study, self.keys) if bounded else self.declaration.range
+
+    @property
+    def _meant(self) -> tuple[str, ...]:
+        """For an event's value, or a part of that, the keys of the setting that it is for."""
+        keys = self.keys
+        if keys[0] != "events" or keys[2:3] != ("value",) or self.levels[1].value is None:
+            return ()
+        target = keys_of(part_of(self.levels[1].value, "path"))
+        return () if target[0] == "events" else (*target, *keys[3:])
 
     @property
     def roles(self) -> set[Role]:
@@ -165,9 +176,8 @@ class Setting:
     def title(self) -> str:
         """Its name anywhere else, in the linguist's words."""
         keys = self.keys
-        if keys[0] == "events" and keys[2:3] == ("value",) and keys[3:]:
-            meant = (*keys_of(self.levels[1].value.path), *keys[3:])
-            return f"{title_of(self.study, meant)}, in the event “{keys[1]}”"
+        if self._meant and keys[3:]:
+            return f"{title_of(self.study, self._meant)}, in the event “{keys[1]}”"
         if named := self.declaration.trait(Called) or self._entries:
             entries = [level for level in self.levels if level.declaration.info is None]
             names = [_name_of(self.study.space, level) for level in entries]

@@ -1,14 +1,15 @@
 """Named rates: where a study uses them, and the values that they can take."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from frozendict import frozendict
 
-from model.errors import StudyError, at
+from model.errors import at
 from model.settings import Range
 from model.space import formulas
+from model.study.paths import Path, keys_of
 from model.study.renaming import Renaming, renamed
 from model.work import cached
 
@@ -84,13 +85,27 @@ def _room(own: tuple[str, ...], name: str, others: Mapping[str, float]) -> tuple
     return min(low for low, _ in found), max(highs)
 
 
-def _is_usable(own: tuple[str, ...], rates: Mapping[str, float]) -> bool:
-    try:
-        for formula in own:
+def deficit(study: "Study", changes: Iterable[tuple[Path, Any]]) -> float | None:
+    """How far below zero these changes to the rates would take the weights; None if all would be usable."""
+    given = {keys[1]: value for path, value in changes if (keys := keys_of(path))[:-1] == ("rates",)}
+    if not given or not all(isinstance(value, int | float) for value in given.values()):
+        return None
+    own = (each for each in formulas_of(study) if given.keys() & set(formulas.names(each, study.rates)))
+    return _deficit(own, {**study.rates, **given})
+
+
+def _deficit(own: Iterable[str], rates: Mapping[str, float]) -> float | None:
+    deficits = []
+    for formula in own:
+        try:
             formulas.value(formula, rates)
-    except StudyError:
-        return False
-    return True
+        except formulas.Unusable as fault:
+            deficits.append(fault.deficit)
+    return sum(deficits) if deficits else None
+
+
+def _is_usable(own: tuple[str, ...], rates: Mapping[str, float]) -> bool:
+    return _deficit(own, rates) is None
 
 
 def _edge(own: tuple[str, ...], name: str, others: Mapping[str, float], start: float, end: float) -> float:

@@ -72,7 +72,10 @@ compare = { first = "G_a", second = "G_b" }
 learner = { target = "G_a", parameter = "1*" }
 """
 # Where the space is read from, and what its parts are called. Tests of tables and of edits cover these.
-NOT_SETTINGS = r"link|space\.(builtin|file|rules|parameters|exclude|names|glosses|grammars|sentences\.\w+\.(text|tags))|learner\.kind"
+NOT_SETTINGS = (
+    r"link|learner\.kind|space\.(builtin|file|rules|parameters|exclude|names|glosses|grammars)"
+    r"|space\.sentences\.\w+\.(text|tags)"
+)
 SPECIAL = {
     "learner_defaults": [{"kind": "triggering", "start": {"G_a": 1, "G_b": 4}}],
     "events.E_e.path": "learner.start",

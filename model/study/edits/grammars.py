@@ -44,9 +44,9 @@ def gloss_grammars(study: Study, glosses: Mapping[int, str]) -> Study:
 def keep_grammars(study: Study, positions: Sequence[int]) -> Study:
     """Remove or reorder: only these grammars remain, in this order."""
     space = study.space
-    is_plain = space.listed is None and not space.rules and not space.exclude
-    if space.has_only_names and is_plain and len(positions) > 1:
-        return set_values(study, 0, [space.parameters[0].values[g] for g in positions])
+    if space.has_only_names and not space.rules and not space.exclude and len(positions) > 1:
+        names = [space.parameters[0].values[space.values[g, 0]] for g in positions]
+        return allow_every_grammar(set_values(study, 0, names))
     return _with_listed(study, tuple(space.settings[list(positions)].tolist()))
 
 
