@@ -16,8 +16,9 @@ DOCS = _PACKAGE / "docs" if (_PACKAGE / "docs").is_dir() else _PACKAGE.parent / 
 PAGES = (
     "tutorial",
     "window",
-    "model",
+    "theories",
     "rules",
+    "model",
     "analyses",
     "history",
     "study-file",

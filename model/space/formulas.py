@@ -76,7 +76,7 @@ def value(weight: Weight, rates: Mapping[str, float]) -> float:
         if 0 <= result <= sys.float_info.max:
             return float(result)
         fault = "is below zero" if result < 0 else "is too large"
-        deficit = float(min(max(-result, 0), 10**12))
+        deficit = float(min(-result, Fraction(10**12))) if result < 0 else 0.0
     where = " and ".join(f"{name} = {rates[name]:g}" for name in names(weight, rates))
     raise Unusable(f"the weight {quoted(weight)} {fault}" + (where and f" when {where}"), deficit)
 

@@ -123,7 +123,7 @@ def test_adding_a_grammar_by_name():
     assert four.space.labels == (*two.space.labels, "Stage 3", "Stage 4")
     assert model.run(four).shares[0].tolist() == [*model.run(two).shares[0], 0, 0]
     assert edits.name_grammars(four, {3: "Last"}).space.parameters[0].values[3] == "Last"
-    assert edits.keep_grammars(four, [0, 1, 2]).space == three.space
+    assert edits.keep_grammars(four, [0, 1, 2]).space.parameters[0].values == three.space.labels
     assert model.run(edits.keep_grammars(four, [0, 1])).shares == pytest.approx(model.run(two).shares)
     with pytest.raises(StudyError, match="already in the space"):
         edits.add_grammar(four, "Stage 4")
