@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from model import limits
-from model.arrays import Bools, Ints
+from model.arrays import Ints
+from model.space.grammars import Grammars
+from model.work import cached
 
 
 class Layout(NamedTuple):
@@ -21,8 +23,10 @@ class Layout(NamedTuple):
     has_gaps: bool  # whether some combination of values is no grammar
 
 
-def layout_of(values: Ints, applies: Bools, counts: Ints) -> Layout:
-    """For grammars with these values (grammars, parameters), of parameters with so many values each."""
+@cached(4)
+def layout_of(grammars: Grammars) -> Layout:
+    """The columns of these grammars' values."""
+    values, applies, counts = grammars.values, grammars.applies, grammars.counts
     size, width = values.shape
     bounds = np.concatenate([[0], np.cumsum(counts)]).astype(np.int64)
     columns = np.where(applies, bounds[:-1] + values, bounds[-1] + np.arange(width))
@@ -45,22 +49,24 @@ def packed_switches(values: Ints) -> tuple[Ints, Ints]:
     return packed, positions
 
 
-def decision_tree(values: Ints, applies: Bools, counts: Ints) -> Ints:
+@cached(2)
+def decision_tree(grammars: Grammars) -> Ints:
     """A table that finds a grammar from its values: from `place = 0`, take `place = tree[place + value]`
     for each parameter in turn.
 
     That ends at the grammar, or meets -1 if there is none. Where a parameter does not apply,
     all its values lead the same way.
     """
+    values, applies, counts = grammars.values, grammars.applies, grammars.counts
     size, width = values.shape
     levels, length = [], 0
     nodes = np.zeros(size, np.int64)  # for each grammar, the node that it has come to in this level
-    for p, count in enumerate(counts.tolist()):
+    for p, count in enumerate(counts):
         node_count = int(nodes.max()) + 1
         length += node_count * count
-        limits.afford(limits.Cost(numbers=length), {"grammars": size, "values": int(counts.sum())})
+        limits.afford(limits.Cost(numbers=length), {"grammars": size, "values": sum(counts)})
         children = np.unique(nodes * count + values[:, p], return_inverse=True)[1]
-        places = np.arange(size) if p == width - 1 else length + children * int(counts[p + 1])
+        places = np.arange(size) if p == width - 1 else length + children * counts[p + 1]
         level = np.full((node_count, count), -1, np.int32)
         level[nodes, values[:, p]] = places
         idle = ~applies[:, p]

@@ -49,7 +49,7 @@ class PerParameter(Learner):
     def exact(self, space: Space, sources: Sources) -> Exact:
         from model.learners.parameter_limit import MeanFlowRest
 
-        layout = _layout(space)
+        layout = layout_of(space.grammars)
         if _is_a_list_of_grammars(layout):
             return LeastFailing(space, sources) if self.reward_only else InverseFailing(space, sources)
         with at("learner", "examples"):
@@ -58,7 +58,7 @@ class PerParameter(Learner):
         return MeanFlowRest(space, sources, layout, penalises=not self.reward_only)
 
     def exact_cost(self, space: Space) -> limits.Cost:
-        counting, layout = super().exact_cost(space), _layout(space)
+        counting, layout = super().exact_cost(space), layout_of(space.grammars)
         if _is_a_list_of_grammars(layout):
             return counting
         step = space.size * space.width**2 + (int(layout.bounds[-1]) - space.width) ** 3
@@ -74,43 +74,41 @@ class PerParameter(Learner):
 
     def first_guess(self, space: Space) -> Floats:
         """Equal weights favour a grammar in which fewer parameters apply."""
-        layout = _layout(space)
+        layout = layout_of(space.grammars)
         products = _equal_weights(layout)[layout.columns].prod(axis=1)
         return np.asarray(products / products.sum())
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
         from model.simd import WIDTH
 
-        layout = _layout(space)
+        layout = layout_of(space.grammars)
         state = np.full(WIDTH, 0.5) if _has_plain_switches(layout) else _equal_weights(layout)
         return np.tile(state, (len(chance), 1))
 
     def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
         from model.learners.parameter_kernels import set_switches, set_values
 
-        layout, penalises = _layout(space), not self.reward_only
+        layout, penalises = layout_of(space.grammars), not self.reward_only
         if _has_plain_switches(layout):
             packed, positions = packed_switches(space.values)
             return lambda cohort, steps: set_switches(
                 cohort, steps, self.rate, penalises, layout.columns, packed, positions
             )
-        tree = decision_tree(space.values, np.ones(space.values.shape, bool), np.full(space.width, 2))
+        tree = decision_tree(space.grammars)
         return lambda cohort, steps: set_values(cohort, steps, self.rate, penalises, layout, tree)
 
     def value_weights(self, space: Space, states: Floats) -> Floats:
         """The weights that these children hold, as rows of the space's Layout."""
         from model.learners.parameter_kernels import switch_weights
 
-        return switch_weights(states, space.width) if _has_plain_switches(_layout(space)) else states
+        return (
+            switch_weights(states, space.width) if _has_plain_switches(layout_of(space.grammars)) else states
+        )
 
     def weights(self, space: Space, states: Floats) -> Floats:
         from model.learners.parameter_kernels import grammar_chances
 
-        return grammar_chances(_layout(space).columns, self.value_weights(space, states))
-
-
-def _layout(space: Space) -> Layout:
-    return layout_of(space.values, np.ones(space.values.shape, bool), np.full(space.width, 2))
+        return grammar_chances(layout_of(space.grammars).columns, self.value_weights(space, states))
 
 
 def _equal_weights(layout: Layout) -> Floats:

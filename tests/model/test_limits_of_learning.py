@@ -152,7 +152,7 @@ def test_a_change_of_learner_brings_its_own_maturity_unless_one_is_given(old, ne
 
 def test_rounding_does_not_choose_between_twin_parameters():
     study = study_of(random_document(4, 3, 181, grammars=9) | {"learner": {"kind": "per-parameter"}})
-    weights = dict(zip(study.space.labels, model.run(study).shares[1], strict=True))
+    weights = dict(zip(study.space.headings, model.run(study).shares[1], strict=True))
     assert 0.2 < weights["[1101]"] == pytest.approx(weights["[1110]"])
 
 
