@@ -27,6 +27,7 @@ from model.study.paths import keys_of
 from model.work import finish
 
 _STUDY = "a study file, or the name of a bundled example"
+_EVERY_TARGET = ("learnability", "equivalents", "supersets", "overall")  # tables, unless one is asked for
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -153,7 +154,7 @@ def _command(options: argparse.Namespace, name: str) -> None:
 def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:
     """The study with a command's own options written into it."""
     changes: list[tuple[str, object]] = []
-    if "target" in options and (options.target or options.table in ("learnability", "equivalents")):
+    if "target" in options and (options.target or options.table in _EVERY_TARGET):
         changes += [
             ("view.learner.target", options.target),
             ("view.learner.only_target", bool(options.target)),

@@ -148,7 +148,7 @@ def test_a_learner_that_cannot_learn_one_language_is_explained_by_every_command(
             in capsys.readouterr().err
         )
     assert (
-        "cues for [0] are 2% of its speech"
+        "cues for −V-to-T are 2% of its speech"
         in report(model.with_setting(rare_triggers(kind="cue"), "population.start", "0")).cautions[0].message
     )
 

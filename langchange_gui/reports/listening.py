@@ -1,15 +1,19 @@
 """What the children of the learner view hear."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+import numpy as np
 
 from langchange_gui.charts.marks import percent
 from model import Study
-from model.analyses.learnability import goal_of
 from model.analyses.pupils import Pupils, pupils_of_generation, pupils_of_target
-from model.arrays import Bools
+from model.analyses.success import goal_of
+from model.arrays import Bools, Floats
 from model.study.paths import describe
 from model.study.phases import in_force
-from model.work import Work
+from model.study.view import Success
+from model.work import Progress, Work
 
 
 class Listening(NamedTuple):
@@ -19,6 +23,14 @@ class Listening(NamedTuple):
     goal: Bools
     is_pure: bool  # whether the target is all that is heard
     words: str
+
+    def mean(self, of_input: Callable[[Floats], Floats]) -> Work[Floats]:
+        """Over all the children. Learning is not linear, so their inputs must not be averaged instead."""
+        total: Floats | float = 0.0
+        for k, group in enumerate(self.groups):
+            total = total + group.share * of_input(group.heard)
+            yield Progress((k + 1) / len(self.groups))
+        return np.asarray(total)
 
     def narrowed(self, group: Pupils) -> "Listening":
         """For a view of a single child, who belongs to one group."""
@@ -35,9 +47,21 @@ def target_of(study: Study) -> int:
     return study.space.grammar(describe(study, "view.learner.target").effective)
 
 
-def listening(study: Study, equivalents: bool | None = None) -> Work[Listening]:
+def goal_in_words(target: str, success: Success) -> str:
+    """What counts as success, given what to call the target."""
+    others = {"target": "", "equivalents": " or an equivalent", "supersets": ", an equivalent or a superset"}
+    return target + others[success]
+
+
+def wait_in_words(mean: float) -> str:
+    """A mean number of sentences."""
+    return f"{mean:,.0f} sentences" if mean >= 99.95 else f"{mean:.1f} sentences"
+
+
+def listening(study: Study, success: Success = "target") -> Work[Listening]:
+    """The children that the Learner view asks about, and what they hear."""
     view, space, target = study.view.learner, study.space, target_of(study)
-    goal = goal_of(space, target, view.equivalents if equivalents is None else equivalents)
+    goal = goal_of(space, target, success)
     if view.hears == "target":
         settings = in_force(study, 0)
         groups = [pupils_of_target(settings, target)]

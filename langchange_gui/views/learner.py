@@ -7,20 +7,21 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from langchange_gui.reports import Report, chain, children, learnability
+from langchange_gui.reports import Report, chain, learnability, life, parameter_moves
 from langchange_gui.reports.catalogue import LEARNER_SHOWS
 from langchange_gui.reports.listening import target_of
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets import numbers
 from langchange_gui.widgets.basics import Flow, Picker, button, holding, label, row
-from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.forms import Choice, control
 from langchange_gui.widgets.settings import MenuButton, add_ticks
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Study, StudyError
 from model.analyses.children import rivals
 from model.learners import Memoryless
 from model.settings import SHARE
+from model.study.paths import describe
 from model.study.phases import in_force
 
 _PATH = ("view", "learner")
@@ -31,6 +32,15 @@ def _has_teachers(study: Study) -> bool:
     with suppress(StudyError):  # the banner says what is wrong with the events
         return in_force(study, study.view.learner.generation).population.learns_from == "teacher"
     return False
+
+
+class SuccessChoice(Choice):
+    """Until something is chosen, it shows what the view on show counts."""
+
+    @property
+    def value(self) -> str:
+        view = self.workspace.study.view.learner
+        return view.counted(simulated=view.show in _SIMULATED)
 
 
 class LearnerTab(View):
@@ -57,12 +67,13 @@ class LearnerTab(View):
             for text, by in (("Back", -1), ("Next sentence", 1), ("Next change", 0))
         ]
 
-        names = "show hears generation measure equivalents confidence child children cutoff threshold"
+        names = "show hears generation measure confidence child children cutoff threshold"
         self._options: dict[str, QWidget] = {
             name: control(workspace, *_PATH, name, compact=True) for name in names.split()
         }
         self._options |= {
             "target": self.target,
+            "success": SuccessChoice(workspace, describe(workspace.study, (*_PATH, "success"))),
             "community": self.community,
             "teacher": self.teacher,
             "parameter": self.parameter,
@@ -80,6 +91,7 @@ class LearnerTab(View):
                 "community",
                 "teacher",
                 "target",
+                "success",
                 "parameter",
                 "rivals",
             )
@@ -103,7 +115,7 @@ class LearnerTab(View):
             "community": show != "learnability" and not pure and bool(study.communities),
             "teacher": show != "learnability" and not pure and _has_teachers(study),
             "measure": show == "learnability",
-            "equivalents": show == "learnability" or (show == "curves" and pure),
+            "success": show in ("learnability", *_SIMULATED) or (show == "curves" and pure),
             "confidence": show == "curves" and pure,
             "parameter": show == "flow",
             "frequencies": show == "children" and pure and study.space.size == 2,
@@ -117,7 +129,7 @@ class LearnerTab(View):
         names = list(study.communities)
         chosen = names.index(view.community) + 1 if view.community in names else 0
         self.community.offer(["All communities", *names], chosen)
-        self.parameter.show_choice(study.space, learnability.explained_value(study))
+        self.parameter.show_choice(study.space, study.space.with_value(*parameter_moves.explained(study)))
         self.frequencies.show_text(", ".join(numbers.spell(each, SHARE) for each in view.frequencies))
 
     def request(self) -> Request:
@@ -125,7 +137,7 @@ class LearnerTab(View):
         work: dict[str, Callable[[], Any]] = {
             "graph": partial(chain.graph, study, self.selected),
             "matrix": partial(chain.matrix, study, self.selected),
-            "life": partial(children.life, study, self.step),
+            "life": partial(life.life, study, self.step),
         }
         show = study.view.learner.show
         return (study, self.selected, self.step), work.get(show, partial(LEARNER_SHOWS[show], study))
@@ -156,7 +168,7 @@ class LearnerTab(View):
         if (
             self.job.result
             and self.workspace.study.view.learner.show == "life"
-            and isinstance(self.job.result.source, children.Span)
+            and isinstance(self.job.result.source, life.Span)
         ):
             length, changes = self.job.result.source
             step = min(self.step, length)

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model import limits, observables
+from model import limits
 from model.analyses.learnability import memoryless
 from model.analyses.pupils import Pupils
 from model.arrays import Bools, Floats, Ints, normalised
 from model.learners import KINDS, Learner
 from model.population.cost import operations_per_sentence
+from model.space import Space
 from model.study import Study
 from model.study.kinds import with_kind
 from model.work import Progress, Work, staged
@@ -33,7 +34,18 @@ class Lives:
     times: Ints
     paths: Floats  # (times, children): the weight on the goal
     converged: Ints  # the sentences that each child heard before it first did, or -1
-    parameters: Floats  # (children, parameters): the weight on 1 at the end
+    ends: Floats  # (grammars,): the children's mean weights at the end
+
+    @property
+    def mean_wait(self) -> float | None:
+        """The mean number of sentences among the children who converge; None if none do."""
+        waits = self.converged[self.converged >= 0]
+        return float(waits.mean()) if len(waits) else None
+
+    def errors(self, space: Space, target: int) -> Floats:
+        """For each parameter, the mean weight on values other than the target's; NaN if it does not apply."""
+        astray = self.ends @ (space.values != space.values[target])
+        return np.where(space.grammars.applies[target], astray, np.nan)
 
     def quantile(self, part: float) -> int | None:
         """The sentences within which this part of all the children converge; None if too few ever do."""
@@ -64,7 +76,7 @@ def lives(
         times,
         np.hstack([part.paths for part in parts])[:, back],
         np.concatenate([part.converged for part in parts])[back],
-        np.vstack([part.parameters for part in parts])[back],
+        np.average([part.ends for part in parts], axis=0, weights=[len(part.converged) for part in parts]),
     )
 
 
@@ -86,13 +98,14 @@ def _lives(
         weights = learner.weights(space, cohort.states)
         paths.append(weights[:, goal].sum(axis=1))
         yield Progress((k + 1) / len(times))
-    return Lives(times, np.array(paths), cohort.converged, observables.parameter_shares(space, weights))
+    return Lives(times, np.array(paths), cohort.converged, weights.mean(axis=0))
 
 
 class Moment(NamedTuple):
     grammar: int  # held on hearing the sentence
     sentence: int
-    tried: int | None  # the grammar itself, if the flip leads out of the space
+    parsed: bool
+    tried: int | None  # the grammar itself, if the change leads to no other
     after: int
 
 
@@ -100,11 +113,13 @@ def life(study: Study, heard: Floats, child: int, length: int) -> list[Moment]:
     """One memoryless child, sentence by sentence."""
     from model.learners.cohort import Nursery
 
-    nursery = Nursery(memoryless(study), study.space, heard)
+    nursery, languages = Nursery(memoryless(study), study.space, heard), study.space.languages
     cohort, moments = nursery.born((study.seed,), range(child, child + 1)), []
     for age in range(1, length + 1):
         before = int(cohort.states[0, 0])
         cohort = nursery.raised(cohort, age)
         after, sentence, tried = map(int, cohort.states[0])
-        moments.append(Moment(before, int(nursery.spoken[sentence]), None if tried < 0 else tried, after))
+        sentence = int(nursery.spoken[sentence])
+        parsed = bool(languages.by_class[languages.classes[sentence], before])
+        moments.append(Moment(before, sentence, parsed, None if tried < 0 else tried, after))
     return moments

@@ -29,16 +29,27 @@ def contrast(study: Study, first: int, second: int) -> Contrast:
 def triggers(space: Space) -> dict[tuple[int, int], Ints]:
     """By parameter and value, the unambiguous triggers: sentences that only grammars with that value have.
 
-    A parameter that has one value throughout the space needs no trigger, and has none.
+    A grammar to which the parameter does not apply counts as having no value of it. A parameter that has
+    one value throughout the space needs no trigger, and has none. A switch's value 1 comes first.
     """
-    matrix = space.languages.by_sentence
-    parsed = np.flatnonzero(np.diff(matrix.indptr))
-    settings, firsts = space.settings.astype(np.uint32)[matrix.indices], matrix.indptr[parsed]
-    always, ever = np.bitwise_and.reduceat(settings, firsts), np.bitwise_or.reduceat(settings, firsts)
-    varying = np.bitwise_or.reduce(space.settings) & ~np.bitwise_and.reduce(space.settings)
-    found = {}
-    for parameter in range(space.width):
-        bit = 1 << space.width - 1 - parameter
-        for value, agreed in ((1, always), (0, ~ever)):
-            found[parameter, value] = parsed[agreed & bit & varying > 0]
+    found: dict[tuple[int, int], Ints] = {}
+    for p, parameter in enumerate(space.parameters):
+        shown = _value_shown(space, p)[space.languages.classes]
+        order = np.argsort(shown, kind="stable")
+        bounds = np.searchsorted(shown[order], np.arange(parameter.count + 1))
+        for value in (1, 0) if parameter.is_switch else range(parameter.count):
+            found[p, value] = order[bounds[value] : bounds[value + 1]]
     return found
+
+
+def _value_shown(space: Space, parameter: int) -> Ints:
+    """For each class of sentences, the value that all its grammars have, or -1."""
+    matrix, applies = space.languages.by_class, space.grammars.applies[:, parameter]
+    values = np.where(applies, space.values[:, parameter], -1).astype(np.int32)
+    shown = np.full(matrix.shape[0], -1, np.int32)
+    if len(np.unique(values[applies])) > 1:
+        parsed = np.flatnonzero(np.diff(matrix.indptr))
+        held, firsts = values[matrix.indices], matrix.indptr[parsed]
+        least, most = np.minimum.reduceat(held, firsts), np.maximum.reduceat(held, firsts)
+        shown[parsed] = np.where(least == most, least, -1)
+    return shown

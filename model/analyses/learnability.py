@@ -7,13 +7,14 @@ import numpy as np
 
 from model import limits
 from model.analyses.pupils import pupils_of_target
+from model.analyses.success import goal_of
 from model.arrays import Bools, Floats, Ints
 from model.errors import StudyError
 from model.learners import Memoryless
 from model.markov import Chains, after_steps, hitting, long_run, visits
 from model.markov.limit import structure
-from model.space import Space
 from model.study import Study
+from model.study.view import Success
 from model.work import Progress, Work, checkpoint
 
 
@@ -31,33 +32,38 @@ def target_speech(study: Study, target: int) -> Floats:
     return pupils_of_target(study, target).heard
 
 
-def goal_of(space: Space, target: int, equivalents: bool) -> Bools:
-    goal = np.arange(space.size) == target
-    if equivalents:
-        languages = space.languages
-        for g in np.flatnonzero(languages.sizes == languages.sizes[target]).tolist():
-            goal[g] = np.array_equal(languages.of(g), languages.of(target))
-    return np.asarray(goal)
-
-
 class Learnability(NamedTuple):
     targets: Sequence[int]
-    chance: Floats  # (targets, starts), of ever reaching the target
+    chance: Floats  # (targets, starts), of ever succeeding
     wait: Floats  # the mean number of examples among those who do; NaN if none
+
+    def overall(self, first: Floats) -> tuple[Floats, Floats]:
+        """The chance and the wait for each target, over children whose first guesses have these shares."""
+        chance = self.chance @ first
+        with np.errstate(invalid="ignore"):
+            return chance, (self.chance * np.nan_to_num(self.wait)) @ first / chance
+
+
+def possible_targets(study: Study) -> list[int]:
+    """The grammars that are not silent."""
+    return [int(g) for g in np.flatnonzero(study.sources().speaking)]
 
 
 def learnability(
-    study: Study, equivalents: bool = False, targets: Sequence[int] | None = None
+    study: Study, success: Success = "target", targets: Sequence[int] | None = None
 ) -> Work[Learnability]:
-    """By default, for every target that is not silent."""
+    """From each first guess, whether and how soon a child who hears only a target first succeeds.
+
+    By default, for every target that is not silent.
+    """
     learner, space = memoryless(study), study.space
     if targets is None:
-        targets = np.flatnonzero(study.sources().speaking).tolist()
+        targets = possible_targets(study)
         limits.require(len(targets), limits.TARGETS, "targets", "ask for one target at a time")
     found = np.full((2, len(targets), space.size), np.nan)
     for k, target in enumerate(targets):
         chain = learner.chain(space, target_speech(study, target))
-        found[:, k] = hitting(chain, goal_of(space, target, equivalents))
+        found[:, k] = hitting(chain, goal_of(space, target, success))
         yield Progress((k + 1) / len(targets), Learnability(targets, *found))
     return Learnability(targets, *found)
 
@@ -94,29 +100,29 @@ def examples_needed(chain: Chains, start: Floats, goal: Bools, confidence: float
     return taken + 1 if taken <= limits.EXAMPLES else None
 
 
-def parameter_flow(study: Study, heard: Floats, parameter: int) -> Floats:
-    """How often each sentence sets a parameter to 1, and to 0, in a child's whole life: (2, sentences).
+def parameter_flow(study: Study, heard: Floats, parameter: int, value: int = 1) -> Floats:
+    """How often each sentence moves a parameter to a value, and away from it, in a child's whole life:
+    (2, sentences).
 
     The difference of the two sums is exactly the change from the first guess to the adult. In the
     limit it is instead the traffic for each sentence heard once the child has settled, which balances.
     """
     learner, space = memoryless(study), study.space
     chain, first = learner.chain(space, heard), learner.first_guess(space)
-    time = (
-        long_run(chain, first)[0] if learner.examples == "limit" else visits(chain, first, learner.examples)
-    )
-    value = space.settings >> space.width - 1 - parameter & 1
+    if learner.examples == "limit":
+        time = long_run(chain, first)[0]
+    else:
+        time = visits(chain, first, learner.examples)
+    has_value = space.values[:, parameter] == value
+    is_taken = (chain.rates()[0] > 0) & (time[chain.origins] > 0)
     flows = np.zeros((2, len(heard)))
-    for row, bit in enumerate((1, 0)):
-        ends, slots = np.nonzero(
-            (value[:, None] == bit) & (value[chain.origins] != bit) & (chain.rates()[0] > 0)
-        )
+    for flow, inside in zip(flows, (has_value, ~has_value), strict=True):
+        ends, slots = np.nonzero(is_taken & inside[:, None] & ~inside[chain.origins])
         origins, size = chain.origins[ends, slots], max(1, 2**22 // len(heard))
         work = limits.Cost(operations=100 * len(ends) * len(heard))
         limits.afford(work, {"moves": len(ends), "sentences": len(heard)})
         for k in range(0, len(ends), size):
             checkpoint()
-            flows[row] += time[origins[k : k + size]] @ learner.moves(
-                space, origins[k : k + size], ends[k : k + size]
-            )
+            some = slice(k, k + size)
+            flow += time[origins[some]] @ learner.moves(space, origins[some], ends[some])
     return np.asarray(flows * heard)

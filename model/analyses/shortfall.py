@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model import limits
+from model.analyses.success import parsing_all
 from model.arrays import Floats
 from model.errors import StudyError
 from model.learners import Learner
@@ -100,9 +101,7 @@ class _Child:
         self._study, self._sources = study, study.sources()
         self._mix = np.eye(1, self._sources.count, target)
         self.heard = self._sources.heard(self._mix)[0]
-        spoken = np.flatnonzero(self.heard)
-        parsers = study.space.languages.by_sentence[spoken].indices
-        self._adequate = np.bincount(parsers, minlength=study.space.size) == len(spoken)
+        self._adequate = parsing_all(study.space, np.flatnonzero(self.heard))
 
     def success(self, weights: Floats) -> float:
         return float(weights[..., self._adequate].sum(axis=-1).mean())

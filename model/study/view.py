@@ -22,9 +22,12 @@ from model.space import Space
 # One that is no longer there stands for them all.
 _AnyCommunity = Annotated[StrictStr, Refers("community", checked=False)]
 
+# How much counts as learning a target: it alone, its equivalents too, or also its supersets.
+Success = Literal["target", "equivalents", "supersets"]
+
 
 def last_value(study: Any) -> str:
-    """The speakers whose last parameter is 1."""
+    """The speakers whose last parameter has its second value, such as +V2."""
     space: Space = study.space
     return space.with_value(space.width - 1, 1) if space.size > 1 else space.key(0)
 
@@ -99,7 +102,7 @@ class PortraitView(Section):
 
     def groups(self, space: Space) -> tuple[str, str]:
         """The first two groups: by default the first two grammars or, in a larger space, parameters."""
-        if space.size <= 8:
+        if space.size <= 8 or space.width == 1:
             usual = [space.key(g) for g in range(min(space.size, 2))]
         else:
             usual = [space.with_value(p, 1) for p in range(2)]
@@ -151,11 +154,14 @@ class LearnerView(Section):
         0, title="of generation"
     )
     only_target: StrictBool = Field(False, title="This target only")
-    equivalents: StrictBool = Field(
-        False,
-        title="Equivalent grammars count",
-        description="Count a grammar with the target's language as success.",
+    success: Annotated[
+        Success | None, labels("the target alone", "its equivalents too", "its supersets too")
+    ] = Field(
+        None,
+        title="Count",
+        description="What counts as success. An equivalent has the same sentences; a superset has more.",
     )
+    equivalents: StrictBool = False  # whether they count in every view while `success` is blank
     measure: Annotated[Literal["chance", "time"], labels("Chance", "Mean time")] = Field("chance", title="of")
     confidence: Annotated[float, Range(0.5, 0.999999, scale="percent", usual=(0.5, 0.999))] = Field(
         0.95, title="Confidence"
@@ -176,6 +182,10 @@ class LearnerView(Section):
     frequencies: tuple[
         Annotated[float, SHARE], ...
     ] = ()  # of the target's unambiguous sentences, for two grammars
+
+    def counted(self, simulated: bool) -> Success:
+        """What counts as success. Unless that is chosen, simulated children may end in an equivalent."""
+        return self.success or ("equivalents" if self.equivalents or simulated else "target")
 
 
 class BasinView(Section):

@@ -48,8 +48,8 @@ def test_learnability_equals_exact_fractions(document):
 
 def test_an_equivalent_grammar_may_count_as_success():
     strict, loose = (
-        finish(learnability.learnability(french(), same, [0b11011])).chance[0, 0b01011]
-        for same in (False, True)
+        finish(learnability.learnability(french(), success, [0b11011])).chance[0, 0b01011]
+        for success in ("target", "equivalents")
     )
     assert (strict, loose) == (0, 1)
 

@@ -1,0 +1,56 @@
+"""The chance that a memoryless child holds each grammar, sentence after sentence."""
+
+import numpy as np
+
+from langchange_gui.charts import Chart, Line, Mark
+from langchange_gui.charts.marks import padded_axis, percent, rule, shares_axis
+from langchange_gui.charts.palette import colour_of
+from langchange_gui.reports.listening import goal_in_words, listening
+from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.words import counted
+from model import Study
+from model.analyses import learnability as analysis
+from model.work import Work
+
+_CURVES = 8
+
+
+def curves(study: Study) -> Work[Report]:
+    """Of the leading grammars, and the sentences needed to succeed with the view's confidence."""
+    view, space = study.view.learner, study.space
+    success = view.counted(simulated=False)
+    given = yield from listening(study, success)
+    learner = analysis.memoryless(given.study)
+    first, needed = learner.first_guess(space), None
+    if given.is_pure:
+        chain = learner.chain(space, given.groups[0].heard)
+        needed = analysis.examples_needed(chain, first, given.goal, view.confidence)
+    maturity = 0 if learner.examples == "limit" else learner.examples
+    last = max(2 * (needed or 0), maturity + maturity // 4) or 256
+    spaced = np.r_[np.linspace(0, last, 101), np.geomspace(1, last, 60), maturity]
+    times = np.unique(spaced.round().astype(np.int64))
+    shares = yield from given.mean(
+        lambda heard: analysis.learning_curves(learner.chain(space, heard), first, times)
+    )
+
+    peaks = shares[1:].max(axis=0)
+    if given.is_pure:
+        peaks[given.target] = np.inf
+    leading = np.sort(np.argsort(-peaks, kind="stable")[:_CURVES]).tolist()
+    marks: list[Mark] = [
+        Line(times * 1.0, shares[:, g], colour=colour_of(g), label=space.label(g)) for g in leading
+    ]
+    goal = "the target"
+    if given.is_pure and given.goal.sum() > 1:
+        goal = goal_in_words(goal, success)
+        marks.append(Line(times * 1.0, shares[:, given.goal].sum(axis=1), dash="dashed", label=goal))
+    y = shares_axis("Chance of holding the grammar")
+    summary = f"The child hears {given.words}."
+    if maturity:
+        marks.append(rule(maturity, y))
+        summary += " The dotted line is maturity."
+    if given.is_pure:
+        outcome = "is never reached" if needed is None else f"takes {counted(needed, 'sentence')}"
+        summary += f" Holding {goal} with {percent(view.confidence)} confidence {outcome}."
+    chart = Chart(padded_axis("Sentences heard", 0, last, "whole"), y, marks, study.title)
+    return Report(Table(["examples", *space.headings], times, shares), chart, summary, study.cautions())

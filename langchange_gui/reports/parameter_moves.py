@@ -1,0 +1,63 @@
+"""Why a parameter moves: the sentences that take a memoryless child to one of its values, and away."""
+
+import numpy as np
+
+from langchange_gui.charts import Axis, Chart
+from langchange_gui.charts.marks import bar, category_axis, percent
+from langchange_gui.reports.listening import listening
+from langchange_gui.reports.report import Report, Table
+from model import Study
+from model.analyses.learnability import parameter_flow
+from model.work import Work
+
+_BARS = 8  # in each direction
+
+
+def explained(study: Study) -> tuple[int, int]:
+    """The parameter and value that the view asks about; by default, the last parameter's second value."""
+    chosen = study.view.learner.parameter
+    found = study.space.value_of(chosen) if chosen else None
+    return found or (study.space.width - 1, 1)
+
+
+def flow(study: Study) -> Work[Report]:
+    """Each sentence's moves to the view's value and away from it, the largest net gain first."""
+    given, space = (yield from listening(study)), study.space
+    p, value = explained(study)
+    toward, away, heard = yield from given.mean(
+        lambda own: np.vstack([parameter_flow(given.study, own, p, value), own])
+    )
+    net = toward - away
+    order = np.argsort(-net, kind="stable")
+    order = order[(toward + away)[order] > 0]
+    parameter = space.parameters[p]
+    heading = f"moves to {parameter.name} = {value if parameter.is_switch else parameter.values[value]}"
+    table = Table(
+        ["sentence", "share of input", heading, "moves away", "net"],
+        [space.texts[s] for s in order],
+        np.column_stack([heard, toward, away, net])[order],
+    )
+
+    speakers = space.with_value(p, value)
+    name, learner = space.describe(speakers), given.study.learner
+    summary = (
+        f"Hearing {given.words}, a child moves to “{name}” {toward.sum():.3g} times and away "
+        f"{away.sum():.3g} times"
+    )
+    if learner.examples == "limit":
+        span = "for each sentence heard"
+        summary += " for each sentence, once it has settled."
+    else:
+        span = "in a childhood"
+        first = learner.first_guess(space)[space.matching(speakers)].sum()
+        adults = min(max(first + net.sum(), 0), 1)
+        summary += (
+            f" on average, which takes {percent(first)} of first guesses to {percent(adults)} of adults."
+        )
+
+    drawn = [*order[net[order] > 1e-15][:_BARS], *order[net[order] < -1e-15][-_BARS:]][::-1]
+    marks = [bar(row, 0, net[s], "accent" if net[s] > 0 else "#d55e00") for row, s in enumerate(drawn)]
+    reach = 1.05 * float(np.abs(net).max()) or 1
+    x = Axis(f"Net moves to {name}, {span}", -reach, reach)
+    chart = Chart(x, category_axis("", [space.texts[s] for s in drawn]), marks, study.title, "nearest")
+    return Report(table, chart, summary, study.cautions())
