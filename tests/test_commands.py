@@ -131,13 +131,20 @@ def test_replicate_computes_its_verdicts(capsys, monkeypatch):
     assert list(rows[0]) == ["source", "quantity", "printed", "computed", "verdict", "reason"]
     verdicts = {
         source: {row["verdict"] for row in rows if row["source"] == source}
-        for source in ("NB table 1", "NB table 3", "NB 5.3.2")
+        for source in ("NB table 1", "NB table 3", "NB 5.3.2", "SYB table 2")
     }
     assert verdicts == {
         "NB table 1": {"corrected"},
         "NB table 3": {"matches"},
         "NB 5.3.2": {"differs", "reconstructed"},
+        "SYB table 2": {"differs"},
     }
+    share, wait, simulated_share, simulated_wait = (float(row["computed"]) for row in rows[-4:])
+    assert (share, wait) == pytest.approx((0.406458, 181.59), rel=1e-5)
+    # An independent simulation gave 72% and 1.12 million; each of the two has a sampling error.
+    assert (simulated_share, simulated_wait) == pytest.approx((0.72, 1.12e6), rel=0.2)
+    assert "standard error" in rows[-1]["reason"]
+    monkeypatch.setattr("model.analyses.replication._colag", list)
     monkeypatch.setattr("model.analyses.replication.TOLERANCE", 1e-9)
     assert {row["verdict"] for row in table(capsys, "replicate") if row["source"] == "NB table 1"} == {
         "differs"

@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from model.analyses import colag_trials
 from model.analyses.learnability import closed_classes, target_speech
 from model.analyses.two_grammars import theorem_1
 from model.arrays import Floats
 from model.learners import Memoryless
 from model.population import run, run_many
-from model.study import load, with_setting, with_settings
+from model.study import load, loads, with_setting, with_settings
 from model.study.schema import Study
 
 Verdict = Literal["matches", "corrected", "reconstructed", "differs"]
@@ -39,11 +40,12 @@ def _judged(
     basis: Verdict = "matches",
     assumed: str = "",
     why: str = "",
+    allowed: float = 0.0,
 ) -> Finding:
     """`basis` is the verdict if the two agree, `assumed` what was changed to compute it, and `why`
-    explains a miss.
+    explains a miss. `allowed` is a difference beyond the usual one that still counts as agreement.
     """
-    if abs(computed - printed) <= TOLERANCE:
+    if abs(computed - printed) <= TOLERANCE + allowed:
         return Finding(
             source, quantity, printed, computed, basis, f"{assumed or 'Computed as the paper describes'}."
         )
@@ -58,7 +60,7 @@ def _shares(name: str, **learner: object) -> Floats:
 
 
 def findings() -> list[Finding]:
-    return [*_two_grammars(), *_tables(), *_three_parameters(), *_french()]
+    return [*_two_grammars(), *_tables(), *_three_parameters(), *_french(), *_colag()]
 
 
 def _two_grammars() -> Iterator[Finding]:
@@ -220,3 +222,34 @@ def _contact(study: Study, table: str, why: str) -> Iterator[Finding]:
         lost = run(with_setting(study, "population.start.10100", modern)).shares[1, ::2].sum()
         quantity = f"V2 lost from {modern:.0%} Modern French, {table} table"
         yield _judged("NB figure 12", quantity, share, lost, "reconstructed", assumed, why)
+
+
+def _colag() -> Iterator[Finding]:
+    study = loads('format = 1\n[space]\nbuiltin = "colag"')
+    english = study.space.grammar("English")
+    exact = "Computed exactly, from a uniform first guess"
+    trial = colag_trials.triggering_trial(study, english)
+    yield from _trial("the TLA", 0.28, 550, trial, exact)
+    simulated = (
+        f"Simulated for {colag_trials.CHILDREN} children at rate {colag_trials.RATE}, until every weight is "
+        f"within {colag_trials.THRESHOLD} of 0 or 1 (checked every {colag_trials.LOOK:,} sentences), "
+        f"or for {colag_trials.CUTOFF:,} sentences"
+    )
+    trial = colag_trials.reward_only_trial(study, english)
+    yield from _trial("the reward-only per-parameter learner", 1.0, 363_150, trial, simulated)
+
+
+def _trial(
+    learner: str, share: float, wait: float, found: colag_trials.Trial, method: str
+) -> Iterator[Finding]:
+    """Agreement allows for two standard errors of a simulation, and for 1% of a wait."""
+    source, unknown = "SYB table 2", "The reason is not known"
+    method += ", on CoLAG as reconstructed from rules, with English's sentences equally frequent"
+    error = f"; the standard error is {found.share_error:.3f}" if found.share_error else ""
+    quantity = f"{learner}: share who reach English or a superset"
+    allowed = 2 * found.share_error
+    yield _judged(source, quantity, share, found.share, "matches", method + error, unknown, allowed)
+    error = f"; the standard error is {found.wait_error:,.0f}" if found.wait_error else ""
+    quantity = f"{learner}: mean sentences of those who do"
+    allowed = 2 * found.wait_error + TOLERANCE * wait
+    yield _judged(source, quantity, wait, found.wait, "matches", method + error, unknown, allowed)
