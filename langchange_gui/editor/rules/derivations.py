@@ -126,8 +126,9 @@ class DerivationPane(QWidget):
             for k, text in enumerate((stage.action, lines, stage.tree.words)):
                 item.setToolTip(k, tip(text))
             self.steps.setCurrentItem(item)
-        self.steps.resizeColumnToContents(0)
-        self.steps.resizeColumnToContents(1)
+        for k in (0, 1):
+            self.steps.resizeColumnToContents(k)
+            self.steps.setColumnWidth(k, self.steps.columnWidth(k) + 12)
         self._show_stage()
 
     def _position(self) -> int:

@@ -216,7 +216,7 @@ class RulesPage(QWidget, HoldsText):
         elif proposal is None:
             return
         elif draft.is_pending and proposal.losses and not draft.is_typing:
-            text = f"These rules would take something away. {sentence(_few(proposal.losses))}"
+            text = sentence(f"these rules wait, because this would be lost: {_few(proposal.losses)}")
             self.notice.say(text, DOUBT, ("Apply…", draft.apply))
         elif proposal.rules.doubts and not draft.is_typing:
             self.notice.say(sentence(str(proposal.rules.doubts[0])), DOUBT)

@@ -20,7 +20,7 @@ _FEW_PARAMETERS = 4  # in which a condition is shorter than a list of unnamed gr
 def grammars_with(space: Space, sentence: int) -> list[int]:
     """The positions of the grammars that have a sentence, those with names first."""
     has = space.parsers(sentence)
-    named = sorted(g for g in space.named.values() if has[g])
+    named = [g for g in space.named.values() if has[g]]
     has[named] = False
     return named + np.flatnonzero(has).tolist()
 

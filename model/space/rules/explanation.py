@@ -127,8 +127,7 @@ def _flipped(tree: Tree, word_order: WordOrder) -> Tree:
     daughters = tuple(_flipped(daughter, word_order) for daughter in tree.daughters)
     if not word_order.flipping(tree.line):
         return replace(tree, daughters=daughters, changed=False)
-    is_heard = sum(bool(daughter.words) for daughter in daughters) > 1
-    return replace(tree, daughters=daughters[::-1], changed=is_heard)
+    return replace(tree, daughters=daughters[::-1], changed=len(daughters) > 1)
 
 
 def _applied(step: Step, outcome: Outcome, tree: Tree) -> tuple[str, Tree]:

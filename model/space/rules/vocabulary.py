@@ -112,4 +112,5 @@ class Vocabulary:
         words = name.split()
         if len(words) > 1 and all(word in known for word in words):
             return f"write “and” or “or” between {words[0]} and {words[1]}"
-        return unknown("parameter, force, label or mark", name, known)
+        cause = unknown("parameter, force, label or mark", name, known)
+        return f"{cause} (name a new parameter on the parameters line)"
