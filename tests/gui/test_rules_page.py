@@ -177,6 +177,32 @@ def test_a_parameter_is_added_letter_by_letter(app, typist):
     assert typist.listed["V"].startswith("8: ")
 
 
+def test_a_rate_that_is_typed_slowly_leaves_no_halves_behind(app, typist):
+    typist.replace("# Phrases.", "weight fr | if ADV\n#")
+    typist.replace("weight fr", "weight fronting")
+    assert list(app.study.rates) == ["fronting"]
+
+
+def test_cancelled_rules_are_not_passed_over_in_silence(app, hasty):
+    hasty.replace("(AUX)", "(AUX) (STOPPED)", pause=False)
+    app.workspace.runner.cancel()
+    assert not app.window.door.passed("Save")
+    assert "(STOPPED)" in app.messages[-1]
+    hasty.page.draft.apply()
+    assert "S STOPPED V" in app.study.space.texts
+
+
+def test_edited_rules_of_a_linked_file_are_saved(quick, app, tmp_path):
+    (tmp_path / "mine.rules").write_text(rules.gibson_wexler())
+    (tmp_path / "mine.toml").write_text('format = 1\n[space]\nfile = "mine.rules"')
+    typist = Typist(app, str(tmp_path / "mine.toml"))
+    typist.replace("(AUX)", "(AUX) (NEG)")
+    app.file = tmp_path / "saved.toml"
+    app.window.files.save_as()
+    assert model.load(app.file).space == app.study.space
+    assert "S NEG V" in app.study.space.texts
+
+
 def test_another_edit_meanwhile_is_kept(app, typist):
     typist.replace("(AUX)", "(AUX) (NEG)")
     typist.replace("(NEG)", "(NEG")

@@ -56,6 +56,17 @@ def test_colag_has_the_published_sentences():
     assert digest.hexdigest() == "e31383ed4f9f1d75c6ff643a92c351897ea9f62945b455204357216cd768b011"
 
 
+def test_the_built_in_colag_names_its_four_languages():
+    space = builtin("colag")
+    sizes = {name: (int(space.key(g), 2), space.languages.sizes[g]) for name, g in space.named.items()}
+    assert sizes == {
+        "English": (611, 360),
+        "French": (584, 540),
+        "German": (2253, 702),
+        "Japanese": (3856, 1092),
+    }
+
+
 def test_colag_is_glossed_and_leaves_no_doubt():
     checked = rules.read(COLAG)
     assert all(each.gloss and len(set(filter(None, each.glosses))) == 2 for each in checked.parameters)

@@ -13,6 +13,7 @@ from model import Study, StudyError
 PAUSE = 700  # milliseconds without a key, after which rules are applied and faults are shown
 _LARGE = 3000  # sentences, past which generating waits for a gap between keys
 _GAP = 250  # milliseconds
+_PATIENCE = 4000  # milliseconds that a command waits for the rules, before it asks what to do without them
 
 
 class Draft(QObject):
@@ -91,34 +92,38 @@ class Draft(QObject):
         self.examine()
 
     def examine(self) -> None:
-        """Start to work out what the text generates, unless that is known."""
+        """Start to work out what the text generates, unless that is known or was cancelled."""
         self._gap.stop()
-        if self.is_open:
-            self.job.request((self.text, self._origin), partial(propose, self._origin, self.text))
-            self.job.resume()
+        self.wake()
         self._advance()
+
+    def wake(self) -> None:
+        """Start the job. A study's own rules are left unexamined until somebody looks at them."""
+        if self.is_open and not self._gap.isActive():
+            self.job.request((self.text, self._origin), partial(propose, self._origin, self.text))
 
     def take_in(self) -> None:
         """Apply the text now, if it is valid and takes nothing away."""
         if self.is_pending:
-            self._finish()
+            self._pause.stop()
+            self.examine()
+            self._wait()
             self._apply_if_harmless()
 
     def apply(self) -> None:
         """Apply valid text, after asking about whatever it takes away."""
+        self.job.resume()
         self._document.finish_typing()
-        if self.is_pending:
-            self._finish()
-            if proposal := self.proposal:
-                self._enter("Apply the rules", proposal)
+        if self.is_pending and (proposal := self.proposal):
+            self._enter("Apply the rules", proposal)
 
-    def _finish(self) -> None:
-        """Wait for the text to be examined. The window is painted meanwhile, but takes no input."""
-        self._pause.stop()
-        self.examine()
-        loop = QEventLoop()
+    def _wait(self) -> None:
+        """For the job, but not for long. The window is painted meanwhile, and takes no input."""
+        loop, patience = QEventLoop(), QTimer(singleShot=True, interval=_PATIENCE)
+        patience.timeout.connect(loop.quit)
+        patience.start()
         self.job.changed.connect(loop.quit)
-        while self.job.state == "running":
+        while self.job.state == "running" and patience.isActive():
             loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         self.job.changed.disconnect(loop.quit)
 

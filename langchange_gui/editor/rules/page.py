@@ -114,9 +114,9 @@ class RulesPage(QWidget, HoldsText):
         if isinstance(fault, TextError):
             typed = lines[min(fault.line, len(lines)) - 1].strip()
             return [Refusal(f"Rules, line {fault.line}", typed, fault.fault, self._go_to_fault)]
-        cause = str(fault) if fault else "not yet applied"
+        cause = str(fault) if fault else "their sentences are not yet generated"
         if proposal:
-            cause += f", since they would take away: {_few(proposal.losses)}"
+            cause = f"not yet applied, since this would be lost: {_few(proposal.losses)}"
         in_study = set(self._document.study.space.rules.split("\n"))
         typed = next((line for line in lines if line not in in_study), lines[0])
         return [Refusal("Rules", typed.strip(), cause, self._go_to_fault)]
@@ -171,9 +171,8 @@ class RulesPage(QWidget, HoldsText):
         if not draft.is_open:
             self.sentences.show_space(None)
             return
-        if draft.job.state == "idle" and not draft.is_typing:
-            draft.examine()
-            return
+        if draft.job.state == "idle":
+            draft.wake()
         if proposal := draft.proposal:
             self.text.highlighter.learn_names(proposal.rules)
         if space := self._space():

@@ -13,7 +13,7 @@ from langchange_gui.widgets.sheet import ROOT, Index, Sheet, SheetModel
 from model.errors import first_few
 from model.space import Space
 
-_NAMED = 8  # grammars, in a cell
+_LISTED = 8  # grammars in a cell; among more, only those with names are listed
 _FEW_PARAMETERS = 4  # in which a condition is shorter than a list of unnamed grammars
 
 
@@ -58,7 +58,10 @@ def _speakers(space: Space, sentence: int) -> str:
         return f"all {space.size:,}" if grammars else "none"
     if not space.names and space.width <= _FEW_PARAMETERS:
         return f"{len(grammars):,}: {space.condition_of(sentence)}"
-    return f"{len(grammars):,}: " + first_few([space.label(g) for g in grammars[:_NAMED]], len(grammars))
+    shown = grammars if len(grammars) <= _LISTED else [g for g in grammars[:_LISTED] if space.name(g)]
+    if not shown:
+        return f"{len(grammars):,}"
+    return f"{len(grammars):,}: " + first_few([space.label(g) for g in shown], len(grammars))
 
 
 class _FreshSearch(Search):
@@ -85,8 +88,8 @@ class SentenceList(QWidget):
         self.count = label(muted=True)
         self.count.setMinimumWidth(1)
         self.setLayout(column(row(self.search, self.language), self.sheet, self.count))
-        self.search.textChanged.connect(self._filter)
-        self.language.picked.connect(self._filter)
+        self.search.textChanged.connect(self._look_again)
+        self.language.picked.connect(self._look_again)
         self.sheet.selectionModel().currentRowChanged.connect(self._choose)
 
     @property
@@ -111,6 +114,10 @@ class SentenceList(QWidget):
         self.sheet.selectionModel().clear()
         self.chosen.emit()
 
+    def _look_again(self) -> None:
+        self.sheet.scrollToTop()
+        self._filter()
+
     def _filter(self) -> None:
         space = self.space
         rows = self._rows(space) if space else ()
@@ -122,7 +129,7 @@ class SentenceList(QWidget):
         self.count.setText(f"{shown}{counted(len(space.sentences), 'sentence')}. Click one to see its tree.")
         longest = space.sentences[rows[-1]].text if len(rows) else ""
         width = self.fontMetrics().horizontalAdvance(longest) + 20
-        self.sheet.setColumnWidth(0, max(120, min(width, self.sheet.width() * 2 // 3)))
+        self.sheet.setColumnWidth(0, max(120, min(width, self.sheet.width() * 7 // 10)))
         position = space.sentence_at.get(self.sentence)
         if position is not None and position in rows:
             self.sheet.selectRow(rows.index(position))
