@@ -184,6 +184,7 @@ def test_a_derivation_gives_each_step_with_its_line_and_tree():
         ("phrase rules", "S AUX V O"),
         ("move AUX to C", "AUX S V O"),
         ("move O to Front", "O AUX S V"),
+        ("flip Ibar, VP", "O AUX S V"),
     ]
     assert [lines[line - 1].split()[0] for line in way[0].lines] == [
         "CP",
