@@ -188,7 +188,8 @@ def _meanings(name: Name, parameters: Sequence[Parameter], same: Callable[[str],
         is_named = same(parameter.name) == same(name.name)
         wanted = name.sign + name.name if name.value is None else name.value
         if parameter.is_switch:
-            if is_named and name.value in (None, "0", "1"):
+            is_mask = not name.sign and name.value is None and digits.looks_like_mask(name.name)
+            if is_named and not is_mask and name.value in (None, "0", "1"):
                 found.append(Is(p, int(name.sign != "-" and name.value != "0")))
         elif is_named or name.value is None:
             found += [Is(p, v) for v, value in enumerate(parameter.values) if same(value) == same(wanted)]

@@ -79,7 +79,7 @@ def speakers(space: "Space", reference: str) -> str:
     row = _whole_row(space, condition)
     if row is not None and (position := int(space.grammars.positions(row)[0])) >= 0:
         return space.key(position)
-    if sentences.are_masks(space.grammars, digits.split(reference)):
+    if sentences.is_masks(space.grammars, reference):
         return conditions.spelled(condition, space.parameters)
     return reference.strip()
 

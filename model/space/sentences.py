@@ -86,10 +86,10 @@ def in_words(grammars: Grammars, sentence: Sentence) -> str:
     return conditions.spelled(condition, grammars.parameters)
 
 
-def are_masks(grammars: Grammars, texts: Sequence[str]) -> bool:
-    """Whether these are all masks, rather than names that happen to be digits."""
-    names = {name for each in grammars.parameters for name in (each.name, *each.values)}
-    return all(digits.looks_like_mask(text) and text not in names for text in texts)
+def is_masks(grammars: Grammars, text: str) -> bool:
+    """Whether typed text is only masks. Outside square brackets, digits that name a value are that value."""
+    values = () if "[" in text else {value for each in grammars.parameters for value in each.values}
+    return all(digits.looks_like_mask(part) and part not in values for part in digits.split(text))
 
 
 def with_condition(grammars: Grammars, sentence: Sentence, text: str) -> Sentence:
@@ -98,8 +98,8 @@ def with_condition(grammars: Grammars, sentence: Sentence, text: str) -> Sentenc
     An alternative that stays keeps its cost, one that is retyped takes over its place's, and a new one
     costs 0.
     """
-    if are_masks(grammars, typed := digits.split(text)):
-        new = sentence._replace(masks=masks.parse(typed, grammars.counts), when="", costs=())
+    if is_masks(grammars, text):
+        new = sentence._replace(masks=masks.parse(digits.split(text), grammars.counts), when="", costs=())
     else:
         conditions.read(text, grammars.parameters)
         new = sentence._replace(masks=b"", when=text.strip(), costs=())

@@ -10,7 +10,7 @@ from model.input import fixed_by_overlap
 from model.settings import Amount, Section, Weight
 from model.settings.parameter_entries import entry_of
 from model.settings.traits import Called, ConditionText, Entries, GrammarName, Overridden, Role, SentenceText
-from model.space import Grammars, Sentence, Space, conditions, masks, sentences
+from model.space import Grammars, Sentence, Space, conditions, digits, masks, sentences
 
 
 def _under_overlap(study: Any, keys: tuple[str, ...]) -> str | None:
@@ -38,7 +38,7 @@ class SentenceEntry(Section):
             if self.when is not None:
                 conditions.parse(self.when)  # a blank is a slip here
                 found = sentences.with_condition(grammars, plain, self.when)
-            elif sentences.are_masks(grammars, given := self.masks or ()):
+            elif all(map(digits.looks_like_mask, map(digits.bare, given := self.masks or ()))):
                 found = plain._replace(masks=masks.parse(given, grammars.counts))
             else:
                 counts = [_alternatives(grammars, text) for text in given]

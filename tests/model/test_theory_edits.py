@@ -144,3 +144,12 @@ def test_other_rules_keep_names_weights_and_speakers():
     with pytest.raises(StudyError, match="comes from the rules"):
         edits.add_parameter(edited)
     assert edits.add_parameter(edits.as_table(edited)).space.size == 16
+
+
+def test_a_rate_that_rules_no_longer_use_goes_unless_it_has_been_set():
+    def weighing(study, rate):
+        return edits.with_rules(study, generated(f"parameters V2\nVP -> V (O)\nweight {rate} | if O\n"))
+
+    study = weighing(weighing(edits.blank(), "dr"), "drop")
+    assert dict(study.rates) == {"drop": 0.5}
+    assert list(weighing(model.with_setting(study, "rates.drop", 0.2), "other").rates) == ["drop", "other"]

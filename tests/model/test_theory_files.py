@@ -189,3 +189,12 @@ def test_a_command_line_gives_conditions_and_formulas_without_quotes():
     changed = model.with_settings(study, [parse_assignment(text, study) for text in typed])
     expected = model.with_setting(study, "population.start", {"10": 1})
     assert np.array_equal(model.run(changed).shares, model.run(expected).shares)
+
+
+@pytest.mark.parametrize("parameter", ["0", {"name": "n", "values": ["1", "0"]}])
+def test_digits_under_masks_are_masks_whatever_things_are_called(parameter):
+    study = study_of({"space": {"parameters": [parameter], "sentences": [{"text": "x", "masks": ["0"]}]}})
+    space = study.space
+    assert space.parsers(0).tolist() == [True, False]
+    assert space.with_condition(space.sentences[0], "[0]") == space.sentences[0]
+    assert model.loads(dumps(study)) == study

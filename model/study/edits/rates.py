@@ -1,11 +1,11 @@
 """Edits to a study's named rates."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from model.errors import StudyError, quoted
 from model.space import formulas, regeneration
-from model.study.renaming import Gone, Renaming, renamed
+from model.study.renaming import Gone, Renaming, recording_drops, renamed
 from model.study.schema import Study
 
 _FIRST = 0.5  # a new rate's value, at which neither it nor 1 less it silences anything
@@ -27,6 +27,16 @@ def with_rates_of(study: Study, formula: formulas.Weight) -> Study:
     for name in formulas.names(formula, study.rates) if isinstance(formula, str) else ():
         if name not in study.rates:
             study = add_rate(study, name)
+    return study
+
+
+def without_untouched(study: Study, names: Collection[str]) -> Study:
+    """Less those of these rates that nobody has set or referred to, such as a name that was half typed."""
+    for name in names:
+        if study.rates[name] == _FIRST:
+            with recording_drops() as dropped:
+                fewer = rename_rates(study, {name: None})
+            study = study if dropped else fewer
     return study
 
 

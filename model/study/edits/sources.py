@@ -8,9 +8,10 @@ from model.space import Space, regeneration, switches
 from model.space.formulas import Weight
 from model.space.reshaping import Reshaping
 from model.study.changes import changed
-from model.study.edits.rates import with_rates_of
+from model.study.edits.rates import with_rates_of, without_untouched
 from model.study.edits.spaces import with_reshaped, with_space
 from model.study.links import Link
+from model.study.rates import used_rates
 from model.study.renaming import Gone, Renaming, record_drops
 from model.study.schema import Study
 from model.tables.spaces import Imported
@@ -67,9 +68,11 @@ def with_rules(study: Study, generated: Space) -> Study:
     ]
     lost += [("space", "names", old.key(g)) for name, g in old.named.items() if name not in space.named]
     record_drops(study, lost)
+    had = used_rates(study)
     for formula in space.formulas:
         study = with_rates_of(study, formula)
-    return with_reshaped(study, space, Reshaping.by_names(old.parameters, space.parameters))
+    study = with_reshaped(study, space, Reshaping.by_names(old.parameters, space.parameters))
+    return without_untouched(study, had - used_rates(study))
 
 
 def as_table(study: Study) -> Study:
