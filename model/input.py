@@ -14,6 +14,7 @@ from model.errors import StudyError, at
 from model.settings import SHARE, Caution, Mix, Section, Weight, shares_of
 from model.settings.traits import Displaces, Entries, Flag, GrammarName, Overridden, SentenceText, TagName
 from model.space import Languages, Space, formulas
+from model.speech import Classes, Speech, classes_of
 from model.work import cached
 
 Weights = Mapping[str, Mapping[str, formulas.Weight]]  # by grammar, then by sentence
@@ -132,12 +133,13 @@ class Silence(StudyError):
 class Sources:
     """Whatever a child hears is a mixture of these: each grammar's speech, and last pure noise.
 
+    Exact learners hear it by class. Speech by sentence is worked out only when somebody asks for it.
     Pooled sources serve a batch whose rows have different inputs. Then there may be several tables
     of speech, one after another, and the last four fields have a row for each population.
     """
 
     languages: Languages
-    tables: tuple[Floats, ...]  # the chance of each pair in languages.by_grammar, given its grammar
+    tables: tuple[Speech, ...]
     table: Ints  # which of them is spoken
     speaking: Floats  # 1 for each grammar that says anything, else 0
     own: Floats  # the share of the input that comes from the population itself
@@ -148,14 +150,18 @@ class Sources:
         return len(self.tables) * self.languages.grammars.size + 1
 
     @cached_property
+    def classes(self) -> Classes:
+        return classes_of(self.languages)
+
+    @cached_property
     def speech(self) -> csr_array:
         """(sources but noise, sentences)"""
-        matrix, copies = self.languages.by_grammar, len(self.tables)
-        if copies == 1:
-            return csr_array((self.tables[0], matrix.indices, matrix.indptr), matrix.shape)
-        bounds = np.append(0, np.tile(self.languages.sizes, copies).cumsum())
-        entries = np.concatenate(self.tables), np.tile(matrix.indices, copies), bounds
-        return csr_array(entries, (self.count - 1, matrix.shape[1]))
+        return _stacked(self.languages, [table.by_sentence for table in self.tables])
+
+    @cached_property
+    def speech_by_class(self) -> csr_array:
+        """(sources but noise, classes)"""
+        return _stacked(self.classes.languages, [table.by_class for table in self.tables])
 
     def speakers(self, shares: Floats) -> Floats:
         """Populations (k, grammars) as shares of those who speak."""
@@ -180,9 +186,29 @@ class Sources:
         """The sentence distribution of each mix of sources: (k, sentences)."""
         return np.asarray(mix[:, :-1] @ self.speech + mix[:, -1:] / max(self.speech.shape[1], 1))
 
+    def heard_by_class(self, mix: Floats) -> Floats:
+        """The chance of each class of sentences, in each mix of sources: (k, classes)."""
+        return np.asarray(mix[:, :-1] @ self.speech_by_class + mix[:, -1:] * self.classes.shares)
+
+    def each_by_class(self) -> Floats:
+        """The chance of each class of sentences, from each source alone: (sources, classes)."""
+        return np.vstack([self.speech_by_class.toarray(), self.classes.shares])
+
+
+def _stacked(languages: Languages, tables: Sequence[Floats]) -> csr_array:
+    """Tables of speech as one matrix, with a row for each grammar of each."""
+    matrix, copies = languages.by_grammar, len(tables)
+    if copies == 1:
+        return csr_array((tables[0], matrix.indices, matrix.indptr), matrix.shape)
+    bounds = np.append(0, np.tile(languages.sizes, copies).cumsum())
+    entries = np.concatenate(tables), np.tile(matrix.indices, copies), bounds
+    return csr_array(entries, (len(bounds) - 1, matrix.shape[1]))
+
 
 def sources(space: Space, given: Input, rates: Mapping[str, float]) -> Sources:
-    table, speaking = _speech(space, given.weights, given.tags, given.overlap, rates)
+    """What there is to hear in a space, under these settings and at these values of the named rates."""
+    table = _speech(space, given.weights, given.tags, given.overlap, rates)
+    speaking = table.speaking
     outside = np.zeros(space.size + 1)
     outside[-1] = given.noise
     if contact := (1 - given.noise) * given.contact.share:
@@ -196,12 +222,12 @@ def sources(space: Space, given: Input, rates: Mapping[str, float]) -> Sources:
 
 def pooled(rows: Sequence[Sources]) -> Sources:
     """The sources of several inputs on the same languages, for a batch with a row for each."""
-    tables = {row.tables[0].tobytes(): row.tables[0] for row in rows}
+    tables = {row.tables[0].by_sentence.tobytes(): row.tables[0] for row in rows}
     numbers = {key: k for k, key in enumerate(tables)}
     return Sources(
         rows[0].languages,
         tuple(tables.values()),
-        np.array([numbers[row.tables[0].tobytes()] for row in rows]),
+        np.array([numbers[row.tables[0].by_sentence.tobytes()] for row in rows]),
         *(np.array([getattr(row, name) for row in rows]) for name in ("speaking", "own", "outside")),
     )
 
@@ -222,38 +248,22 @@ def _speech(
     tags: Mapping[str, formulas.Weight],
     overlap: Overlap | None,
     rates: Mapping[str, float],
-) -> tuple[Floats, Floats]:
+) -> Speech:
     languages = space.languages
-    bounds, sizes = languages.by_grammar.indptr, languages.sizes
-    totals = np.zeros(space.size)
-    with np.errstate(over="ignore", invalid="ignore"):  # reported below
-        common = sentence_weights(space, rates)
-        for tag, multiplier in tags.items():
-            with at("input", "tags", tag):
-                common[[tag in sentence.tags for sentence in space.sentences]] *= formulas.value(
-                    multiplier, rates
-                )
-        table: Floats = common[languages.by_grammar.indices]
-        for bits, own in weights.items():
-            g = space.grammar(bits)
-            with at("input", "weights", space.label(g)):
-                table[bounds[g] : bounds[g + 1]] *= [
-                    formulas.value(own.get(space.texts[s], 1.0), rates) for s in languages.of(g).tolist()
-                ]
-        totals[sizes > 0] = np.add.reduceat(table, bounds[:-1][sizes > 0])
-    if not np.isfinite(totals).all():
-        raise StudyError("the weights are too large to multiply together", ("input",))
+    common = sentence_weights(space, rates)
+    for tag, multiplier in tags.items():
+        tagged = [tag in sentence.tags for sentence in space.sentences]
+        with at("input", "tags", tag), np.errstate(over="ignore", invalid="ignore"):  # Speech reports those
+            common[tagged] *= formulas.value(multiplier, rates)
 
-    if overlap:
-        pair = [space.grammar(bits) for bits in overlap.grammars]
-        for g, other, share in zip(pair, pair[::-1], overlap.shares, strict=True):
-            theirs = np.zeros(len(common), dtype=bool)
-            theirs[languages.of(other)] = True
-            shared, amounts = theirs[languages.of(g)], table[bounds[g] : bounds[g + 1]]
-            inside, outside = amounts[shared].sum(), amounts[~shared].sum()
-            if inside and outside:
-                amounts /= np.where(shared, inside, outside)
-                amounts *= np.where(shared, share, 1 - share)
-                totals[g] = 1
-    table /= np.repeat(np.where(totals > 0, totals, 1), sizes)
-    return table, (totals > 0).astype(float)
+    own = {}
+    for key, given in weights.items():
+        g = space.grammar(key)
+        texts = [space.texts[s] for s in languages.of(g).tolist()]
+        with at("input", "weights", space.label(g)):
+            own[g] = np.array([formulas.value(given.get(text, 1.0), rates) for text in texts], float)
+
+    if overlap is None:
+        return Speech(languages, common, own, ())
+    pair = [space.grammar(key) for key in overlap.grammars]
+    return Speech(languages, common, own, tuple(zip(pair, pair[::-1], overlap.shares, strict=True)))

@@ -20,19 +20,15 @@ class ChainForm(Exact):
         self,
         sources: Sources,
         origins: Ints,
-        rates: Callable[[Floats], Floats],  # (k, sentences) -> (k, states, slots)
+        rates: Callable[[Floats], Floats],  # (k, classes of sentences) -> (k, states, slots)
         start: Floats,
         examples: int | Literal["limit"],
     ) -> None:
         self._sources, self._origins, self._rates = sources, origins, rates
         self._start, self._examples = start, examples
         # A small space needs only one chain for each source, which are then mixed.
-        small = is_small(origins, sources.speech.shape[1]) and origins.size * sources.count <= 2**23
-        self._parts = self._of_each_source() if small else None
-
-    def _of_each_source(self) -> Floats:
-        count = self._sources.speech.shape[1]
-        return self._rates(np.vstack([self._sources.speech.toarray(), np.full(count, 1 / max(count, 1))]))
+        small = is_small(origins, len(sources.classes)) and origins.size * sources.count <= 2**23
+        self._parts = rates(sources.each_by_class()) if small else None
 
     def _mature(self, chains: Chains) -> Floats:
         with at("learner", "examples"):
@@ -46,17 +42,18 @@ class ChainForm(Exact):
         learned = np.empty((len(mix), len(self._origins)))
 
         def learn_one(one: slice) -> None:
-            learned[one] = self._mature(
-                Chains.of(self._origins, self._rates(self._sources.heard(mix[one]))[0])
-            )
+            rates = self._rates(self._sources.heard_by_class(mix[one]))
+            learned[one] = self._mature(Chains.of(self._origins, rates[0]))
 
         # Dense work already has the cores, through BLAS.
-        in_slices(learn_one, len(mix), 1, threads=self._origins.shape[1] < 32 and self._examples != "limit")
+        states, slots = self._origins.shape
+        is_sparse = slots < max(32, states // 8) and self._examples != "limit"
+        in_slices(learn_one, len(mix), 1, threads=is_sparse)
         return learned
 
     def derivative(self, mix: Floats, directions: Floats) -> Floats:
         if self._parts is None:
-            self._parts = self._of_each_source()
+            self._parts = self._rates(self._sources.each_by_class())
         chain = Chains(self._origins, self._parts, mix[None])
         changes = np.tensordot(directions, self._parts, 1)
         if self._examples == "limit":
@@ -64,20 +61,21 @@ class ChainForm(Exact):
         return derivatives.of_steps(chain, changes, self._start, self._examples)
 
 
-def is_small(origins: Ints, sentences: int) -> bool:
-    return origins.size * (len(origins) + sentences) <= 2**22
+def is_small(origins: Ints, classes: int) -> bool:
+    """Whether a table of every move by every class of sentences, or by every grammar, is worth holding."""
+    return origins.size * (len(origins) + classes) <= 2**22
 
 
 def chain_cost(space: Space, slots: int, examples: int | Literal["limit"]) -> limits.Cost:
     """Of maturing on one chain with so many moves into each state."""
     size = space.size
-    if size > limits.DENSE_GRAMMARS:  # anything but a walk on single flips is refused where it is tried
-        moves = size * (space.width + 1)
+    if size > limits.DENSE_GRAMMARS:  # anything but a walk on single changes is refused where it is tried
+        moves = size * (slots if slots < size else 1)
         walk = min(moves * (1 if examples == "limit" else examples), limits.WALK)
         return limits.Cost(2**23 + 6 * moves, 10 * walk)
     if examples == "limit":
         operations = size**3 / 3
     else:
         operations = min(10 * size * slots * examples, size**3 * examples.bit_length())
-    building = space.languages.by_sentence.nnz
+    building = space.languages.by_class.nnz * (1 + slots // 32)
     return limits.Cost(2**24 + 3 * size**2 + 2 * size * slots, building + operations)

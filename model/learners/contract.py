@@ -74,7 +74,7 @@ class Learner(Section):
 
     def exact_cost(self, space: Space) -> limits.Cost:
         """Of what is learned from one input, where that is exact."""
-        return limits.Cost(2**23, space.languages.by_sentence.nnz + 100 * space.size)
+        return limits.Cost(2**23, space.languages.by_class.nnz + 100 * space.size)
 
     @property
     def adults_have_one_grammar(self) -> bool:

@@ -16,9 +16,9 @@ Decision = Callable[[Floats, int, int, int], Floats]
 
 class CountingForm(Exact):
     def __init__(self, space: Space, sources: Sources, examples: int, decide: Decision) -> None:
-        first, second = space.languages.by_grammar.toarray()
+        first, second = sources.classes.languages.by_grammar.toarray()
         kinds = np.column_stack([first & ~second, second & ~first, first == second])
-        self._chances = sources.heard(np.eye(sources.count)) @ kinds
+        self._chances = sources.heard_by_class(np.eye(sources.count)) @ kinds
         self._examples, self._decide = examples, decide
 
     def __call__(self, mix: Floats) -> Floats:

@@ -22,7 +22,7 @@ class ByFailures(Exact):
 
     def __init__(self, space: Space, sources: Sources) -> None:
         self.space, self._sources = space, sources
-        self._is_small = space.size * max(len(space.sentences), sources.count) <= _SMALL
+        self._is_small = space.size * max(len(sources.classes), sources.count) <= _SMALL
 
     @abstractmethod
     def weights(self, failing: Floats) -> Floats:
@@ -46,18 +46,19 @@ class ByFailures(Exact):
         """(sources, grammars)"""
         if not self._is_small:
             return self._counted(np.eye(self._sources.count))
-        lacks = 1.0 - self.space.languages.by_sentence.toarray()
-        noise = lacks.sum(axis=0) / max(len(lacks), 1)
-        return np.vstack([self._sources.speech @ lacks, noise])
+        classes = self._sources.classes
+        lacks = 1.0 - classes.languages.by_sentence.toarray()
+        noise = classes.sizes @ lacks / max(len(classes.of), 1)
+        return np.vstack([self._sources.speech_by_class @ lacks, noise])
 
     def _counted(self, mix: Floats) -> Floats:
         from model.learners.triggering_large import chances_of_failing
 
-        matrix = self.space.languages.by_grammar
+        matrix = self._sources.classes.languages.by_grammar
         failing = np.empty((len(mix), self.space.size))
         for k in range(len(mix)):
             checkpoint()
-            heard = self._sources.heard(mix[k : k + 1])[0]
+            heard = self._sources.heard_by_class(mix[k : k + 1])[0]
             failing[k] = chances_of_failing(matrix.indptr, matrix.indices, heard)
         return failing
 

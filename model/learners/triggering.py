@@ -5,7 +5,7 @@ sentence or the child is not greedy. For h other than g, one sentence moves the 
 
     T[g, h] = c(g, h) * sum over s of P(s) [s not in L(g)] ([s in L(h)] if greedy else 1)
 
-where c is 1/n for each single flip, or else 1/(G - 1) for every other grammar. With a preference,
+where c(g, h) is the chance of drawing h, which `candidates` gives. With a preference,
 a child who can parse the sentence still draws a candidate with chance r, and adopts it if it parses
 the sentence too and is preferred.
 """
@@ -22,14 +22,15 @@ from model.arrays import Floats, Ints
 from model.errors import at
 from model.input import Sources
 from model.learners import preferences
+from model.learners.candidates import Candidates, candidates
 from model.learners.chain_form import ChainForm, chain_cost, is_small
 from model.learners.contract import Exact, ExamplesOrLimit, Memoryless
 from model.markov import Chains
 from model.settings import SHARE, Caution, Mix, shares_of
 from model.settings.traits import Entries, Flag, Overridden, labels
-from model.space import Languages, Space
+from model.space import Space
 from model.space.relations import islands
-from model.work import cached
+from model.speech import classes_of
 
 if TYPE_CHECKING:
     from model.learners.cohort import Cohort
@@ -83,9 +84,13 @@ class Triggering(Memoryless):
     def first_guess(self, space: Space) -> Floats:
         return shares_of(self.start, space)
 
-    def origins(self, space: Space) -> Ints:
+    def _candidates(self, space: Space) -> Candidates:
         with at("learner", "single_value"):
-            return _origins(space.languages, self.single_value)
+            return candidates(space.grammars, self.single_value)
+
+    def origins(self, space: Space) -> Ints:
+        """For each grammar: itself, then the grammars from which a child could come to it."""
+        return self._candidates(space).origins
 
     def exact(self, space: Space, sources: Sources) -> Exact:
         return ChainForm(
@@ -93,20 +98,29 @@ class Triggering(Memoryless):
         )
 
     def exact_cost(self, space: Space) -> limits.Cost:
-        return chain_cost(space, space.width + 1 if self.single_value else space.size, self.examples)
+        if not self.single_value:
+            slots = space.size
+        elif any(parameter.only_if for parameter in space.parameters):  # many grammars may lead to one
+            slots = self.origins(space).shape[1]
+        else:
+            slots = min(1 + len(space.grammars.slot_parameters), space.size)
+        return chain_cost(space, slots, self.examples)
 
     def why_it_fails(self, space: Space, heard: Floats, target: int) -> str:
         return "most first guesses lead to a local maximum, from which no sentence shows the way"
 
     def chain(self, space: Space, heard: Floats) -> Chains:
-        return Chains.of(self.origins(space), self.rates(space)(heard[None])[0])
+        by_class = classes_of(space.languages).totals(heard)
+        return Chains.of(self.origins(space), self.rates(space)(by_class[None])[0])
 
     def moves(self, space: Space, origins: Ints, ends: Ints) -> Floats:
-        return self._tries(space, origins, ends) / max(self.origins(space).shape[1] - 1, 1)
+        drawn = self._candidates(space).chances(origins, ends)
+        by_class = drawn[:, None] * self._tries(space, origins, ends)
+        return by_class[:, classes_of(space.languages).of]
 
     def _tries(self, space: Space, origins: Ints, ends: Ints) -> Floats:
-        """The chance that each sentence causes each move, once its end is the candidate."""
-        matrix = space.languages.by_grammar
+        """The chance that a sentence of each class causes each move, once its end is the candidate."""
+        matrix = classes_of(space.languages).languages.by_grammar
         table = matrix.toarray() if matrix.shape[0] <= 2 * len(origins) else None
         own, theirs = (matrix[g].toarray() if table is None else table[g] for g in (origins, ends))
         tries: Floats = (~own & (origins != ends)[:, None] & (theirs | (not self.greedy))).astype(float)
@@ -120,33 +134,33 @@ class Triggering(Memoryless):
             return preferences.preferred(space, self.preference, origins, ends)
 
     def rates(self, space: Space) -> Callable[[Floats], Floats]:
-        """From sentence distributions (k, sentences) to the rates that `Chains` takes."""
-        languages, origins = space.languages, self.origins(space)
-        candidates = max(origins.shape[1] - 1, 1)
-        if is_small(origins, len(space.sentences)):
-            ends = np.arange(space.size).repeat(origins.shape[1])
-            tries = self._tries(space, origins.ravel(), ends).reshape(
-                *origins.shape, -1 if space.sentences else 0
-            )
-            # Count the candidates that lead nowhere, so that staying is not 1 less a sum of chances.
-            leaving = np.zeros((space.size, len(space.sentences)))
-            np.add.at(leaving, origins, tries)
-            tries[:, 0] = np.maximum(candidates - leaving, 0)
-            return lambda heard: (
-                np.einsum("ks,hjs->khj", heard, tries, optimize=tries.size > 2**17) / candidates
-            )
+        """From distributions over the classes of sentences (k, classes) to the rates that `Chains` takes."""
+        if is_small(self.origins(space), len(classes_of(space.languages))):
+            return self._small_rates(space)
+        return self._large_rates(space)
 
+    def _small_rates(self, space: Space) -> Callable[[Floats], Floats]:
+        """Through a full table of what each class does to each grammar."""
+        options, count = self._candidates(space), len(classes_of(space.languages))
+        origins, shares = options.origins, options.shares[:, :, None]
+        tries = self._tries(space, origins.ravel(), options.ends).reshape(*origins.shape, count)
+        # Add up the draws that change nothing, so that staying is not 1 less a sum of chances.
+        staying = np.repeat(options.nowhere[:, None], count, axis=1)
+        np.add.at(staying, origins, shares * (1 - tries))
+        table = shares * tries
+        table[:, 0] = staying
+        is_big = table.size > 2**17
+        return lambda heard: np.einsum("ks,hjs->khj", heard, table, optimize=is_big) / options.draws
+
+    def _large_rates(self, space: Space) -> Callable[[Floats], Floats]:
         from model.learners.triggering_large import rates
 
+        options, languages = self._candidates(space), classes_of(space.languages).languages
         extra = None
         if self.preference != "none":
-            chosen, sentences = self._preferred(
-                space, origins.ravel(), np.arange(space.size).repeat(origins.shape[1])
-            )
+            chosen, sentences = self._preferred(space, options.origins.ravel(), options.ends)
             extra = chosen, sentences * self.eagerness
-        return lambda heard: np.array(
-            [rates(languages, origins, one, self.greedy, self.single_value, extra) for one in heard]
-        )
+        return lambda heard: np.array([rates(languages, options, one, self.greedy, extra) for one in heard])
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
         first = np.cumsum(self.first_guess(space))
@@ -154,16 +168,21 @@ class Triggering(Memoryless):
         return np.column_stack([grammars, np.full((len(chance), 2), -1.0)])
 
     def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
-        from model.learners.triggering_kernel import trigger
+        from model.learners.triggering_kernel import Habits, trigger
 
-        flips = self.origins(space) if self.single_value else np.zeros((0, 0), np.uint16)
+        neighbours: Ints = np.zeros((0, 0), np.int32)
+        if self.single_value:
+            with at("learner", "single_value"):
+                neighbours = np.ascontiguousarray(space.grammars.neighbours, np.int32)
+        bounds = np.searchsorted(space.grammars.slot_parameters, np.arange(space.width + 1))
         subsets, ranks = np.zeros((0, 0), bool), np.zeros((0, 0), np.int16)
         if self.preference == "subset":
-            subsets = preferences.subsets(space)
+            subsets = preferences.subsets(space.languages)
         elif self.preference == "elegance":
-            ranks = preferences.ranks(space)[:, spoken].toarray()
+            ranks = preferences.ranks(space)[:, classes_of(space.languages).of[spoken]].toarray()
         eagerness = 0.0 if self.preference == "none" else self.eagerness
-        return lambda cohort, steps: trigger(cohort, steps, flips, self.greedy, eagerness, subsets, ranks)
+        habits = Habits(neighbours, bounds, self.greedy, eagerness, subsets, ranks)
+        return lambda cohort, steps: trigger(cohort, steps, habits)
 
     def weights(self, space: Space, states: Floats) -> Floats:
         return np.asarray(states[:, :1] == np.arange(space.size), dtype=float)
@@ -188,14 +207,3 @@ class Triggering(Memoryless):
                 "changes one parameter at a time is frozen in the part of its first guess, whatever it hears."
             )
         return [*found, Caution(message, ("Allow larger changes", ("learner", "single_value"), False))]
-
-
-@cached(2)
-def _origins(languages: Languages, single_value: bool) -> Ints:
-    """For each grammar: itself, then the grammars from which a child could come to it."""
-    size = languages.grammars.size
-    grammars = np.arange(size, dtype=np.uint16)
-    if single_value:
-        return np.column_stack([grammars, languages.grammars.neighbours]).astype(np.uint16, order="C")
-    limits.require(size, limits.DENSE_GRAMMARS, "grammars", "change one parameter at a time instead")
-    return np.asarray((grammars[:, None] + grammars) % size)

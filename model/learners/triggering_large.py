@@ -1,86 +1,124 @@
-"""A triggering learner's chain for one input, in time proportional to the sparse table."""
+"""A triggering learner's chain for one input, in time proportional to the sparse table.
+
+The sentences here may be classes of sentences.
+"""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from model.arrays import Floats, Ints, compiled
+from model.learners.candidates import Candidates
 from model.markov.walk import chances_of_leaving
-from model.simd import add_where, repeat, store, zero_rows
+from model.simd import WIDTH, add_where, repeat, store, zero_rows
 from model.space import Languages
-from model.work import cached, in_slices
+from model.work import cached, checkpoint, in_slices
 
 # A difference of two sums is trusted only while it keeps this much of them. Anything smaller,
 # a true zero included, is added up directly.
 _TRUSTED = 1e-3
+_MARKS = 2**27  # words that are worth holding
+_PER_THREAD = 400_000  # words in a task that is worth handing over
 
 
 def rates(
     languages: Languages,
-    origins: Ints,
+    candidates: Candidates,
     heard: Floats,
     greedy: bool,
-    single_value: bool,
     extra: tuple[Ints, csr_array] | None = None,
 ) -> Floats:
-    """The chances of the moves in `origins`, as `Chains` takes them. `extra` adds sentences to some moves."""
-    bounds, sentences = languages.by_grammar.indptr, languages.by_grammar.indices
-    size = len(origins)
-    heard = heard / max(origins.shape[1] - 1, 1)  # the chance of drawing each candidate
-    chances: Floats = np.zeros(origins.shape)
-    if not greedy:
-        chances = chances_of_failing(bounds, sentences, heard)[origins]
-        chances[origins == np.arange(size)[:, None]] = 0
-    elif single_value:
-        misses = _misses(languages)
-        share = max(1, size * 400_000 // max(len(sentences), 1))
-        in_slices(lambda h: _flips(bounds[h.start :], sentences, misses, heard, chances[h]), size, share)
-    else:
-        parsers = languages.by_sentence.indptr, languages.by_sentence.indices.view(np.uint32)
-        in_slices(lambda h: _leaps(bounds, sentences, *parsers, heard, origins[h], chances[h]), size, 32)
+    """The chances of the candidates' moves, as `Chains` takes them. `extra` adds sentences to some moves."""
+    heard = heard / candidates.draws
+    chances = _triggers(languages, candidates, heard, greedy)
     if extra is not None:
-        chances.reshape(-1)[extra[0]] += extra[1] @ heard
-    chances[:, 0] = np.maximum(1 - chances_of_leaving(origins, chances), 0)
+        moves, sentences = extra
+        chances.reshape(-1)[moves] += sentences @ heard
+    chances *= candidates.shares
+    chances[:, 0] = np.maximum(1 - chances_of_leaving(candidates.origins, chances), 0)
+    return chances
+
+
+def _triggers(languages: Languages, candidates: Candidates, heard: Floats, greedy: bool) -> Floats:
+    """For each of the candidates' moves, the chance of a sentence that its origin lacks and, for a greedy
+    learner, its end has: (grammars, slots). The slots that hold no move mean nothing.
+    """
+    bounds, sentences = languages.by_grammar.indptr, languages.by_grammar.indices
+    origins, size = candidates.origins, len(candidates.origins)
+    if not greedy:
+        return chances_of_failing(bounds, sentences, heard)[origins]
+    chances = np.zeros(origins.shape)
+    misses = _misses(languages, candidates)
+
+    def by_marks(some: slice) -> None:
+        assert misses is not None
+        _sum_misses(bounds[some.start :], sentences, misses, heard, zero_rows(1), chances[some])
+
+    def by_differences(some: slice) -> None:
+        parsers = languages.by_sentence.indptr, languages.by_sentence.indices.view(np.uint32)
+        _subtract_shared(bounds, sentences, *parsers, heard, origins[some], chances[some])
+
+    if misses is None:
+        in_slices(by_differences, size, 32)
+    else:
+        in_slices(by_marks, size, max(1, size * _PER_THREAD // max(misses.size, 1)))
     return chances
 
 
 @cached(2)
-def _misses(languages: Languages) -> Ints:
-    """For each grammar and sentence of it, a bit for each neighbour that lacks the sentence."""
-    matrix = languages.by_grammar
-    return _mark_misses(matrix.indptr, matrix.indices, languages.grammars.neighbours, matrix.shape[1])
+def _misses(languages: Languages, candidates: Candidates) -> Ints | None:
+    """For each pair of a grammar and its sentence, a bit for each origin that lacks it: (words, pairs).
 
-
-@compiled
-def _mark_misses(bounds: Ints, sentences: Ints, neighbours: Ints, count: int) -> Ints:
-    misses = np.empty(len(sentences), np.uint32)
-    marks = np.zeros(count, np.uint32)
-    for h in range(len(neighbours)):
-        own = sentences[bounds[h] : bounds[h + 1]]
-        for s in own:
-            marks[s] = 0
-        for j in range(neighbours.shape[1]):
-            g = neighbours[h, j]
-            for s in sentences[bounds[g] : bounds[g + 1]]:
-                marks[s] |= 1 << j
-        for k in range(len(own)):
-            misses[bounds[h] + k] = ~marks[own[k]]
+    None where there are so many origins that it is better to count what grammars share.
+    """
+    matrix, origins = languages.by_grammar, candidates.origins
+    words = -(-(origins.shape[1] - 1) // WIDTH)
+    if words > 1:
+        parsers = np.bincount(matrix.indices).astype(float)
+        sharing = parsers @ parsers + len(origins) ** 2
+        if words * matrix.nnz > min(_MARKS, sharing / 4):
+            return None
+    misses = np.empty((words, matrix.nnz), np.uint32)
+    marks = np.zeros(matrix.shape[1], np.uint32)
+    for word in range(words):
+        checkpoint()
+        some = origins[:, 1 + word * WIDTH : 1 + (word + 1) * WIDTH].copy()
+        _mark_misses(matrix.indptr, matrix.indices, some, marks, misses[word])
     return misses
 
 
 @compiled
-def _flips(bounds: Ints, sentences: Ints, misses: Ints, heard: Floats, chances: Floats) -> None:
-    row = zero_rows(1)
-    for h in range(len(chances)):
-        total = repeat(0.0)
-        for k in range(np.uintp(bounds[h]), np.uintp(bounds[h + 1])):
-            total = add_where(total, repeat(heard[np.uint32(sentences[k])]), misses[k])
-        store(row, 0, total)
-        for j in range(1, chances.shape[1]):
-            chances[h, j] = row[0, j - 1]
+def _mark_misses(bounds: Ints, sentences: Ints, origins: Ints, marks: Ints, misses: Ints) -> None:
+    for h in range(len(origins)):
+        for k in range(bounds[h], bounds[h + 1]):
+            marks[sentences[k]] = 0
+        for j in range(origins.shape[1]):
+            g = origins[h, j]
+            if g == h:
+                continue
+            for k in range(bounds[g], bounds[g + 1]):
+                marks[sentences[k]] |= 1 << j
+        for k in range(bounds[h], bounds[h + 1]):
+            misses[k] = ~marks[sentences[k]]
 
 
 @compiled
-def _leaps(
+def _sum_misses(
+    bounds: Ints, sentences: Ints, misses: Ints, heard: Floats, row: Floats, chances: Floats
+) -> None:
+    for word in range(len(misses)):
+        first = 1 + word * WIDTH
+        lanes = WIDTH if first + WIDTH <= chances.shape[1] else chances.shape[1] - first
+        for h in range(len(chances)):
+            total = repeat(0.0)
+            for k in range(np.uintp(bounds[h]), np.uintp(bounds[h + 1])):
+                total = add_where(total, repeat(heard[np.uint32(sentences[k])]), misses[word, k])
+            store(row, 0, total)
+            for lane in range(lanes):
+                chances[h, first + lane] = row[0, lane]
+
+
+@compiled
+def _subtract_shared(
     bounds: Ints,
     sentences: Ints,
     parser_bounds: Ints,

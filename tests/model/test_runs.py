@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 
 import model
+from model.learners.candidates import candidates
 from model.learners.triggering_large import rates
 from model.markov import Chains
 from tests import oracle
@@ -25,12 +26,12 @@ def test_the_chain_of_large_spaces_equals_exact_fractions(document):
     study = study_of(document)
     heard = study.sources()
     chances = heard.heard(heard.mix(heard.speakers(model.run(study).shares[:1])))[0]
-    origins = study.learner.origins(study.space)
-    found = rates(study.space.languages, origins, chances, study.learner.greedy, study.learner.single_value)
+    options = candidates(study.space.grammars, study.learner.single_value)
+    found = rates(study.space.languages, options, chances, study.learner.greedy)
     exact = oracle.chain(
         document, oracle.heard(document, oracle.shares_of(document, document["population"]["start"]))
     )
-    found, exact = Chains.of(origins, found).matrices()[0], np.array(exact, dtype=float)
+    found, exact = Chains.of(options.origins, found).matrices()[0], np.array(exact, dtype=float)
     moves = ~np.eye(len(exact), dtype=bool)
     assert found[moves] == pytest.approx(exact[moves], rel=1e-12, abs=0)
     assert found.diagonal() == pytest.approx(exact.diagonal(), abs=1e-15)
