@@ -18,7 +18,7 @@ from model.study import edits
 from model.study.sweeps import Varied
 from model.work import finish
 from tests.benchmarks.time_runs import baseline, chains_of
-from tests.benchmarks.tools import linked, once, show, timed, write_colag_sized
+from tests.benchmarks.tools import colag, once, show, timed
 from tests.model.test_history import planted
 from tests.studies import french, gibson_wexler
 
@@ -72,12 +72,11 @@ def main():
             f"fit with intervals, {' and '.join(free)}",
             timed(lambda: finish(compare(planted(0, free=free))), 1)[0],
         )
+    large = colag()
+    english = [large.space.grammar("English")]
+    show("learnability of CoLAG's English", timed(lambda: finish(learnability(large, targets=english)), 1)[0])
     with tempfile.TemporaryDirectory() as folder:
-        large, tokens = linked(write_colag_sized(Path(folder) / "table.txt")), Path(folder) / "tokens.csv"
-        show(
-            "learnability of one target, 3,072 grammars",
-            timed(lambda: finish(learnability(large, targets=[5])), 1)[0],
-        )
+        tokens = Path(folder) / "tokens.csv"
         random = np.random.default_rng(0)
         rows = zip(
             random.integers(1400, 1700, 10**5),

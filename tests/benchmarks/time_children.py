@@ -1,15 +1,13 @@
 """Simulated children, against plain Python loops of the same learners. Times are for a million sentences."""
 
 import random
-import tempfile
-from pathlib import Path
 
 import numpy as np
 
 import model
 from model.analyses.learnability import target_speech
 from model.learners.cohort import Nursery
-from tests.benchmarks.tools import linked, once, show, timed, write_colag_sized
+from tests.benchmarks.tools import colag, once, show, timed
 from tests.studies import gibson_wexler
 
 RATE = 0.01
@@ -64,9 +62,8 @@ def batch(languages, width, sentences):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder:
-        large = linked(write_colag_sized(Path(folder) / "table.txt"))
-    for study, target in ((large, large.space.grammar("611")), (gibson_wexler(), 0)):
+    large = colag()
+    for study, target in ((large, large.space.grammar("English")), (gibson_wexler(), 0)):
         space, heard = study.space, target_speech(study, target)
         languages = {
             int(setting): set(space.languages.of(g).tolist()) for g, setting in enumerate(space.settings)

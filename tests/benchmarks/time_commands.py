@@ -5,14 +5,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.tools import show, timed, write_colag_sized
+from tests.benchmarks.tools import show, timed
 
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        write_colag_sized(Path(folder) / "table.txt")
-        (Path(folder) / "large.toml").write_text(
-            'format = 1\n[space]\nfile = "table.txt"\n[learner]\nexamples = 1000'
+        (Path(folder) / "colag.toml").write_text(
+            'format = 1\n[space]\nbuiltin = "colag"\n[learner]\nexamples = 1000'
         )
         for line in (
             "run figure-11",
@@ -26,9 +25,9 @@ def main():
             "sweep bifurcation --table bifurcation",
             "fit english-do",
             "replicate",
-            "run large.toml",
-            "learnability large.toml --target 611",
-            "learners large.toml --target 611",
+            "run colag.toml",
+            "learnability colag.toml --target English",
+            "learners colag.toml --target English",
         ):
             command = [sys.executable, "-m", "langchange_gui", *line.split()]
             show(

@@ -2,7 +2,7 @@ import time
 
 import numpy as np
 
-from model.space import colag
+from tests.studies import study_of
 
 
 def timed(work, repeats=3):
@@ -26,22 +26,47 @@ def show(name, seconds, baseline=None, more=""):
     print(f"{name:<62}{1000 * seconds:9.1f} ms{ratio}  {more}".rstrip(), flush=True)
 
 
-def write_colag_sized(path, sentences=48_077, seed=0):
-    """A table of CoLAG's size and density: its grammars, about 50 to a sentence, with some rows repeated."""
-    random = np.random.default_rng(seed)
-    grammars = np.array([g for g in range(2**13) if colag.is_grammar(g)])
-    spelled = {g: format(g, "013b") for g in grammars.tolist()}
+def colag(**sections):
+    return study_of({"space": {"builtin": "colag"}, **sections})
+
+
+def write_colag(path, copies=1):
+    """CoLAG as a table of pairs. Further copies have sentences of their own."""
+    space = colag().space
+    bits = np.array([space.bits(g) for g in range(space.size)])
     with open(path, "w") as file:
-        for s in range(sentences):
-            fixed = int((1 << random.choice(13, random.integers(5, 10), replace=False)).sum())
-            parsers = grammars[grammars & fixed == random.choice(grammars) & fixed]
-            parsers = parsers[random.random(len(parsers)) < 0.88].tolist() or [611]
-            rest = f"\t{('DEC', 'Q', 'IMP')[s % 3]}\tS Aux Verb O{s // 3} P Adv\n"
-            file.writelines(spelled[g] + rest for g in parsers + parsers[: len(parsers) * 3 // 10])
+        for s, text in enumerate(space.texts):
+            force, _, pattern = text.partition(" ")
+            parsers = bits[space.parsers(s)].tolist()
+            for copy in range(copies):
+                rest = f"\t{force}\t{pattern}{' X' * copy}\n"
+                file.write(rest.join(parsers) + rest)
     return path
 
 
-def linked(table, **sections):
-    from tests.studies import study_of
+def irregular(shuffled, sentences=6000):
+    """A large space unlike CoLAG: many-valued, dependent and excluded parameters, and random sentences.
 
-    return study_of({"space": {"file": str(table)}, **sections})
+    If its grammars are `shuffled`, they are listed in a random order, so that neighbours lie anywhere.
+    """
+    random = np.random.default_rng(0)
+    counts = [6, 3, 2, 5, 3, 2, 7]
+    parameters = [{"name": f"p{p}", "values": [f"v{v}" for v in range(n)]} for p, n in enumerate(counts)]
+    parameters[3]["only_if"] = "p2=v1"
+    parameters[6]["only_if"] = "p4!=v0 or p5=v1"
+
+    def alternative():
+        chosen = random.choice(len(counts), 3, replace=False)
+        return " and ".join(f"p{p}=v{random.integers(counts[p])}" for p in chosen)
+
+    table = {
+        "parameters": parameters,
+        "exclude": "p0=v1 and p6=v2 or p1=v2 and p5=v0 and p3=v4",
+        "sentences": [
+            {"text": f"s{s}", "when": f"{alternative()} or {alternative()}"} for s in range(sentences)
+        ],
+    }
+    if shuffled:
+        space = study_of({"space": table}).space
+        table["grammars"] = [space.key(g) for g in random.permutation(space.size).tolist()]
+    return study_of({"space": table})
