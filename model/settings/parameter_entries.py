@@ -41,5 +41,5 @@ def parameters_of(entries: Iterable[ParameterEntry]) -> tuple[Parameter, ...]:
 
 def entry_of(parameter: Parameter) -> str | dict[str, Any]:
     """Its name alone, if it is a plain switch."""
-    given = {key: value for key, value in vars(parameter).items() if value}
+    given = {key: value for key in ParameterEntry.model_fields if (value := getattr(parameter, key))}
     return given if given.keys() - {"name"} else parameter.name

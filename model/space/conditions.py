@@ -191,7 +191,11 @@ def _meanings(name: Name, parameters: Sequence[Parameter], same: Callable[[str],
             is_mask = not name.sign and name.value is None and digits.looks_like_mask(name.name)
             if is_named and not is_mask and name.value in (None, "0", "1"):
                 found.append(Is(p, int(name.sign != "-" and name.value != "0")))
-        elif is_named or name.value is None:
+        elif not is_named and name.value is not None:
+            continue
+        elif same is str:  # there may be thousands
+            found += [Is(p, parameter.value_at[wanted])] if wanted in parameter.value_at else []
+        else:
             found += [Is(p, v) for v, value in enumerate(parameter.values) if same(value) == same(wanted)]
     return found
 

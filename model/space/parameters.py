@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from model import limits
 from model.errors import StudyError, at, quoted
@@ -30,6 +31,10 @@ class Parameter:
     @property
     def count(self) -> int:
         return len(self.values) or 2
+
+    @cached_property
+    def value_at(self) -> dict[str, int]:
+        return {name: value for value, name in enumerate(self.values)}
 
     def term(self, value: int) -> str:
         """The condition that it has this value: `+V2` or `order=SVO`."""

@@ -12,6 +12,8 @@ from model.space.formulas import Weight
 from model.space.grammars import Grammars
 from model.work import cached
 
+_TYPED = 4  # whole settings that somebody may have typed as a sentence's masks
+
 
 class Sentence(NamedTuple):
     """Its *alternatives* are its masks, or else the parts that the outermost `or` of `when` joins."""
@@ -65,12 +67,13 @@ def as_masks(grammars: Grammars, sentence: Sentence) -> Sentence:
         return sentence._replace(masks=packed, when="").with_costs(costs)
     if sentence.costs:
         return sentence
-    return sentence._replace(masks=_condensed(grammars, sentence.masks, sentence.when), when="")
+    return sentence._replace(masks=_condensed(grammars, sentence.masks, sentence.when, _TYPED), when="")
 
 
 @cached(1024)
-def _condensed(grammars: Grammars, packed: bytes, when: str) -> bytes:
-    if not when and (masks.count(packed) <= 4 or not masks.are_settings(masks.unpack(packed)).all()):
+def _condensed(grammars: Grammars, packed: bytes, when: str, few: int) -> bytes:
+    """Masks stay as they are, unless they only list more than a few grammars."""
+    if not when and (masks.count(packed) <= few or not masks.are_settings(masks.unpack(packed)).all()):
         return packed
     return masks.pack(covers.cover(grammars, parsers(grammars, Sentence("", packed, when=when))))
 
@@ -80,7 +83,8 @@ def in_words(grammars: Grammars, sentence: Sentence) -> str:
     if sentence.when:
         return sentence.when
     is_free = not sentence.costs  # to be rearranged
-    codes = masks.unpack(as_masks(grammars, sentence).masks).tolist()
+    packed = _condensed(grammars, sentence.masks, "", 0) if is_free else sentence.masks
+    codes = masks.unpack(packed).tolist()
     options = covers.options_of(codes, grammars.counts, merge=is_free)
     condition = covers.condition_of(options, grammars.counts, factor=is_free)
     return conditions.spelled(condition, grammars.parameters)
@@ -88,8 +92,9 @@ def in_words(grammars: Grammars, sentence: Sentence) -> str:
 
 def is_masks(grammars: Grammars, text: str) -> bool:
     """Whether typed text is only masks. Outside square brackets, digits that name a value are that value."""
-    values = () if "[" in text else {value for each in grammars.parameters for value in each.values}
-    return all(digits.looks_like_mask(part) and part not in values for part in digits.split(text))
+    parts = digits.split(text)
+    names_a_value = any(part in each.value_at for each in grammars.parameters for part in parts)
+    return all(map(digits.looks_like_mask, parts)) and ("[" in text or not names_a_value)
 
 
 def with_condition(grammars: Grammars, sentence: Sentence, text: str) -> Sentence:

@@ -103,7 +103,7 @@ def _abridged(grammars: Grammars, names: Mapping[int, str]) -> list[str]:
     shown = grammars.applies & ((values > 0) | ~is_switch)
     found = list(_joined(grammars, lambda p, value: words[p][value], " ", shown))
     if is_switch.all():  # or it would pass for every grammar with those values
-        found = [f"only {text}" if text else "all −" for text in found]
+        found = [f"only {text}" if text else "all off" for text in found]
     nearest = np.full(grammars.size, _NEAR + 1)
     for setting, name in list(names.items())[:_LANDMARKS]:
         differs = grammars.applies & (values != masks.rows_of(setting, grammars.counts))
