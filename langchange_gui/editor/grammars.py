@@ -227,6 +227,8 @@ class GrammarsPage(ListPage):
         self.cells.refresh()
         self.sheet.setColumnHidden(VALUES, space.has_only_names)  # they are the names
         self.sheet.fit()
+        if not self.sheet.currentIndex().isValid():
+            self.sheet.setCurrentIndex(self.cells.index(0, NAME))
         self._every.setVisible(space.listed is not None)
         if space.width == 1 and not space.rules:
             self._hint.setText("To add a grammar, type its name in the last row.")

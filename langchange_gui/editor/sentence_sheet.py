@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionViewItem
 from langchange_gui.editor import alternatives as alt
 from langchange_gui.editor.choice_menu import ChoiceMenu, Choices, plain
 from langchange_gui.editor.fitted import FittedSheet, Width
+from langchange_gui.editor.pinned_column import PinnedColumn
 from langchange_gui.editor.sentence_entry import Field
 from langchange_gui.editor.sentence_model import VARIES, SentenceModel
 from langchange_gui.widgets import theme
@@ -21,7 +22,7 @@ _WIDTHS = {
     Field.MASKS: Width(least=6, most=20),
     Field.GRAMMARS: Width(least=8, most=24, gives=True),
     Field.EXAMPLE: Width(least=6, most=36, gives=True),
-    Field.TAGS: Width(least=4, most=16, gives=True),
+    Field.TAGS: Width(least=4, most=16),
     Field.WEIGHT: Width(least=6, most=24),
     Field.COSTS: Width(least=4, most=12),
 }
@@ -88,6 +89,7 @@ class SentenceSheet(FittedSheet):
 
     def __init__(self, cells: SentenceModel) -> None:
         super().__init__("Sentences", cells)
+        self._pinned = PinnedColumn(self)
         self.setItemDelegate(_Delegate(self))
         self.verticalScrollBar().valueChanged.connect(self._fit_heights)
         self._pressed = QPoint()
@@ -111,10 +113,18 @@ class SentenceSheet(FittedSheet):
             if self.rowHeight(row) != height:
                 self.setRowHeight(row, height)
             row, room = row + 1, room - height
+        self._pinned.follow()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit_heights()
+
+    def scrollTo(
+        self, index: Index, hint: FittedSheet.ScrollHint = FittedSheet.ScrollHint.EnsureVisible
+    ) -> None:
+        super().scrollTo(index, hint)
+        if index.isValid():
+            self._pinned.uncover(index)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()

@@ -83,7 +83,23 @@ class SheetDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         editor = QLineEdit(parent)
         editor.setMaxLength(2**30)
+        editor.textChanged.connect(self._make_room)
         return editor
+
+    def updateEditorGeometry(self, editor: QWidget, option: Any, index: Index) -> None:
+        editor.setGeometry(option.rect)
+        self._widen(editor)
+
+    def _make_room(self) -> None:
+        self._widen(self.sender())
+
+    def _widen(self, editor: object) -> None:
+        """Over the neighbouring cells, so that all that is typed in a narrow one can be read."""
+        assert isinstance(editor, QLineEdit)
+        room = self._sheet.viewport().width()
+        wanted = min(editor.fontMetrics().horizontalAdvance(editor.text()[:300]) + 24, room)
+        if wanted > editor.width():
+            editor.setGeometry(min(editor.x(), room - wanted), editor.y(), wanted, editor.height())
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         assert isinstance(editor, QLineEdit)
