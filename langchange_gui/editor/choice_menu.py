@@ -3,9 +3,12 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QActionGroup, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from langchange_gui.editor.alternatives import Choice
+from langchange_gui.widgets.sheet import Sheet
 from model.space.parameters import Parameter
 
 _FEW = 4  # values, whose negations and alternatives need no submenu
@@ -23,13 +26,14 @@ class ChoiceMenu(QMenu):
 
     def __init__(
         self,
-        parent: QWidget,
+        sheet: Sheet,
         parameter: Parameter,
         choices: Sequence[Choice | None],
         line: int | None,
         choose: Callable[[Choices], None],
     ) -> None:
-        super().__init__(parent)
+        super().__init__(sheet)
+        self._sheet = sheet
         self._parameter = parameter
         self._choices = list(choices) or [None]
         self._choose = choose
@@ -37,9 +41,29 @@ class ChoiceMenu(QMenu):
         self.aboutToHide.connect(self.deleteLater)
         if line is None and len(self._choices) > 1:
             for k in range(len(self._choices)):
-                self._offer_line(self.addMenu(f"Alternative &{k + 1}"), k)
+                self._offer_line(self.addMenu(f"Alternative {k + 1}"), k)
         else:
             self._offer_line(self, line or 0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Someone who clicked a cell in order to type or paste in it goes on as if there were no menu."""
+        sheet, keys = self._sheet, QKeySequence.StandardKey
+        commands = {
+            keys.Copy: sheet.copy,
+            keys.Cut: sheet.cut,
+            keys.Paste: sheet.paste,
+            keys.Delete: sheet.clear,
+        }
+        command = next((command for key, command in commands.items() if event.matches(key)), None)
+        is_typing = event.text().strip() and event.text().isprintable()
+        if command:
+            self.close()
+            command()
+        elif is_typing or event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_F2):
+            self.close()
+            sheet.keyPressEvent(event)
+        else:
+            super().keyPressEvent(event)
 
     def offer_alternatives(self, choices: Sequence[Choice | None]) -> None:
         """Add entries that give the sentence one more way of being had, after these."""
@@ -72,6 +96,7 @@ class ChoiceMenu(QMenu):
         chosen[line] = choice
         action = menu.addAction(text, partial(self._choose, chosen))
         action.setCheckable(True)
+        action.setActionGroup(QActionGroup(menu))  # for a round mark, since one choice replaces another
         action.setChecked(choice == self._choices[line])
         if action.isChecked():
             menu.setActiveAction(action)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication
 
@@ -25,6 +26,8 @@ class FittedSheet(Sheet):
         self._widths = widths
         self._wanted: list[int] = []
         self._dragged: dict[str, int] = {}  # widths that the user has set, by heading
+        self._later = QTimer(self, singleShot=True, interval=60)
+        self._later.timeout.connect(self.fit)
         self.horizontalHeader().setMinimumSectionSize(24)
         self.horizontalHeader().sectionResized.connect(self._remember)
 
@@ -33,6 +36,9 @@ class FittedSheet(Sheet):
 
     def fit(self) -> None:
         """Measure the columns again, and share out the room."""
+        if QApplication.mouseButtons() and self.viewport().underMouse():
+            self._later.start()  # a click that ends some typing must land on the cell that it was aimed at
+            return
         first = max(self.rowAt(0), 0)
         rows = range(first, min(first + _SAMPLE, self.cells.rowCount()))
         self._wanted = [self._measured(column, rows) for column in range(self.cells.columnCount())]

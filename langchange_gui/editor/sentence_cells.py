@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import product
 
@@ -13,6 +14,7 @@ from model import StudyError
 from model.arrays import Ints
 from model.space import Sentence, conditions, digits, masks, sentences
 from model.space.grammars import Grammars
+from model.space.parameters import written
 from model.work import cached
 
 MOST_LINES = 4  # alternatives that a row shows one under another
@@ -32,7 +34,8 @@ class Holders:
 
     @cached_property
     def words(self) -> str:
-        return sentences.in_words(self._grammars, self._sentence)
+        words = sentences.in_words(self._grammars, self._sentence)
+        return _by_names(self._grammars, words) if self._sentence.when else words
 
     @cached_property
     def alternatives(self) -> list[Alternative]:
@@ -97,6 +100,17 @@ def holders(grammars: Grammars, sentence: Sentence) -> Holders:
 @cached(4096)
 def _holders(grammars: Grammars, sentence: Sentence) -> Holders:
     return Holders(grammars, sentence)
+
+
+def _by_names(grammars: Grammars, condition: str) -> str:
+    """Where there is one parameter, "Old" for "grammar=Old", if that means the same."""
+    parameters = grammars.parameters
+    if len(parameters) == 1:
+        shorter = condition.replace(f"{written(parameters[0].name)}=", "")
+        with suppress(StudyError):
+            if conditions.read(shorter, parameters) == conditions.read(condition, parameters):
+                return shorter
+    return condition
 
 
 def _with_or(lines: Sequence[str]) -> list[str]:

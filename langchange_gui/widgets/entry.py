@@ -1,5 +1,6 @@
 """Tables whose edits go to the document, and in which a bad cell is marked, not lost."""
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
@@ -231,6 +232,7 @@ class EntryModel(SheetModel):
                 position = min(position, self.count() - 1)
             self._red[position, column] = red._replace(held=self._held(position, column))
         for cell, cause in faults.items():
+            cause = re.sub(r"^line 1, column (\d+):", r"at character \1,", cause)  # a cell has one line
             self._red[cell] = RedCell(placed.get(cell, ""), cause, self._held(*cell))
         self.refresh(self.rows)
 
