@@ -1,6 +1,7 @@
 """The parameters, their values, and the combinations that are excluded."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -81,11 +82,11 @@ class ParameterModel(HintedModel):
             study = edits.add_parameter(study)
         typed = {cell: text.strip() for cell, text in cells.items() if cell[0] < count or text.strip()}
         names = {positions[p]: text for (p, column), text in typed.items() if column == NAME}
-        try:
-            study = edits.rename_parameters(study, names)  # all at once, so that two can be exchanged
-            typed = {cell: text for cell, text in typed.items() if cell[1] != NAME}
-        except StudyError:
-            pass  # one by one, to find the bad ones
+        if len(names) > 1:
+            # All at once, so that two can be exchanged; or else one by one, to find the bad ones.
+            with suppress(StudyError):
+                study = edits.rename_parameters(study, names)
+                typed = {cell: text for cell, text in typed.items() if cell[1] != NAME}
         for p, column in sorted(typed, key=lambda cell: cell[::-1]):
             try:
                 study = _entered(study, positions[p], column, typed[p, column])

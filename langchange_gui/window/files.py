@@ -90,9 +90,8 @@ class Files(QObject):
             self.adopt(example(name))
         return opened
 
-    def open(self, path: Path | None = None) -> None:
-        path = path or choose_to_open(self._window, "Open a study", STUDIES)
-        if path and self.may_discard() and (found := self.read(path)):
+    def open(self, path: Path) -> None:
+        if self.may_discard() and (found := self.read(path)):
             self.adopt(found.study, path, found.content, found.unsaved)
 
     def read(self, path: Path, moved: Mapping[str, Path] | None = None) -> Read | None:

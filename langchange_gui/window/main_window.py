@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox
 from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Banner, column, holding, message_box
+from langchange_gui.widgets.questions import choose_to_open
 from langchange_gui.widgets.theme import apply_theme
 from langchange_gui.window import starts
 from langchange_gui.window.door import Door
@@ -172,6 +173,13 @@ class MainWindow(QMainWindow):
     def go_to_tab(self, name: str) -> None:
         self.workspaces.show_tab(name)
         self.tabs.setFocus()
+
+    def choose_file(self) -> None:
+        path = choose_to_open(self, "Open a study", "Studies and rules (*.toml *.rules);;All files (*)")
+        if path and path.suffix.lower() == ".rules":
+            self.tables.import_table(path)
+        elif path:
+            self.files.open(path)
 
     def open_file(self, path: Path) -> None:
         if path.suffix.lower() == ".toml":

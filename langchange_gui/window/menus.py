@@ -46,6 +46,7 @@ class Menus(QObject):
         super().__init__(window)
         self._window = window
         self._tabs: dict[str, QAction] = {}
+        self._shapes: dict[str, QAction] = {}
         files, exports, document, bar = (
             window.files,
             window.exports,
@@ -55,7 +56,7 @@ class Menus(QObject):
 
         menu = bar.addMenu("&File")
         new = _add(menu, "&New…", window.choose_start, Keys.New)
-        opening = _add(menu, "&Open…", files.open, Keys.Open)
+        opening = _add(menu, "&Open…", window.choose_file, Keys.Open)
         self._recent = menu.addMenu("Open &Recent")
         self._recent.aboutToShow.connect(self._list_recent)
         examples = _add(menu, "E&xamples…", self.show_gallery, "Ctrl+Shift+O")
@@ -68,7 +69,8 @@ class Menus(QObject):
         _add(menu, "Import &Historical Data…", window.tables.import_observations, "Ctrl+Shift+I")
         shapes = menu.addMenu("Export &Table")
         for shape, title in SHAPES.items():
-            _add(shapes, f"{title}…", partial(window.tables.export, shape))
+            self._shapes[shape] = _add(shapes, f"{title}…", partial(window.tables.export, shape))
+        shapes.aboutToShow.connect(self._offer_shapes)
         menu.addSeparator()
         exporting = _add(menu, "&Export Figure…", exports.figure, "Ctrl+E")
         _add(menu, "Export Nu&mbers…", exports.numbers, "Ctrl+Shift+E")
@@ -127,6 +129,10 @@ class Menus(QObject):
         ):
             tools.addActions(actions)
             tools.addSeparator()
+
+    def _offer_shapes(self) -> None:
+        for shape, action in self._shapes.items():
+            action.setEnabled(shape != "rules" or bool(self._window.workspace.study.space.rules))
 
     def _offer_tabs(self) -> None:
         for name, action in self._tabs.items():
