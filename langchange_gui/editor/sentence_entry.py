@@ -8,7 +8,7 @@ from langchange_gui.editor import alternatives as alt
 from langchange_gui.editor.sentence_cells import for_everyone, holders, with_values
 from model import Study, StudyError
 from model.settings import AMOUNT
-from model.space import Sentence, Space, digits, formulas, sentences
+from model.space import Sentence, Space, formulas, sentences
 from model.study import edits
 from model.tables import cells as cell
 
@@ -148,7 +148,7 @@ def is_condition(space: Space, text: str) -> bool:
         space.with_condition(Sentence(""), text)
     except StudyError:
         return False
-    if sentences.are_masks(space.grammars, digits.split(text)):
+    if sentences.is_masks(space.grammars, text):
         return True
     try:
         alt.read_choices(text, space.parameters[0])

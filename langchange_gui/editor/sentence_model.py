@@ -20,7 +20,7 @@ from langchange_gui.widgets.sheet import Cells, Index
 from model import Study, StudyError
 from model.errors import quoted
 from model.space import Sentence, Space, digits, formulas
-from model.space.sentences import are_masks
+from model.space.sentences import is_masks
 from model.study import edits
 from model.tables import cells as cell
 
@@ -174,7 +174,7 @@ class SentenceModel(EntryModel):
         """Into an empty space, masks of another length bring their own parameters."""
         typed = [mask for row in block for text in row[1:2] for mask in digits.split(text)]
         more = [text for row in block for text in row[2:3] if digits.looks_like_mask(text)]
-        if typed and not more and not self.space.sentences and are_masks(self.space.grammars, typed):
+        if typed and not more and not self.space.sentences and is_masks(self.space.grammars, " ".join(typed)):
             length = len(self.space.bits(0))
             if all(len(mask) != length for mask in typed):
                 return True
