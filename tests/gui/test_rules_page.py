@@ -130,6 +130,18 @@ def test_a_fault_is_marked_in_place_and_stops_at_the_door(app, typist):
     assert app.document.history.count() == 0
 
 
+def test_a_faults_cause_does_not_cover_the_line_being_typed(app, typist):
+    text = typist.page.text
+    text.setFocus()
+    text.moveCursor(QTextCursor.MoveOperation.End)
+    text.insertPlainText("\n" * 60 + "delete X")
+    text.ensureCursorVisible()
+    typist.pause()
+    app.settle()
+    assert typist.notice
+    assert text.viewport().rect().contains(text.cursorRect())
+
+
 def test_rules_that_take_something_away_wait_for_apply(app, typist):
     before = app.study
     typist.replace("# Phrases.", "exclude V2\n#")

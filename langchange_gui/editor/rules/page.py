@@ -202,9 +202,12 @@ class RulesPage(QWidget, HoldsText):
             return "Generating…"
         proposal = draft.proposal
         state = "Not yet in the study" if draft.is_pending else "In the study"
-        changes = [f"{counted(proposal.new, 'new sentence')}"] if proposal.new else []
-        changes += [f"{proposal.gone:,} gone"] if proposal.gone else []
-        return f"{state}: {', '.join([counted(proposal.study.space.size, 'grammar'), *changes])}."
+        counts = [counted(proposal.study.space.size, "grammar")]
+        if proposal.new:
+            counts.append(counted(proposal.new, "new sentence"))
+        if proposal.gone:
+            counts.append(f"{counted(proposal.gone, 'sentence')} gone")
+        return f"{state}: {', '.join(counts)}."
 
     def _notify(self) -> None:
         """Say what stands in the way. A fault in a line that is still being typed waits for a pause."""

@@ -81,6 +81,8 @@ class RulesText(QPlainTextEdit):
         if (fault, doubts, fired) != (self.fault, self.doubts, self.fired):
             self.fault, self.doubts, self.fired = fault, doubts, fired
             self._decorate()
+            if fired and not self.hasFocus() and not any(line in fired for line, _ in self.visible_lines()):
+                self.scroll_to(fired[-1])
 
     def go_to(self, line: int, column: int = 1) -> None:
         self.setTextCursor(self._cursor_at(line, column))
@@ -159,8 +161,11 @@ class RulesText(QPlainTextEdit):
         self._margin.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        was_in_view = 0 <= self.cursorRect().top() < event.oldSize().height()
         super().resizeEvent(event)
         self._fit_margin()
+        if was_in_view and self.hasFocus():  # a fault's cause must not cover the line being typed
+            self.ensureCursorVisible()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
