@@ -14,15 +14,13 @@ FLOOR = 1e-280
 
 
 @compiled
-def tabulate(origins: Ints, rates: Floats, start: Floats, position: Ints) -> Floats:
+def tabulate(origins: Ints, rates: Floats, start: Floats, position: Ints, table: Floats) -> None:
     states, slots = origins.shape
-    table = np.zeros((len(rates), states + 1, states))
     for b in range(len(rates)):
         for h in range(states):
             table[b, states, position[h]] = start[h]
             for j in range(1, slots):
                 table[b, position[origins[h, j]], position[h]] = rates[b, h, j]
-    return table
 
 
 @compiled

@@ -1,5 +1,7 @@
 """Whether and when one chain reaches a goal, and where it spends its time."""
 
+from functools import partial
+
 import numpy as np
 
 from model import limits
@@ -24,12 +26,9 @@ def hitting(chain: Chains, goal: Bools) -> tuple[Floats, Floats]:
         # I - T = LU, and off their diagonals both are nowhere positive, so solving only ever adds.
         factors = -tables[0, :count, :count]
         factors[np.diag_indices(count)] *= -1
-        chance[:count] = solve_triangular(
-            factors, tables[0, :count, count:] @ chance[count:], unit_diagonal=True
-        )
-        waiting[:count] = solve_triangular(
-            factors, solve_triangular(factors, chance[:count], lower=True), unit_diagonal=True
-        )
+        solve = partial(solve_triangular, factors, check_finite=False)
+        chance[:count] = solve(tables[0, :count, count:] @ chance[count:], unit_diagonal=True)
+        waiting[:count] = solve(solve(chance[:count], lower=True), unit_diagonal=True)
     position = np.argsort(shape.order)
     with np.errstate(invalid="ignore"):
         return np.minimum(chance, 1)[position], (waiting / chance)[position]

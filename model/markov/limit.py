@@ -37,7 +37,14 @@ def structure(origins: Ints, possible: Bools) -> Structure:
     roots = np.unique(component, return_index=True)[1][closed]
     distance = csgraph.dijkstra(backward, indices=roots, min_only=True)
     classes = np.where(closed, np.cumsum(closed) - 1, -1)[component]
-    return Structure(classes.astype(np.intp), np.argsort(-distance, kind="stable"))
+    order = np.argsort(-distance, kind="stable")
+
+    # With no move back to an earlier component, eliminating a state touches only the rows of its own.
+    # SciPy numbers the components in such an order, though it does not promise to.
+    if states > _PANEL and (component[source] <= np.repeat(component, counts)).all():
+        stage = np.where(distance > 0, component, count)
+        order = order[np.argsort(stage[order], kind="stable")]
+    return Structure(classes.astype(np.intp), order)
 
 
 def _recalled(origins: Ints, possible: Bools) -> Structure:
@@ -86,13 +93,19 @@ def reduced(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> tu
     from model.markov import elimination
 
     eliminated = len(origins) - int(shape.classes.max()) - 1
-    table = elimination.tabulate(origins, rates, start, np.argsort(shape.order))
+    table = np.zeros((len(rates), len(origins) + 1, len(origins)))
+    elimination.tabulate(origins, rates, start, np.argsort(shape.order), table)
     for first in range(0, eliminated, _PANEL):
         checkpoint()
         last = min(first + _PANEL, eliminated)
         elimination.eliminate(table, first, last)
         for row in range(last, table.shape[1], 256):  # in strips that stay in the cache
             strip = table[:, row : row + 256]
+            if len(origins) > _PANEL:
+                entering = np.flatnonzero(strip[:, :, first:last].any(axis=(0, 2)))
+                if not len(entering):
+                    continue
+                strip = strip[:, entering[0] : entering[-1] + 1]
             strip[:, :, last:] += strip[:, :, first:last] @ table[:, first:last, last:]
     return table, eliminated
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from quantecon import MarkovChain
 
-from model.markov import Chains, after_steps, long_run, rows, tiles
+from model.markov import Chains, after_steps, hitting, long_run, rows, tiles
 from model.markov.walk import walk
 from tests import oracle
 
@@ -52,6 +52,27 @@ def test_limits_mix_the_stationary_laws_that_quantecon_finds(size, density):
         visits = np.linalg.solve(np.eye(passing.sum()) - matrix[np.ix_(passing, passing)].T, start[passing])
         entered = (start + visits @ matrix[passing]) @ (laws > 0).T
         assert found == pytest.approx(entered @ laws, rel=1e-8, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_large_chain_of_many_components_is_solved_component_by_component(seed):
+    random = np.random.default_rng(seed)
+    component = random.integers(0, 12, 600)
+    within = (component[:, None] == component) & (random.random((600, 600)) < 0.3)
+    onward = (component[:, None] < np.minimum(component, 9)) & (random.random((600, 600)) < 0.002)
+    matrix = random.random((600, 600)) * (within | onward)
+    matrix /= matrix.sum(axis=1, keepdims=True)
+    start, settled = random.dirichlet(np.ones(600)), matrix
+    for _ in range(20):
+        settled = settled @ settled
+        settled /= settled.sum(axis=1, keepdims=True)
+    assert long_run(chains_of(matrix), start)[0] == pytest.approx(start @ settled, rel=1e-9, abs=1e-250)
+
+    goal, passing = component == 10, component < 9
+    chance, wait = hitting(chains_of(matrix), goal)
+    assert chance == pytest.approx(settled @ goal, rel=1e-9, abs=0)
+    steps = np.linalg.solve(np.eye(passing.sum()) - matrix[np.ix_(passing, passing)], chance[passing])
+    assert np.nan_to_num(wait * chance)[passing] == pytest.approx(steps, rel=1e-8, abs=1e-10)
 
 
 def test_a_periodic_chain_is_averaged_in_the_limit_but_not_after_n_steps():
