@@ -23,7 +23,8 @@ _MOVES = limits.DENSE_GRAMMARS**2  # slots in one chain
 class Candidates:
     """Grammar origins[h, j] tries grammar h with chance shares[h, j] / draws.
 
-    As in `Chains`, slot 0 and any slot that is not needed hold h itself. Their share is 0.
+    As in `Chains`, slot 0 holds h itself, and so do the last slots if they are not needed.
+    Their share is 0.
     """
 
     origins: Ints  # (grammars, slots)

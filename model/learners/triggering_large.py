@@ -51,7 +51,8 @@ def _triggers(languages: Languages, candidates: Candidates, heard: Floats, greed
 
     def by_marks(some: slice) -> None:
         assert misses is not None
-        _sum_misses(bounds[some.start :], sentences, misses, heard, zero_rows(1), chances[some])
+        row = zero_rows(1)
+        _sum_misses(bounds, sentences, misses, heard, origins[some], row, chances[some])
 
     def by_differences(some: slice) -> None:
         parsers = languages.by_sentence.indptr, languages.by_sentence.indices.view(np.uint32)
@@ -103,18 +104,21 @@ def _mark_misses(bounds: Ints, sentences: Ints, origins: Ints, marks: Ints, miss
 
 @compiled
 def _sum_misses(
-    bounds: Ints, sentences: Ints, misses: Ints, heard: Floats, row: Floats, chances: Floats
+    bounds: Ints, sentences: Ints, misses: Ints, heard: Floats, origins: Ints, row: Floats, chances: Floats
 ) -> None:
-    for word in range(len(misses)):
-        first = 1 + word * WIDTH
-        lanes = WIDTH if first + WIDTH <= chances.shape[1] else chances.shape[1] - first
-        for h in range(len(chances)):
+    slots = origins.shape[1]
+    for end in range(len(origins)):
+        h = origins[end, 0]
+        for word in range(len(misses)):
+            first = 1 + word * WIDTH
+            if origins[end, first] == h:  # the slots that are not needed come last
+                break
             total = repeat(0.0)
             for k in range(np.uintp(bounds[h]), np.uintp(bounds[h + 1])):
                 total = add_where(total, repeat(heard[np.uint32(sentences[k])]), misses[word, k])
             store(row, 0, total)
-            for lane in range(lanes):
-                chances[h, first + lane] = row[0, lane]
+            for lane in range(WIDTH if first + WIDTH <= slots else slots - first):
+                chances[end, first + lane] = row[0, lane]
 
 
 @compiled
