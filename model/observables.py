@@ -1,6 +1,6 @@
 """A grammar's, parameter's or sentence's share: one notion for plots, portraits, sweeps and fits.
 
-*Speakers* are named by a grammar's bits, or by a mask for everyone whose grammar matches it.
+*Speakers* are named by a grammar's key, or by a mask or condition for everyone whose grammar meets it.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from model.arrays import Floats
 from model.errors import first_few
 from model.population import Run
 from model.population.step import contact_matrix
-from model.space import Space
+from model.space import Space, digits
 from model.study import Study
 from model.study.phases import in_force, phases
 from model.study.view import Observable
@@ -18,13 +18,41 @@ from model.study.view import Observable
 _AT_ONCE = 2**22  # numbers
 
 
-def label(space: Space, speakers: str) -> str:
-    return space.describe(speakers)
+def heading(space: Space, speakers: str) -> str:
+    """Speakers as a table names them, which scripts rely on. `Space.describe` is for people."""
+    if space.is_grammar(speakers):
+        return space.heading(space.grammar(speakers))
+    if space.grammars.are_switches and digits.looks_like_bits(speakers):
+        row = zip(space.parameter_names, digits.read(speakers, space.grammars.counts), strict=True)
+        return ", ".join(f"{name} = {value}" for name, value in row if value != digits.ANY) or "everyone"
+    if found := space.value_of(speakers):
+        return value_heading(space, *found)
+    return speakers
+
+
+def value_heading(space: Space, parameter: int, value: int) -> str:
+    """One value as a table names it: `V2 = 1` or `order = SVO`."""
+    own = space.parameters[parameter]
+    return f"{own.name} = {value if own.is_switch else own.values[value]}"
+
+
+def shown_values(space: Space) -> list[tuple[int, int]]:
+    """The parameters and values whose shares say it all: a switch's 1, and each value of any other."""
+    return [
+        (p, value)
+        for p, parameter in enumerate(space.parameters)
+        for value in ([1] if parameter.is_switch else range(parameter.count))
+    ]
 
 
 def parameter_shares(space: Space, shares: Floats) -> Floats:
-    """The share of people with each parameter at 1: (..., parameters)."""
-    return np.asarray(shares @ space.values.astype(float))
+    """The share of people with each of the `shown_values`: (..., grammars) -> (..., values).
+
+    As in a condition, those to whom a parameter does not apply have its first value.
+    """
+    parameters, values = np.array(shown_values(space)).T
+    limits.afford(limits.Cost(space.size * len(values)), {"grammars": space.size, "values": len(values)})
+    return np.asarray(shares @ (space.values[:, parameters] == values).astype(float, order="C"))
 
 
 def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: int = 0) -> Floats:
@@ -96,7 +124,7 @@ def measured(run: Run, observable: Observable) -> Floats:
 
 def described(space: Space, observable: Observable) -> str:
     if observable.speakers:
-        return f"speakers with {label(space, observable.speakers)}"
+        return f"speakers with {space.describe(observable.speakers)}"
 
     def listed(texts: tuple[str, ...]) -> str:
         return first_few([f"“{text}”" for text in texts[:3]], len(texts))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langchange_gui.charts.marks import Band, Chart, Image, Line, Mark, Points
+from langchange_gui.charts.marks import Axis, Band, Chart, Image, Line, Mark, Points, Text
 
 _REACH = 12  # pixels
 
@@ -35,15 +35,61 @@ def nearest(chart: Chart, x: float, y: float, pixel: tuple[float, float]) -> tup
     return found
 
 
-def _cell(chart: Chart, image: Image, x: float, y: float) -> Reading | None:
+def grammars_at(chart: Chart, x: float, y: float, pixel: tuple[float, float]) -> list[int]:
+    """The grammars that a place stands for: a point's, curve's or area's, or a cell's row and column."""
+    near = [own for mark in chart.shown if (own := _nearest_grammar(mark, x, y, pixel))]
+    if near and min(near)[0] <= _REACH:
+        return [min(near)[1]]
+    found = [*grammar_on(chart.y, y), *grammar_on(chart.x, x)]
+    for mark in chart.shown:
+        if isinstance(mark, Image) and (place := _place(mark, x, y)):
+            found += grammar_on(mark.scale, mark.values[place])
+    return list(dict.fromkeys(found))
+
+
+def grammar_on(axis: Axis, value: float) -> list[int]:
+    """The grammar of the category at this place on an axis, if there is one."""
+    grammar = axis.grammars[round(value)] if 0 <= round(value) < len(axis.grammars) else None
+    return [] if grammar is None else [int(grammar)]
+
+
+def _nearest_grammar(mark: Mark, x: float, y: float, pixel: tuple[float, float]) -> tuple[float, int] | None:
+    """How many pixels away the mark is, and its grammar there."""
+    each = mark.grammars if isinstance(mark, Points) else ()
+    if mark.grammar is None and not len(each):
+        return None
+    if isinstance(mark, Points | Text):
+        distances = np.atleast_1d(np.hypot((mark.x - x) / pixel[0], (mark.y - y) / pixel[1]))
+    elif isinstance(mark, Line) and len(mark.x) and mark.x[0] <= x <= mark.x[-1]:
+        distances = np.abs([np.interp(x, mark.x, mark.y) - y]) / pixel[1]
+    elif isinstance(mark, Band) and len(mark.x) and mark.x[0] <= x <= mark.x[-1]:
+        is_inside = np.interp(x, mark.x, mark.low) <= y < np.interp(x, mark.x, mark.high)
+        distances = np.array([0.0 if is_inside else np.inf])
+    else:
+        return None
+    if not np.isfinite(distances).any():
+        return None
+    k = int(np.nanargmin(distances))
+    grammar = each[k] if len(each) else mark.grammar
+    return None if grammar is None else (float(distances[k]), int(grammar))
+
+
+def _place(image: Image, x: float, y: float) -> tuple[int, int] | None:
+    """The row and column of the cell there, unless it is blank."""
     left, right, bottom, top = image.extent
     rows, columns = image.values.shape
-    row, column = (
-        int((y - bottom) / (top - bottom) * rows // 1),
-        int((x - left) / (right - left) * columns // 1),
-    )
+    row = int((y - bottom) / (top - bottom) * rows // 1)
+    column = int((x - left) / (right - left) * columns // 1)
     if not (0 <= row < rows and 0 <= column < columns) or np.isnan(image.values[row, column]):
         return None
+    return row, column
+
+
+def _cell(chart: Chart, image: Image, x: float, y: float) -> Reading | None:
+    if (cell := _place(image, x, y)) is None:
+        return None
+    left, right, bottom, top = image.extent
+    (row, column), (rows, columns) = cell, image.values.shape
     centre = left + (column + 0.5) * (right - left) / columns, bottom + (row + 0.5) * (top - bottom) / rows
     place = [] if chart.diagram else zip((chart.x, chart.y), centre, strict=True)
     heading = f"{image.scale.label}: {image.scale.spell(image.values[row, column])}"

@@ -33,6 +33,7 @@ class Axis:
     high: float = 1.0
     form: Literal["plain", "percent", "whole", "log"] = "plain"
     names: Sequence[str] = ()  # of the positions 0, 1, 2, ... where those are categories
+    grammars: Sequence[int | None] = ()  # that those categories stand for, if they do
 
     def spell(self, value: float) -> str:
         if self.names:
@@ -73,6 +74,8 @@ class Mark:
     listed: bool = True  # whether the label has a place in the legend
     key: object = None  # what the legend reports when this is toggled; None if it cannot be
     hidden: bool = False
+    grammar: int | None = None  # the one that it stands for, whose card it opens
+    end_label: str = ""  # a short label, for a curve's end and for a crowded legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +103,7 @@ class Points(Mark):
     size: float = 8.0
     hollow: bool = False
     tips: Sequence[str] = ()
+    grammars: Sequence[int] = ()  # one for each point, where they differ
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,8 +182,8 @@ def swatch(colour: str, label: str) -> Band:
     return Band(np.zeros(0), np.zeros(0), np.zeros(0), colour=colour, label=label)
 
 
-def category_axis(label: str, names: Sequence[str]) -> Axis:
-    return Axis(label, -0.5, max(len(names), 1) - 0.5, names=tuple(names) or ("",))
+def category_axis(label: str, names: Sequence[str], grammars: Sequence[int] = ()) -> Axis:
+    return Axis(label, -0.5, max(len(names), 1) - 0.5, names=tuple(names) or ("",), grammars=tuple(grammars))
 
 
 def broken(paths: Floats) -> tuple[Floats, Floats]:

@@ -1,15 +1,19 @@
 """Colours that readers with colour blindness can tell apart, on light and dark grounds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from langchange_gui.charts.marks import Dash, Image, Symbol
+from model.space import Space
 
-# Okabe & Ito's hues, with the yellow darkened, plus a violet and a brown.
+# For grammars alone: Okabe & Ito's hues, with the yellow darkened, plus a violet and a brown.
 HUES = ("#1f7fc4", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#7e62d9", "#b0a800", "#96604a")
+# For whatever else a plot tells apart: values, sentences, contexts, learners.
+OTHERS = ("#b8399f", "#17a5b0", "#6b8e16", "#e0405a", "#64719c", "#c99a6b", "#b58cf0", "#7cc48a", "#9c2f45")
+_RESERVED = 4  # named grammars whose hues are kept for them on every plot
 SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "triangle", "diamond")
 DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
 _SHADES = (("#000000", 0.0), ("#000000", 0.22), ("#ffffff", 0.22), ("#000000", 0.1))
@@ -41,8 +45,44 @@ def blend(colour: str, other: str, part: float) -> str:
 
 
 def colour_of(position: int) -> str:
-    """The colour of the grammar, parameter or sentence at this position, everywhere."""
+    """The usual colour of the grammar at this position. In a large space, see `grammar_colours`."""
     return blend(HUES[position % len(HUES)], *_SHADES[position // len(HUES) % len(_SHADES)])
+
+
+def grammar_colours(space: Space, shown: Iterable[int]) -> dict[int, str]:
+    """Colours for grammars that are seen together, of which no two are alike.
+
+    Each has its usual colour, unless a named grammar or an earlier one has taken that hue.
+    """
+    named = sorted(space.named.values())
+    uses = [0] * len(HUES)
+    colours: dict[int, str] = {}
+    for g in dict.fromkeys([*(named if len(named) <= _RESERVED else ()), *shown]):
+        hue = g % len(HUES)
+        if uses[hue]:
+            hue = uses.index(min(uses))
+            colours[g] = _shade(HUES[hue], uses[hue])
+        else:
+            colours[g] = colour_of(g)
+        uses[hue] += 1
+    return colours
+
+
+def other_colour(position: int) -> str:
+    """The colour of the value, sentence or other thing at this position, which is no grammar's."""
+    return _shade(OTHERS[position % len(OTHERS)], position // len(OTHERS))
+
+
+def _shade(hue: str, turn: int) -> str:
+    """The hue itself, and then clearly paler and darker ones, for when it has to be used again."""
+    shades = (("#000000", 0.0), ("#ffffff", 0.5), ("#000000", 0.42), ("#808080", 0.6))
+    return blend(hue, *shades[turn % len(shades)])
+
+
+def ramp_colour(position: int, count: int) -> str:
+    """For the ordered values 0 to count - 1. It avoids the ends of the scale, which one theme would hide."""
+    along = (len(SCALE) - 1) * (0.18 + 0.72 * position / max(count - 1, 1))
+    return blend(SCALE[int(along)], SCALE[int(along) + 1], along % 1)
 
 
 def symbol_of(position: int) -> Symbol:

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from langchange_gui.panels.panel import Panel
 from langchange_gui.panels.weights import SentenceWeights, TagWeights
+from langchange_gui.reports.words import titles
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding, label, row
 from langchange_gui.widgets.forms import control
@@ -63,9 +64,9 @@ class DistributionPanel(Panel):
         self.overlapping.setChecked(overlap is not None)
         self._details.setVisible(overlap is not None)
         self._problem.report(None)
-        pair = [space.grammar(bits) for bits in overlap.grammars] if overlap else [0, 1]
+        pair = [space.grammar(key) for key in overlap.grammars] if overlap else [0, 1]
         for picker, grammar in zip(self.pair, pair, strict=True):
-            picker.offer(space.labels, grammar)
+            picker.offer(titles(space), grammar)
         if overlap:
             self.separately.setChecked((overlap.a, overlap.b) != (None, None))
             for key in "ab":

@@ -8,7 +8,7 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Chart, Line, Mark, Points
 from langchange_gui.charts.marks import Symbol, bar, broken, category_axis, percent, swatch
-from langchange_gui.charts.palette import colour_of
+from langchange_gui.charts.palette import grammar_colours
 from langchange_gui.reports.portrait import portrait
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted, generations_in_words, mix_in_words
@@ -160,7 +160,7 @@ def _for_reading(study: Study, search: Search) -> Table:
 
 
 def _table(study: Study, search: Search, table: str) -> Table:
-    labels, numbered = study.space.labels, list(enumerate(search.found, 1))
+    labels, numbered = study.space.headings, list(enumerate(search.found, 1))
     if table == "equilibria":
         rows = [(each.stability, each.spectral_radius, *each.shares) for each in search.fixed_points]
         return Table.of_rows(["stability", "spectral_radius", *labels], rows)
@@ -201,14 +201,17 @@ def _bars(study: Study, found: Sequence[Equilibrium]) -> Chart:
     shares: Floats = np.array([each.shares for each in found]).reshape(len(found), space.size)
     peaks = shares.max(axis=0, initial=0)
     leading = [g for g in np.sort(np.argsort(-peaks)[:10]).tolist() if peaks[g] > 0.005]
-    marks: list[Mark] = [swatch(colour_of(g), space.label(g)) for g in leading]
+    colours = grammar_colours(space, leading)
+    marks: list[Mark] = [
+        replace(swatch(colours[g], space.title(g)), grammar=g, end_label=space.label(g)) for g in leading
+    ]
     for row, own in enumerate(shares[::-1]):
         edges = np.append(0, own[leading].cumsum())
-        marks += [
-            bar(row, edges[k], edges[k + 1], colour_of(g)) for k, g in enumerate(leading) if own[g] > 1e-4
-        ]
+        for k, g in enumerate(leading):
+            if own[g] > 1e-4:
+                marks.append(replace(bar(row, edges[k], edges[k + 1], colours[g]), grammar=g))
         marks.append(bar(row, edges[-1], 1, "muted"))
-        tips = [f"{space.label(g)}: {percent(own[g])}" for g in leading]
+        tips = [f"{space.title(g)}: {percent(own[g])}" for g in leading]
         marks.append(
             Points((edges[1:] + edges[:-1]) / 2, np.full(len(leading), float(row)), opacity=0, tips=tips)
         )

@@ -6,7 +6,7 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Points
 from langchange_gui.charts.marks import Dash, broken, padded_axis, percent, shares_axis
-from langchange_gui.charts.palette import colour_of, symbol_of
+from langchange_gui.charts.palette import other_colour, symbol_of
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted
 from model import Study, observables
@@ -52,7 +52,7 @@ def points_of(data: Observations, values: Floats, intervals: bool) -> list[Mark]
         years, rank = data.years[own], colours.rank(k)
         if intervals and data.totals is not None and len(data) <= 5000:
             bars = np.stack([np.column_stack([years, end[own]]) for end in (low, high)], axis=1)
-            marks.append(Line(*broken(bars), 1.0, colour=colour_of(rank), opacity=0.6))
+            marks.append(Line(*broken(bars), 1.0, colour=other_colour(rank), opacity=0.6))
         tips = [_tip(data, row) for row in own.tolist()] if len(own) <= 5000 else ()
         size = 7 if len(data) < 500 else 3
         marks.append(
@@ -62,7 +62,7 @@ def points_of(data: Observations, values: Floats, intervals: bool) -> list[Mark]
                 symbol_of(rank),
                 size,
                 tips=tips,
-                colour=colour_of(rank),
+                colour=other_colour(rank),
                 label=name or "observed",
                 listed=k < _LISTED,
             )
@@ -84,7 +84,7 @@ def context_colour(data: Observations, context: str) -> str:
     """That of its points, where they are coloured by context."""
     names = list(data.colours.names)
     return (
-        colour_of(data.colours.rank(names.index(context)))
+        other_colour(data.colours.rank(names.index(context)))
         if context and names == list(data.contexts.names)
         else "ink"
     )
@@ -178,7 +178,7 @@ def goal(study: Study) -> Work[Report]:
                 place(np.array(ends, dtype=float)),
                 np.zeros(2),
                 np.ones(2),
-                colour="#009e73",
+                colour=other_colour(2),
                 opacity=0.2,
                 label="reaches the goal",
                 listed=k == 0,

@@ -6,6 +6,7 @@ import numpy as np
 
 from langchange_gui.charts import Arrows, Axis, Chart, Line, Mark, Points, Text
 from langchange_gui.charts.marks import broken, shares_axis
+from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import mix_in_words
 from model import Run, Study
@@ -76,8 +77,8 @@ def _report(study: Study, plane: Slice, chosen: Floats, background: Floats) -> R
     if len(background):
         marks += _paths(plane.project(background), "muted", "Other starts", 1.0)
     if len(chosen) > 1:
-        marks += _paths(plane.project(chosen[1:]), "#d55e00", "Launched", 2.0)
-        marks += _generations(study.space, plane, chosen[1:], "#d55e00")
+        marks += _paths(plane.project(chosen[1:]), other_colour(0), "Launched", 2.0)
+        marks += _generations(study.space, plane, chosen[1:], other_colour(0))
     marks += _paths(plane.project(chosen[:1]), "accent", "The study's start", 2.0)
     marks += _generations(study.space, plane, chosen[:1], "accent")
 
@@ -87,7 +88,7 @@ def _report(study: Study, plane: Slice, chosen: Floats, background: Floats) -> R
     shares = np.concatenate(runs)
     groups = plane.group_shares(shares)
     table = Table(
-        ["run", "generation", *(f"share with {label}" for label in plane.labels), *study.space.labels],
+        ["run", "generation", *(f"share with {label}" for label in plane.headings), *study.space.headings],
         np.repeat(np.array(names, dtype=object), [len(run) for run in runs]),
         np.concatenate([np.arange(len(run)) for run in runs]),
         groups,

@@ -80,4 +80,5 @@ class Report:
     source: Any = None  # what a view needs in order to answer a click
     announced: bool = False  # whether a command should print the summary too, on standard error
     aside: Table | None = None  # shown under the chart
+    readable: Table | None = None  # shown in place of a table that has no chart, in the theory's terms
     inputs: tuple[Path, ...] = ()  # the files that its study reads, which saving it must not replace

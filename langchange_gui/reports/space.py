@@ -1,13 +1,16 @@
 """Tables about the grammar space itself."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from langchange_gui.charts.marks import percent
-from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.report import Block, Report, Table
+from langchange_gui.reports.words import counted, value_label
 from model import Study
 from model.analyses import contrast as analysis
-from model.space import Space, digits
+from model.errors import first_few
+from model.space import Space, conditions, digits
 from model.study.phases import in_force
 
 
@@ -26,42 +29,52 @@ def sentence_table(space: Space, count: int) -> Table:
 def grammars(study: Study) -> Report:
     space = study.space
     bits = [f"[{space.bits(g)}]" for g in range(space.size)]
-    return Report(Table(["grammar", "setting", "sentences"], space.labels, bits, space.languages.sizes))
+    return Report(Table(["grammar", "setting", "sentences"], space.headings, bits, space.languages.sizes))
 
 
 def contrast(study: Study) -> Report:
+    """The sentences of two grammars: those of each alone, and then those of both."""
     space = study.space
-    pair = [space.grammar(bits) for bits in study.view.compare.pair(space)]
-    found, (one, other) = analysis.contrast(in_force(study, 0), *pair), (space.label(g) for g in pair)
+    pair = [space.grammar(key) for key in study.view.compare.pair(space)]
+    found = analysis.contrast(in_force(study, 0), *pair)
     groups = (*found.only, found.shared)
     rows = np.concatenate(groups)
-    who = np.repeat(np.array([f"only {one}", f"only {other}", "both"], dtype=object), list(map(len, groups)))
-    columns = ["sentence", "has it", f"share of {one}'s speech", f"share of {other}'s speech"]
-    table = Table(columns, [space.texts[s] for s in rows.tolist()], who, found.speech[:, rows].T)
+    texts = [space.texts[s] for s in rows.tolist()]
+
+    def table(one: str, other: str) -> Table:
+        who = np.array([f"only {one}", f"only {other}", "both"], dtype=object).repeat(list(map(len, groups)))
+        columns = ["sentence", "has it", f"share of {one}'s speech", f"share of {other}'s speech"]
+        return Table(columns, texts, who, found.speech[:, rows].T)
+
+    one, other = map(space.label, pair)
     summary = (
         f"{one} and {other} share {counted(len(found.shared), 'sentence')}; {len(found.only[0]):,} are only "
         f"{one}'s and {len(found.only[1]):,} only {other}'s. Advantage, the share of a grammar's "
         f"speech that the "
         f"other cannot parse: {one} {percent(found.advantages[0])}, {other} {percent(found.advantages[1])}."
     )
-    return Report(table, summary=summary)
+    return Report(table(*map(space.heading, pair)), summary=summary, readable=table(one, other))
 
 
 def triggers(study: Study) -> Report:
+    """The unambiguous triggers of each value, or of those that the view asks about."""
     space, found = study.space, analysis.triggers(study.space)
-    chosen = study.view.compare.value
-    if chosen:
-        found = {(p, value): own for (p, value), own in found.items() if chosen[p] == str(value)}
+    if chosen := study.view.compare.value:
+        named = {leaf.parameter for leaf in conditions.leaves(space.condition(chosen))}
+        theirs = space.values[space.matching(chosen)]
+        found = {(p, value): own for (p, value), own in found.items() if p in named and value in theirs[:, p]}
     counts = list(map(len, found.values()))
-    table = Table(
-        ["parameter", "value", "sentence"],
-        np.repeat(np.array([space.parameter_names[p] for p, _ in found], dtype=object), counts),
-        np.repeat(np.array([value for _, value in found], dtype=int), counts),
-        [space.texts[s] for own in found.values() for s in own.tolist()],
-    )
+    texts = [space.texts[s] for own in found.values() for s in own.tolist()]
+
+    def column(cells: Sequence[object]) -> Block:
+        return np.array(cells, dtype=object).repeat(counts)
+
+    columns, parameters = ["parameter", "value", "sentence"], space.parameters
+    names = column([parameters[p].name for p, _ in found])
+    values = column([value if parameters[p].is_switch else parameters[p].values[value] for p, value in found])
+    words = column([parameters[p].short(value) for p, value in found])
     summary = "An unambiguous trigger of a value is a sentence that only grammars with that value have."
-    if lacking := [
-        f"{space.parameter_names[p]} = {value}" for (p, value), own in found.items() if not len(own)
-    ]:
-        summary += f" There is none for {', '.join(lacking)}."
-    return Report(table, summary=summary)
+    if lacking := [value_label(space, *value) for value, own in found.items() if not len(own)]:
+        summary += f" There is none for {first_few(lacking[:30], len(lacking))}."
+    table, readable = (Table(columns, names, own, texts) for own in (values, words))
+    return Report(table, summary=summary, readable=readable)

@@ -8,11 +8,11 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Chart, Image, Line, Mark, Points
 from langchange_gui.charts.marks import category_axis, padded_axis, percent, shares_axis
-from langchange_gui.charts.palette import SCALE, blend, colour_of
+from langchange_gui.charts.palette import grammar_colours, other_colour, ramp_colour
 from langchange_gui.reports.equilibria import search_cautions, stability_marks
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted, mix_in_words, value_in_words
-from model import Study, StudyError, observables
+from model import Study, StudyError
 from model.analyses import sweeps as analysis
 from model.arrays import Floats
 from model.errors import literal, spell
@@ -59,12 +59,20 @@ def swept(study: Study, show: str | None = None) -> Work[Report]:
     return _report(study, sweep, (yield from staged(runs, 0, 1, lambda part: _report(study, sweep, part))))
 
 
-def spelled(study: Study, path: str, value: Any) -> Any:
-    """A varied value as a table shows it."""
-    declaration, space = describe(study, path).declaration, study.space
+def _grammar(study: Study, path: str, value: Any) -> int | None:
+    """The grammar that a varied value names, if it does."""
+    declaration = describe(study, path).declaration
     refers = declaration.trait(Refers)
     if isinstance(value, str) and (declaration.has(Flag.MIX) or (refers and refers.to.startswith("grammar"))):
-        return space.label(space.grammar(value))
+        return study.space.grammar(value)
+    return None
+
+
+def spelled(study: Study, path: str, value: Any, names: Sequence[str] = ()) -> Any:
+    """A varied value as a table shows it. A grammar gets its heading, or else one of these `names`."""
+    declaration, space = describe(study, path).declaration, study.space
+    if (grammar := _grammar(study, path, value)) is not None:
+        return (names or space.headings)[grammar]
     if isinstance(value, dict) and declaration.classes is KINDS:
         return learner_class(value.get("kind", DEFAULT_KIND)).checked(value).variant
     if isinstance(value, dict):
@@ -76,7 +84,7 @@ def spelled(study: Study, path: str, value: Any) -> Any:
 def _words(study: Study, path: str, value: Any) -> str:
     limits = describe(study, path).range
     is_share = limits and limits.scale == "percent" and not isinstance(value, str)
-    return percent(value) if is_share else value_in_words(spelled(study, path, value))
+    return percent(value) if is_share else value_in_words(spelled(study, path, value, study.space.labels))
 
 
 def _axis(study: Study, varied: Varied, values: Sequence[Any], cells: bool = False) -> tuple[Axis, Floats]:
@@ -94,9 +102,9 @@ def _axis(study: Study, varied: Varied, values: Sequence[Any], cells: bool = Fal
             margin = steps[0] / 2 if cells else 0.03 * np.ptp(places)
             form: Any = "log" if log else "percent" if limits.scale == "percent" else "plain"
             return Axis(title, places.min() - margin, places.max() + margin, form), places
-    return category_axis(title, [_words(study, varied.path, value) for value in values]), np.arange(
-        len(values), dtype=float
-    )
+    axis = category_axis(title, [_words(study, varied.path, value) for value in values])
+    grammars = tuple(_grammar(study, varied.path, value) for value in values)
+    return replace(axis, grammars=grammars), np.arange(len(values), dtype=float)
 
 
 def _scale(label: str, shares: Floats) -> Axis:
@@ -116,11 +124,19 @@ def _axis_of_shares(study: Study, label: str, curves: Sequence[Floats]) -> Axis:
     )
 
 
-def _colour(k: int, count: int) -> str:
-    if count <= 9:
-        return colour_of(k)
-    along = 0.9 * (len(SCALE) - 1) * k / (count - 1)
-    return blend(SCALE[int(along)], SCALE[int(along) + 1], along % 1)
+def _looks(study: Study, paths: Sequence[str], points: Sequence[Sequence[Any]]) -> list[dict[str, Any]]:
+    """For the curves of these values: grammars' own colours, a ramp for numbers, and otherwise hues."""
+    count = len(points)
+    if len(paths) == 1:
+        found = (_grammar(study, paths[0], value) for (value,) in points)
+        grammars = [g for g in found if g is not None]
+        if len(grammars) == count:
+            colours = grammar_colours(study.space, grammars)
+            return [{"colour": colours[g], "grammar": g} for g in grammars]
+    is_ordered = len(paths) == 1 and describe(study, paths[0]).range is not None
+    if count > 9 or (is_ordered and count > 2):
+        return [{"colour": ramp_colour(k, count)} for k in range(count)]
+    return [{"colour": other_colour(k)} for k in range(count)]
 
 
 def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
@@ -134,7 +150,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
     speakers = sweep.observe or space.key(
         int(sum((run.max(axis=0) - run[0] for run in runs.values()), np.zeros(space.size)).argmax())
     )
-    chosen, label = space.matching(speakers), f"Share with {observables.label(space, speakers)}"
+    chosen, label = space.matching(speakers), f"Share with {space.describe(speakers)}"
     at = f" at generation {max(when.values()):,}" if len(set(when.values())) == 1 else " at the end"
 
     paths = [renamed_path(study, path, naming(space)) for path in grid.paths]
@@ -155,7 +171,7 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
         else list(when.values())
     )
     shares = np.concatenate(list(runs.values())) if whole and runs else ends
-    table = Table([*paths, "generation", *space.labels], *settings, generations, shares)
+    table = Table([*paths, "generation", *space.headings], *settings, generations, shares)
 
     def name(k: int, skip: int = 0) -> str:
         return ", ".join(
@@ -176,17 +192,20 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
     )
     values = np.full(len(points), np.nan)
     values[list(runs)] = ends @ chosen
+    readable = None
     chart, places, clicked = None, np.zeros((0, 2)), list[int]()
     if sweep.show == "curves":
         drawn = list(runs)[:: -(-len(points) // _CURVES)]
+        looks = _looks(study, grid.paths, [points[k] for k in drawn])
         lines = [
             Line(
                 np.arange(len(runs[k]), dtype=float),
                 runs[k] @ chosen,
                 symbol="circle" if len(runs[k]) <= 60 and len(drawn) <= 9 else None,
-                colour=_colour(n, len(drawn)),
                 label=name(k),
+                end_label=name(k) if len(drawn) <= 12 else "",
                 listed=len(drawn) <= 12 or n % 5 == 0 or n == len(drawn) - 1,
+                **looks[n],
             )
             for n, k in enumerate(drawn)
         ]
@@ -206,24 +225,14 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
         x, across = _axis(study, sweep.vary[0], grid.values[0])
         by_second = values.reshape(len(across), -1).T
         stride, marks = -(-len(by_second) // 12), list[Mark]()
+        looks = _looks(study, grid.paths[1:], [point[1:] for point in points[: len(by_second) : stride]])
         for n, own in enumerate(by_second[::stride]):
-            colour, width = _colour(n, len(by_second[::stride])), 0.0 if x.names else 2.0
-            line = Line(
-                across,
-                own,
-                width,
-                symbol="circle",
-                colour=colour,
-                label=name(n * stride, 1) or label,
-                listed=len(by_second) > 1,
-            )
-            marks.append(
-                line
-                if width
-                else Points(
-                    across, own, colour=colour, label=name(n * stride, 1), tips=[percent(v) for v in own]
-                )
-            )
+            words = name(n * stride, 1)
+            if x.names:
+                marks.append(Points(across, own, label=words, tips=list(map(percent, own)), **looks[n]))
+            else:
+                line = Line(across, own, symbol="circle", label=words or label, **looks[n])
+                marks.append(replace(line, end_label=words, listed=len(by_second) > 1))
         chart = Chart(
             x,
             _axis_of_shares(study, label + at, [values]),
@@ -245,12 +254,18 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
             list(range(len(points))),
         )
     else:
-        outcomes = [mix_in_words(space, own, 4) for own in ends]
+        outcomes = [mix_in_words(space, own, 4, space.headings) for own in ends]
         table = Table(
-            [*paths, "generation", "outcome", *space.labels], *settings, generations, outcomes, ends
+            [*paths, "generation", "outcome", *space.headings], *settings, generations, outcomes, ends
+        )
+        words_of = [[_words(study, path, points[k][n]) for k in runs] for n, path in enumerate(grid.paths)]
+        outcomes = [mix_in_words(space, own, 4) for own in ends]
+        readable = Table(
+            [*titles, "generation", "outcome", *space.labels], *words_of, generations, outcomes, ends
         )
         summary = summary.replace("Click", "Double-click")
-    return Report(table, chart, summary, cautions, (Clicks(grid, places, clicked, rows.tolist()), speakers))
+    clicks = Clicks(grid, places, clicked, rows.tolist())
+    return Report(table, chart, summary, cautions, (clicks, speakers), readable=readable)
 
 
 def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report:
@@ -271,7 +286,7 @@ def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report
         for k, each, shares in every
     ]
     table = Table.of_rows(
-        [renamed_path(study, path, naming(space)), "stability", "period", "spectral_radius", *space.labels],
+        [renamed_path(study, path, naming(space)), "stability", "period", "spectral_radius", *space.headings],
         rows,
     )
     points = [
@@ -284,12 +299,12 @@ def _bifurcation(study: Study, sweep: Sweep, found: analysis.Branches) -> Report
         for (k, each, shares), height in zip(every, heights, strict=True)
     ]
     marks = [
-        replace(mark, colour="accent" if mark.label == "stable" else "#d55e00")
+        replace(mark, colour="accent" if mark.label == "stable" else other_colour(0))
         for mark in stability_marks(points, 7)
     ]
     chart = Chart(
         x,
-        shares_axis(f"Share with {observables.label(space, speakers)} at equilibrium"),
+        shares_axis(f"Share with {space.describe(speakers)} at equilibrium"),
         marks,
         study.title,
         "nearest",

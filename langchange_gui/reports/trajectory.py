@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Text
 from langchange_gui.charts.marks import padded_axis, rule, shares_axis
-from langchange_gui.charts.palette import DASHES, colour_of, symbol_of
+from langchange_gui.charts.palette import DASHES, grammar_colours, other_colour, ramp_colour, symbol_of
 from langchange_gui.reports.report import Block, Report, Table
+from langchange_gui.reports.series import Series, labels_of, observable_of, position_of, series_of, titles_of
 from langchange_gui.reports.words import counted, differences, mix_in_words
-from model import Run, Study, observables
-from model.analyses.ensembles import histories
+from model import Run, Study, limits
 from model.analyses.following import followed
 from model.arrays import Floats
 from model.space import Space
@@ -22,63 +23,30 @@ MARKED = 120  # generations beyond which their points would run together
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
-    noun: str
-    axis_label: str
-    labels: Sequence[str]
-    values: Floats  # (generations + 1, labels)
-    histories: Floats | None = None  # (generations + 1, replicates, labels), in a finite population
-    errors: Floats | None = None  # like values, where children are simulated
-
-    def band(self, position: int) -> Floats | None:
-        """(2, generations + 1)"""
-        if self.histories is not None:
-            return np.asarray(np.quantile(self.histories[:, :, position], [0.05, 0.95], axis=1))
-        if self.errors is not None:
-            return np.asarray(self.values[:, position] + np.outer([-2, 2], self.errors[:, position])).clip(
-                0, 1
-            )
-        return None
-
-
-@dataclass(frozen=True, eq=False)
 class Curve:
+    title: str
     label: str
     values: Floats
-    position: int | None  # None for "others"
+    colour: str = "muted"
+    position: int | None = None  # None for "others"
     key: Observable | None = None
+    grammar: int | None = None
+
+    def traits(self, view: TrajectoryView) -> dict[str, Any]:
+        """Those of its mark, whether that is a line or a band."""
+        return {
+            "colour": self.colour,
+            "label": self.title,
+            "end_label": self.label,
+            "key": self.key,
+            "hidden": self.key in view.hidden,
+            "grammar": self.grammar,
+        }
 
 
-def labels_of(space: Space, by: str) -> Sequence[str]:
-    if by == "parameter":
-        return [f"{name} = 1" for name in space.parameter_names]
-    return space.labels if by == "grammar" else space.texts
-
-
-def observable_of(space: Space, by: str, position: int) -> Observable:
-    if by == "parameter":
-        return Observable(speakers=space.with_value(position, 1))
-    if by == "grammar":
-        return Observable(speakers=space.key(position))
-    return Observable(sentences=(space.texts[position],))
-
-
-def series_of(run: Run, view: TrajectoryView) -> Series:
-    assert run.detail is not None
-    space, names = run.study.space, list(run.study.communities)
-    community = names.index(view.community) if view.community in names else None
-    if view.by in ("sentence", "heard"):
-        frequencies = observables.run_sentences(run, view.by == "heard", community)
-        axis_label = "Share of what children hear" if view.by == "heard" else "Share of speech"
-        return Series("sentence", axis_label, space.texts, frequencies)
-    each = histories(run) if community is None else run.detail[:, :, community]
-    each = observables.parameter_shares(space, each) if view.by == "parameter" else each
-    values = run.shares if view.by == "grammar" and community is None else each.mean(axis=1)
-    errors = run.errors if values is run.shares else None
-    axis_label = f"Share of {'the population' if community is None else view.community}"
-    return Series(
-        view.by, axis_label, labels_of(space, view.by), values, each if each.shape[1] > 1 else None, errors
-    )
+def draws_all(count: int, by: str) -> bool:
+    """Whether so many curves are all drawn, rather than the leading few."""
+    return count <= (limits.PARAMETERS if by == "parameter" else LEADING + 2)
 
 
 def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), spread: bool = True) -> Report:
@@ -89,19 +57,21 @@ def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), sprea
     stacked = view.style == "stacked" and view.by != "parameter"
     curves = _curves(study.space, series, earlier, view, stacked)
     marks = _bands(curves, view) if stacked else _lines(curves, view)
-    columns, blocks = ["generation", *series.labels], list[Block]([series.values])
+    columns, blocks = ["generation", *series.headings], list[Block]([series.values])
     summary = f"Generation {len(run.shares) - 1:,}: {mix_in_words(study.space, run.shares[-1])}."
 
     bands = {
         curve: series.band(curve.position) for curve in curves if curve.position is not None and not stacked
     }
     for curve, band in bands.items():
-        if band is not None:
+        if band is not None and curve.position is not None:
             hidden = curve.key in view.hidden
             marks.insert(
-                0, Band(_generations(curve.values), *band, colour=_colour(curve), opacity=0.18, hidden=hidden)
+                0, Band(_generations(curve.values), *band, colour=curve.colour, opacity=0.18, hidden=hidden)
             )
-            columns += [f"{curve.label} (band, {end})" for end in ("low", "high") if spread]
+            columns += [
+                f"{series.headings[curve.position]} (band, {end})" for end in ("low", "high") if spread
+            ]
             blocks += [band.T] if spread else []
     if any(band is not None for band in bands.values()):
         summary += (
@@ -115,7 +85,7 @@ def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), sprea
     for number, (pin, old) in enumerate(zip(pinned, earlier, strict=True), 1):
         words = differences(pin.study, study) or "the same settings"
         marks += _pinned(old, series, curves, view, stacked, number, words)
-        columns += [f"{label} (pinned {number})" for label in old.labels]
+        columns += [f"{heading} (pinned {number})" for heading in old.headings]
         blocks.append(old.values)
 
     last = max([study.population.generations, *(len(old.values) - 1 for old in earlier)])
@@ -153,52 +123,50 @@ def _curves(
     space: Space, series: Series, earlier: Sequence[Series], view: TrajectoryView, stacked: bool
 ) -> list[Curve]:
     """Everything if there is little, else the leading few, those asked for, and the rest together."""
-    count = len(series.labels)
-    alike: dict[int, int] = {}
-    if count <= LEADING + 2 or view.by == "parameter":
-        chosen = list(range(count))
-    else:
-        peaks = np.fmax.reduce(series.values, initial=0)
-        for old in earlier:
-            if old.labels == series.labels:
-                peaks = np.maximum(peaks, np.fmax.reduce(old.values, initial=0))
-        candidates = np.arange(count)
-        if series.noun == "sentence" and not stacked:
-            # Sentences of the same grammars have the same curve, which is drawn once.
-            prints = (np.cos(np.arange(len(series.values))) @ np.nan_to_num(series.values)).astype(np.float32)
-            _, candidates, copies = np.unique(prints, return_index=True, return_counts=True)
-            alike = dict(zip(candidates.tolist(), copies.tolist(), strict=True))
-        leading = candidates[np.argsort(-peaks[candidates].round(12), kind="stable")[:LEADING]]
-        asked = [
-            position
-            for observable in view.shown
-            if (position := _position(space, view.by, observable)) is not None
-        ]
-        chosen = sorted({*leading[peaks[leading] > 0.025 * np.median(peaks[leading[:3]])].tolist(), *asked})
+    count = len(series.headings)
+    chosen, alike = list(range(count)), dict[int, int]()
+    if not draws_all(count, view.by):
+        leading, alike = _leading(series, earlier, stacked)
+        asked = (position_of(space, view.by, observable) for observable in view.shown)
+        chosen = sorted({*leading, *(position for position in asked if position is not None)})
 
-    def label(k: int) -> str:
-        return series.labels[k] + (f" (and {alike[k] - 1:,} alike)" if alike.get(k, 1) > 1 else "")
-
-    curves = [Curve(label(k), series.values[:, k], k, observable_of(space, view.by, k)) for k in chosen]
+    labels, titles = labels_of(space, view.by), titles_of(space, view.by)
+    colours = _colours(space, series, chosen)
+    curves = []
+    for k in chosen:
+        title = titles[k] + (f" (and {alike[k] - 1:,} alike)" if alike.get(k, 1) > 1 else "")
+        key, grammar = observable_of(space, view.by, k), k if view.by == "grammar" else None
+        curves.append(Curve(title, labels[k], series.values[:, k], colours[k], k, key, grammar))
     if len(chosen) < count and (stacked or (view.by == "grammar" and count <= 64)):
         rest = np.ones(count)
         rest[chosen] = 0
-        curves.append(Curve(counted(count - len(chosen), f"other {series.noun}"), series.values @ rest, None))
+        title = counted(count - len(chosen), f"other {series.noun}")
+        curves.append(Curve(title, counted(count - len(chosen), "other"), series.values @ rest))
     return curves
 
 
-def _position(space: Space, by: str, observable: Observable) -> int | None:
-    if by == "grammar":
-        return (
-            space.grammar(observable.speakers)
-            if observable.speakers and "*" not in observable.speakers
-            else None
-        )
-    return space.sentence(observable.sentences[0]) if observable.sentences else None
+def _leading(series: Series, earlier: Sequence[Series], stacked: bool) -> tuple[list[int], dict[int, int]]:
+    """The few curves that rise highest and, by position, how many sentences have the same curve."""
+    peaks = np.fmax.reduce(series.values, initial=0)
+    for old in earlier:
+        if old.headings == series.headings:
+            peaks = np.maximum(peaks, np.fmax.reduce(old.values, initial=0))
+    candidates, alike = np.arange(len(peaks)), {}
+    if series.noun == "sentence" and not stacked:
+        # Sentences of the same grammars have the same curve, which is drawn once.
+        prints = (np.cos(np.arange(len(series.values))) @ np.nan_to_num(series.values)).astype(np.float32)
+        _, candidates, copies = np.unique(prints, return_index=True, return_counts=True)
+        alike = dict(zip(candidates.tolist(), copies.tolist(), strict=True))
+    leading = candidates[np.argsort(-peaks[candidates].round(12), kind="stable")[:LEADING]]
+    return leading[peaks[leading] > 0.025 * np.median(peaks[leading[:3]])].tolist(), alike
 
 
-def _colour(curve: Curve) -> str:
-    return "muted" if curve.position is None else colour_of(curve.position)
+def _colours(space: Space, series: Series, chosen: Sequence[int]) -> dict[int, str]:
+    if series.noun == "grammar":  # those who are there at the start first, as beside their sliders
+        return grammar_colours(space, sorted(chosen, key=lambda g: series.values[0, g] == 0))
+    if series.noun == "parameter" and space.has_only_names:
+        return {k: ramp_colour(k, len(series.headings)) for k in chosen}
+    return {k: other_colour(rank) for rank, k in enumerate(chosen)}
 
 
 def _generations(values: Floats) -> Floats:
@@ -211,10 +179,7 @@ def _lines(curves: Sequence[Curve], view: TrajectoryView) -> list[Mark]:
             _generations(curve.values),
             curve.values,
             symbol=symbol_of(curve.position or 0) if len(curve.values) <= MARKED else None,
-            colour=_colour(curve),
-            label=curve.label,
-            key=curve.key,
-            hidden=curve.key in view.hidden,
+            **curve.traits(view),
         )
         for curve in curves
     ]
@@ -224,20 +189,9 @@ def _bands(curves: Sequence[Curve], view: TrajectoryView) -> list[Mark]:
     marks: list[Mark] = []
     floor = np.zeros(len(curves[0].values) if curves else 0)
     for curve in curves:
-        hidden, top = curve.key in view.hidden, floor + np.nan_to_num(curve.values)
-        marks.append(
-            Band(
-                _generations(top),
-                floor,
-                top,
-                True,
-                colour=_colour(curve),
-                label=curve.label,
-                key=curve.key,
-                hidden=hidden,
-            )
-        )
-        floor = floor if hidden else top
+        top = floor + np.nan_to_num(curve.values)
+        marks.append(Band(_generations(top), floor, top, True, **curve.traits(view)))
+        floor = floor if marks[-1].hidden else top
     return marks
 
 
@@ -253,19 +207,17 @@ def _pinned(
     """An earlier run's counterparts of the curves, dashed; over a stack, the edges of its bands."""
     dash, x = DASHES[(number - 1) % len(DASHES)], _generations(old.values)
     marks: list[Mark] = [Line(x[:0], x[:0], dash=dash, label=f"Pinned {number} ({words})")]
-    positions = {label: k for k, label in enumerate(old.labels)}
+    positions = {heading: k for k, heading in enumerate(old.headings)}
     floor = np.zeros(len(x))
     for curve in curves:
         if curve.position is None or curve.key in view.hidden:
             continue
-        if (k := positions.get(series.labels[curve.position])) is None:
+        if (k := positions.get(series.headings[curve.position])) is None:
             continue
         if stacked:
             floor = floor + old.values[:, k]
             marks.append(Line(x, floor, 1.0, dash))
         else:
             label = f"{curve.label}, pinned {number}"
-            marks.append(
-                Line(x, old.values[:, k], 1.5, dash, colour=_colour(curve), label=label, listed=False)
-            )
+            marks.append(Line(x, old.values[:, k], 1.5, dash, colour=curve.colour, label=label, listed=False))
     return marks

@@ -6,6 +6,7 @@ import numpy as np
 
 from langchange_gui.charts import Chart, Line, Mark, Points
 from langchange_gui.charts.marks import percent, shares_axis
+from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.equilibria import in_words, stability_marks
 from langchange_gui.reports.report import Report, Table
 from model import Study, StudyError, with_settings
@@ -28,9 +29,9 @@ def update_map(study: Study) -> Work[Report]:
     path = (yield from staged(run, 0, 0.3)).shares[:, 0]
     marks: list[Mark] = [
         Line(np.array([0.0, 1]), np.array([0.0, 1]), 1.0, colour="muted"),
-        Line(path.repeat(2)[:-1], path.repeat(2)[1:], 1.2, colour="#d55e00", label="the study's run"),
+        Line(path.repeat(2)[:-1], path.repeat(2)[1:], 1.2, colour=other_colour(0), label="the study's run"),
         Line(shares, after, 2.5, colour="accent", label="next generation"),
-        Points(path[:1], path[:1], hollow=True, colour="#d55e00"),
+        Points(path[:1], path[:1], hollow=True, colour=other_colour(0)),
     ]
     coefficients = zip("ABC", analysis.theorem_1(a, b), strict=True)
     summary = (

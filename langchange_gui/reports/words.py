@@ -1,24 +1,47 @@
 """Populations and settings in a few words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from langchange_gui.charts.marks import percent
 from model.arrays import Floats
 from model.settings import Section
-from model.space import Space
+from model.space import Space, wording
 from model.study import Study
 
 
-def mix_in_words(space: Space, shares: Floats, most: int = 3) -> str:
+def mix_in_words(space: Space, shares: Floats, most: int = 3, names: Sequence[str] = ()) -> str:
+    """The leading grammars and their shares. For a table, give the space's headings as `names`."""
     if space.size > most and np.ptp(shares) < 1e-12:
         return "all grammars equally"
     leading = [
         g for g in np.argsort(-shares, kind="stable")[:most].tolist() if shares[g] >= shares.max() / 100
     ]
-    words = ", ".join(f"{percent(shares[g])} {space.label(g)}" for g in leading)
+    words = ", ".join(f"{percent(shares[g])} {(names or space.labels)[g]}" for g in leading)
     return words + (" and others" if shares[leading].sum() < 0.99 else "")
+
+
+def titles(space: Space) -> list[str]:
+    """Every grammar's title, quickly: only those with a name or a gloss have more than their label."""
+    found = list(space.labels)
+    for g in space.by_position({**space.names, **space.glosses}):
+        found[g] = space.title(g)
+    return found
+
+
+def value_title(space: Space, parameter: int, value: int) -> str:
+    """One value of a parameter, with its gloss: "+V2 · the verb comes second"."""
+    own = space.parameters[parameter]
+    short = value_label(space, parameter, value)
+    if own.only_if and not value:
+        short += " (or does not apply)"
+    gloss = own.gloss_of(value) or (own.gloss if own.is_switch and value else "")
+    return f"{short} · {gloss}" if gloss else short
+
+
+def value_label(space: Space, parameter: int, value: int) -> str:
+    return wording.value_words(space.grammars)[parameter][value]
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

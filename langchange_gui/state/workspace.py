@@ -73,7 +73,7 @@ class Workspace(QObject):
         self.runner.close()
 
     def _grammar_key(self) -> object:
-        return self.study.space.parameters, self.study.space.listed
+        return self.study.space.grammars
 
     def _forget(self) -> None:
         self.pinned, self.launched = (), ()
@@ -83,7 +83,7 @@ class Workspace(QObject):
         # Every control asks, at every repaint.
         self._overridden = cache(partial(overridden_throughout, self.study))
         study = self.study.part()
-        if self._grammars != self._grammar_key():  # the bits of a launched start now mean something else
+        if self._grammars != self._grammar_key():  # the keys of a launched start may now mean something else
             self._grammars, self.launched = self._grammar_key(), ()
         self.run.request(study, lambda: evolve(study))
         self.changed.emit()

@@ -1,6 +1,7 @@
 """The shares over time."""
 
-from langchange_gui.reports.trajectory import LEADING, labels_of, observable_of, trajectory
+from langchange_gui.reports.series import observable_of, titles_of
+from langchange_gui.reports.trajectory import draws_all, trajectory
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, RunView
 from langchange_gui.widgets.basics import Picker, button
@@ -32,9 +33,9 @@ class TrajectoryTab(RunView):
     def update_options(self) -> None:
         study = self.workspace.study
         by = study.view.trajectory.by
-        labels = labels_of(study.space, by)
+        labels = titles_of(study.space, by)
         self._style.setVisible(by != "parameter")
-        self.adding.setVisible(by != "parameter" and len(labels) > LEADING + 2)
+        self.adding.setVisible(not draws_all(len(labels), by))
         if labels != self._offered:
             self._offered = labels
             self.adding.offer(["Add a curve…", *labels], 0)

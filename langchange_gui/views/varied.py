@@ -112,7 +112,7 @@ class VariedRow(QWidget):
             if limits and type(value) in (int, float):
                 return numbers.spell(value, limits)
             try:
-                text = "" if value is None else str(spelled(study, varied.path, value))
+                text = "" if value is None else str(spelled(study, varied.path, value, study.space.labels))
             except StudyError:  # the banner says why
                 text = literal(value)
             return f'"{text}"' if "," in text else text

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
 
@@ -13,6 +13,7 @@ from langchange_gui.reports.shortfall import examined, shortfall_cautions
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Banner, Flow, Part, column, holding, label, row, sentence, tip
+from langchange_gui.widgets.card import offer_cards
 from langchange_gui.widgets.forms import Control
 from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.sheet import Sheet, TableModel
@@ -36,6 +37,7 @@ class View(QWidget):
         self._shortfall = Job(workspace.runner, self)  # apart, since on a large space it is the slower
         self._shortfall.changed.connect(self._show)
         self.plot, self.banner = Plot(), Banner()
+        self.plot.cards_wanted.connect(self._offer_cards)
         self.summary = label(wrap=True)
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.table = TableModel()
@@ -163,6 +165,10 @@ class View(QWidget):
             self.job.abandon()
             self._shortfall.abandon()
 
+    def _offer_cards(self, grammars: list[int], at: QPoint) -> None:
+        if self.up_to_date:  # or else those positions may now be other grammars'
+            offer_cards(self.workspace, grammars, at)
+
     def _forget(self) -> None:
         self.job.clear()
         self._shortfall.clear()
@@ -171,7 +177,7 @@ class View(QWidget):
         report = self._shown
         numbers = report is not None and (self.numbers.isChecked() or report.chart is None)
         if numbers and report is not None:
-            self.table.show_table(report.table)
+            self.table.show_table(report.table if report.readable is None else report.readable)
             self.sheet.fit_columns()
         self._pages.setCurrentIndex(numbers)
         self.numbers.setVisible(report is not None and report.chart is not None)

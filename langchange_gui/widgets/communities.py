@@ -37,7 +37,7 @@ class CommunityModel(EntryModel):
         community = self.study.communities[name]
         if column == START:
             parts = [
-                (space.label(space.grammar(bits)), amount) for bits, amount in (community.start or {}).items()
+                (space.label(space.grammar(key)), amount) for key, amount in (community.start or {}).items()
             ]
             return (
                 parts[0][0]

@@ -3,15 +3,27 @@
 from collections.abc import Sequence
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
-from PySide6.QtCore import QPointF, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QLinearGradient, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QContextMenuEvent,
+    QKeyEvent,
+    QLinearGradient,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from langchange_gui.charts import Image, Line, Mark, Points
 from langchange_gui.charts.palette import SCALE
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import Flow, tip
+from langchange_gui.widgets.fitting import fitted
 from langchange_gui.widgets.painter import SYMBOLS, pen
+
+_LINES = 2.6  # of full titles, past which the keys show short labels
 
 
 def _words(mark: Mark) -> str:
@@ -28,33 +40,57 @@ def _look(mark: Mark) -> object:
         _words(mark),
         mark.colour,
         mark.hidden,
+        mark.end_label,
+        mark.grammar is None,
+        mark.key is None,
         getattr(mark, "dash", 0),
         getattr(mark, "symbol", 0),
     )
 
 
 class Key(QAbstractButton):
+    card_wanted = Signal(int, QPoint)
     mark: Mark
+    words = ""
 
-    def stand_for(self, mark: Mark) -> None:
-        same = hasattr(self, "mark") and _look(mark) == _look(self.mark)
-        self.mark = mark
+    def stand_for(self, mark: Mark, is_crowded: bool) -> None:
+        words = (mark.end_label if is_crowded else "") or _words(mark)
+        same = words == self.words and _look(mark) == _look(self.mark)
+        self.mark, self.words = mark, words
         if same:
             return
+        hints = [_words(mark)]
+        if mark.key is not None:
+            hints.append("Click to hide or show.")
+        if mark.grammar is not None:
+            hints.append("Right-click, or press ?, for its card.")
         self.setAccessibleName(_words(mark))
-        self.setEnabled(mark.key is not None)
+        self.setEnabled(len(hints) > 1)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setToolTip(tip(_words(mark) + ("" if mark.key is None else "\nClick to hide or show.")))
+        self.setToolTip(tip("\n".join(hints)))
         self.updateGeometry()
         self.update()
+
+    def ask_for_card(self) -> None:
+        if self.mark.grammar is not None:
+            self.card_wanted.emit(self.mark.grammar, self.mapToGlobal(self.rect().bottomLeft()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.ask_for_card()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Question:
+            self.ask_for_card()
+        else:
+            super().keyPressEvent(event)
 
     def _swatch(self) -> int:
         return 90 if isinstance(self.mark, Image) else 22
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()
-        return QSize(self._swatch() + 8 + metrics.horizontalAdvance(_words(self.mark)), metrics.height() + 2)
+        return QSize(self._swatch() + 8 + metrics.horizontalAdvance(self.words), metrics.height() + 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         mark, middle, width = self.mark, self.height() / 2, self._swatch()
@@ -66,7 +102,7 @@ class Key(QAbstractButton):
             painter.setOpacity(0.3 if mark.hidden else 1)
             painter.setPen(theme.colour("ink"))
             room = self.rect().adjusted(width + 5, 0, 0, 0)
-            text = self.fontMetrics().elidedText(_words(mark), Qt.TextElideMode.ElideRight, room.width())
+            text = fitted(self.words, self.fontMetrics(), room.width())
             painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
             if isinstance(mark, Line):
                 painter.setPen(pen(mark))
@@ -89,6 +125,7 @@ class Key(QAbstractButton):
 
 class Legend(QWidget):
     toggled = Signal(object)
+    card_wanted = Signal(int, QPoint)
 
     def __init__(self) -> None:
         super().__init__()
@@ -96,19 +133,31 @@ class Legend(QWidget):
         self.setLayout(self._flow)
         self.setContentsMargins(8, 0, 8, 4)
         self.keys: list[Key] = []
+        self._marks: Sequence[Mark] = ()
 
     def show_marks(self, marks: Sequence[Mark]) -> None:
+        self._marks = marks
+        length = sum(36 + self.fontMetrics().horizontalAdvance(_words(mark)) for mark in marks)
+        is_crowded = length > _LINES * self.width()
         for k, mark in enumerate(marks):
             if k == len(self.keys):
                 self.keys.append(Key())
                 self.keys[k].clicked.connect(self._toggle)
-                self.keys[k].stand_for(mark)
+                self.keys[k].card_wanted.connect(self.card_wanted)
+                self.keys[k].stand_for(mark, is_crowded)
                 self._flow.addWidget(self.keys[k])
-            self.keys[k].stand_for(mark)
+            self.keys[k].stand_for(mark, is_crowded)
         for k, key in enumerate(self.keys):
             key.setVisible(k < len(marks))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.show_marks(self._marks)
 
     def _toggle(self) -> None:
         key = self.sender()
         assert isinstance(key, Key)
-        self.toggled.emit(key.mark.key)
+        if key.mark.key is None:
+            key.ask_for_card()
+        else:
+            self.toggled.emit(key.mark.key)

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from langchange_gui.charts import Axis, Chart, Image, hover
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import column, small_button, tip
+from langchange_gui.widgets.basics import column, row, small_button, tip
+from langchange_gui.widgets.end_labels import EndLabels
 from langchange_gui.widgets.legend import Legend
 from langchange_gui.widgets.painter import Painter
 from model.arrays import Floats
@@ -64,6 +65,7 @@ class _Ruler(pg.AxisItem):
 
 class Plot(QWidget):
     clicked = Signal(float, float)
+    cards_wanted = Signal(list, QPoint)  # of the grammars at a place, and where that is on the screen
 
     def __init__(self) -> None:
         super().__init__()
@@ -76,7 +78,7 @@ class Plot(QWidget):
         self.canvas.setMinimumSize(200, 150)
         self.canvas.setAntialiasing(True)
         self.canvas.plotItem.hideButtons()
-        self.canvas.plotItem.layout.setContentsMargins(2, 12, 18, 4)
+        self._margin = 0  # at the right
         for ruler in self._rulers.values():
             ruler.enableAutoSIPrefix(False)
             ruler.setStyle(tickLength=4, hideOverlappingLabels=False)
@@ -88,7 +90,10 @@ class Plot(QWidget):
         for line in self._cross:
             self.view.addItem(line, ignoreBounds=True)
             line.hide()
-        self.legend = Legend()
+        self.legend, self.ends = Legend(), EndLabels()
+        for part in (self.legend, self.ends):
+            part.card_wanted.connect(self._ask_for_card)
+        self.view.sigResized.connect(self._label_ends, Qt.ConnectionType.QueuedConnection)
         self.readout = QLabel(self.canvas)
         self.readout.setFrameShape(QFrame.Shape.StyledPanel)
         self.readout.setMargin(5)
@@ -101,7 +106,7 @@ class Plot(QWidget):
         for filled in (self, self.readout):
             filled.setAutoFillBackground(True)
             filled.setBackgroundRole(QPalette.ColorRole.Base)
-        layout = column(self.canvas, self.legend, spacing=0)
+        layout = column(row(self.canvas, self.ends, spacing=0), self.legend, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.canvas.scene().sigMouseMoved.connect(self._point)
@@ -114,6 +119,7 @@ class Plot(QWidget):
         self.canvas.plotItem.setVisible(chart is not None)
         if chart is None:
             self.legend.show_marks([])
+            self._label_ends()
             self._point(None)
             return
         if (
@@ -134,7 +140,16 @@ class Plot(QWidget):
         self._painter.paint(chart.shown, self.view.viewRange()[0])
         scales = [mark for mark in chart.shown if isinstance(mark, Image) and not mark.colours]
         self.legend.show_marks([*chart.legend, *scales])
+        self._label_ends()
         self._point(self._pointer)
+
+    def _label_ends(self) -> None:
+        chart = self.chart and self.as_shown(self.chart)
+        self.ends.show_chart(chart, self.view.sceneBoundingRect(), self.width())
+        margin = 2 if self.ends.width() else 18  # which otherwise holds the last tick's text
+        if margin != self._margin:
+            self._margin = margin
+            self.canvas.plotItem.layout.setContentsMargins(2, 12, margin, 4)
 
     def as_shown(self, chart: Chart) -> Chart:
         """The chart with the user's zoom."""
@@ -205,6 +220,18 @@ class Plot(QWidget):
     def _click(self, event: Any) -> None:
         if event.button() == Qt.MouseButton.LeftButton and not event.double():
             self._choose(event.scenePos())
+        elif event.button() == Qt.MouseButton.RightButton:
+            self._ask_for_cards(event.scenePos())
+
+    def _ask_for_card(self, grammar: int, at: QPoint) -> None:
+        self.cards_wanted.emit([grammar], at)
+
+    def _ask_for_cards(self, pointer: QPointF) -> None:
+        if self.chart is None:
+            return
+        at = self.view.mapSceneToView(pointer)
+        if grammars := hover.grammars_at(self.chart, at.x(), at.y(), self.view.viewPixelSize()):
+            self.cards_wanted.emit(grammars, self.canvas.mapToGlobal(self.canvas.mapFromScene(pointer)))
 
     def _choose(self, pointer: QPointF) -> None:
         if self.chart is not None and self.view.sceneBoundingRect().contains(pointer):
@@ -230,6 +257,8 @@ class Plot(QWidget):
             factor = 1.25 if event.key() == key.Key_Minus else 0.8
             self.view.scaleBy((factor, factor), self.view.mapSceneToView(pointer))
             self._zoom()
+        elif event.key() in (key.Key_Question, key.Key_Menu):
+            self._ask_for_cards(pointer)
         elif event.key() == key.Key_0:
             self.reset_zoom()
         else:

@@ -4,7 +4,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from langchange_gui.widgets.basics import Picker, label, row
-from model import observables
 from model.space import Space
 
 
@@ -32,9 +31,7 @@ class SpeakersPicker(QWidget):
             self._first += [space.with_value(p, bit) for p in range(space.width) for bit in (1, 0)]
         if speakers is not None and ("*" in speakers or not self._grammars) and speakers not in self._first:
             self._first.append(speakers)
-        labels = [
-            self._default if group is None else observables.label(space, group) for group in self._first
-        ]
+        labels = [self._default if group is None else space.describe(group) for group in self._first]
         current = (
             self._first.index(speakers)
             if speakers in self._first

@@ -1,7 +1,9 @@
 """Two-dimensional views of the space of populations, and the way back from a point to a population."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -24,6 +26,7 @@ class Slice:
     """
 
     labels: tuple[str, ...]  # of the two axes, or of the triangle's three groups
+    headings: tuple[str, ...]  # the same, for tables
     groups: Bools  # (corners, grammars)
     corners: Floats  # (corners, 2)
 
@@ -76,24 +79,33 @@ class Slice:
 
 
 def slice_of(space: Space, view: PortraitView) -> Slice:
+    """Raises StudyError if a corner of a triangle has no grammar of its own."""
     x, y = view.groups(space)
     across, up = space.matching(x), space.matching(y)
-    labels = [observables.label(space, x), observables.label(space, y)]
+    heading = partial(observables.heading, space)
     if view.shape == "plane":
         groups = np.array([~across & ~up, across & ~up, across & up, ~across & up])
         present = groups.any(axis=1)
-        return Slice(tuple(labels), groups[present], _SQUARE[present])
+        labels = space.describe(x), space.describe(y)
+        return Slice(labels, (heading(x), heading(y)), groups[present], _SQUARE[present])
 
     # A grammar that belongs to several of the three groups counts for the first.
     third = np.ones_like(up) if view.z is None else space.matching(view.z)
-    labels.append("everyone else" if view.z is None else observables.label(space, view.z))
     groups = np.array([across, up & ~across, third & ~up & ~across])
-    for key, label, group in zip("xyz", labels, groups, strict=True):
+
+    def names(name: Callable[[str], str]) -> tuple[str, ...]:
+        found = []
+        for speakers, group in zip((x, y, view.z), groups, strict=True):
+            if speakers is None:
+                found.append("everyone else")
+            elif group.any() and (group != space.matching(speakers)).any():
+                found.append(f"the rest with {name(speakers)}")
+            else:
+                found.append(name(speakers))
+        return tuple(found)
+
+    for key, label, group in zip("xyz", names(space.describe), groups, strict=True):
         if not group.any():
             cause = f"the corner “{label}” has no grammar of its own; choose three different groups"
             raise StudyError(cause, ("view", "portrait", key))
-    if (up & across).any():
-        labels[1] = f"the rest with {labels[1]}"
-    if view.z and (third & (up | across)).any():
-        labels[2] = f"the rest with {labels[2]}"
-    return Slice(tuple(labels), groups, TRIANGLE)
+    return Slice(names(space.describe), names(heading), groups, TRIANGLE)

@@ -1,0 +1,69 @@
+"""The strip beside a plot in which its curves are named."""
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from langchange_gui.charts import Chart
+from langchange_gui.charts.ends import End, labelled_ends
+from langchange_gui.charts.palette import blend
+from langchange_gui.widgets import theme
+
+_LEAD = 14  # pixels for the line from a curve to its label
+_WIDEST = 0.3  # of the plot; a longer label is left to the legend, rather than cut short
+
+
+class EndLabels(QWidget):
+    card_wanted = Signal(int, QPoint)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.ends: list[End] = []
+        self._area = QRectF()  # of the plot, whose heights are the same as here
+        self._subject: object = None
+        self.setMouseTracking(True)
+        self.setFixedWidth(0)
+
+    def show_chart(self, chart: Chart | None, area: QRectF, room: int) -> None:
+        """`chart` has the axes that are on show, and `room` is the width of the plot and this together."""
+        metrics = self.fontMetrics()
+        ends = labelled_ends(chart, metrics.height() / max(area.height(), 1)) if chart else []
+        widths = [metrics.horizontalAdvance(end.mark.end_label) + _LEAD + 8 for end in ends]
+        self.ends = [end for end, width in zip(ends, widths, strict=True) if width <= _WIDEST * room]
+        self._area = area
+        needed = max((width for width in widths if width <= _WIDEST * room), default=0)
+        # While it shows the same kind of curves it only grows, so that the plot holds still during a drag.
+        subject = chart and (chart.x.label, chart.y.label, room, {end.mark.grammar is None for end in ends})
+        if needed > self.width() or subject != self._subject:
+            self.setFixedWidth(needed)
+        self._subject = subject
+        self.update()
+
+    def _y(self, height: float) -> float:
+        return self._area.bottom() - height * self._area.height()
+
+    def box(self, end: End) -> QRectF:
+        height = self.fontMetrics().height()
+        return QRectF(_LEAD + 3, self._y(end.place) - height / 2, self.width(), height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette = theme.palette()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for end in self.ends:
+                painter.setPen(QPen(theme.colour(end.mark.colour), 1.2))
+                painter.drawLine(QPointF(1, self._y(end.height)), QPointF(_LEAD, self._y(end.place)))
+                # Nearer to the ink, since a colour that suits a line may be too faint to read.
+                painter.setPen(theme.colour(blend(palette.colour(end.mark.colour), palette.ink, 0.25)))
+                painter.drawText(self.box(end), Qt.AlignmentFlag.AlignVCenter, end.mark.end_label)
+
+    def _grammar_at(self, event: QMouseEvent) -> int | None:
+        return next((end.mark.grammar for end in self.ends if self.box(end).contains(event.position())), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.ArrowCursor if self._grammar_at(event) is None else shapes.PointingHandCursor)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (grammar := self._grammar_at(event)) is not None:
+            self.card_wanted.emit(grammar, event.globalPosition().toPoint())
