@@ -3,8 +3,9 @@
 import io
 import textwrap
 import warnings
+from dataclasses import replace
 from threading import Lock
-from typing import Any
+from typing import Any, cast
 
 import matplotlib.style
 import matplotlib.text
@@ -14,10 +15,11 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.markers import MarkerStyle
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import Affine2D, offset_copy
 
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
-from langchange_gui.charts.palette import LIGHT, SCALE, pixels
+from langchange_gui.charts.ends import End, labelled_ends
+from langchange_gui.charts.palette import LIGHT, SCALE, blend, pixels
 from langchange_gui.export import fonts
 from langchange_gui.export.style import FigureStyle, MissingGlyphs, greyscale
 from langchange_gui.reports import Report
@@ -26,6 +28,8 @@ from model.errors import StudyError
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
 _POINTS = 0.6  # to a screen pixel of line or symbol
 _INCH = 2.54 * (1 - 1e-14)  # in cm; a hair short, since matplotlib can cut 799.999… pixels down to 799
+_LINE = 1.15  # the height of a label, in font sizes
+_END = "end-label"
 _lock = Lock()  # matplotlib's settings are global
 
 
@@ -56,6 +60,7 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
             figure = _figure(chart, caution, style)
         if not all(map(fonts.is_truetype, families)):
             matplotlib.rcParams["pdf.fonttype"] = 3  # as Type 42, their characters come out blank
+        _place_ends(figure, chart, style)
         _add_arrows(figure, chart)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
         figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)
@@ -107,7 +112,9 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         _ticks(axes.yaxis, chart.y, style.height, style)
         if max(map(len, chart.x.names), default=0) > 3 and len(chart.x.names) > 6:
             axes.tick_params("x", labelrotation=90)
-    if handles := paint_marks(axes, chart, style):
+    for end in _ends(chart, style):
+        _label_end(axes, end, style)
+    if handles := paint_marks(axes, _with_room(chart, style), style):
         labels = [textwrap.fill(label, _characters(style.width * 0.8, style)) for _, label in handles]
         longest = max(map(len, labels))
         beside = (
@@ -124,6 +131,58 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
             frameon=False,
             title=textwrap.fill(chart.legend_title, 14 if beside else 60),
         )
+
+
+def _ends(chart: Chart, style: FigureStyle, height: float | None = None) -> list[End]:
+    """The labels that have room beside axes of this height in points; by default, the least it could be."""
+    height = height or 0.5 * style.height / 2.54 * 72
+    most = _characters(style.width * 0.34, style)
+    marks = [mark for mark in chart.shown if len(mark.end_label) <= most]
+    return labelled_ends(replace(chart, marks=marks), _LINE * style.font_size / height)
+
+
+def _label_end(axes: Axes, end: End, style: FigureStyle) -> None:
+    colour = LIGHT.colour(end.mark.colour)
+    lead = {"arrowstyle": "-", "color": colour, "lw": 0.6, "shrinkA": 1, "shrinkB": 0, "relpos": (0, 0.5)}
+    beside = offset_copy(axes.transAxes, cast(Figure, axes.figure), x=style.font_size, units="points")
+    axes.annotate(
+        end.mark.end_label,
+        (1, end.height),
+        (1, end.place),
+        xycoords="axes fraction",
+        textcoords=beside,
+        va="center",
+        color=blend(colour, "#000000", 0.25),
+        arrowprops=lead | {"patchA": None},
+        label=_END,
+    )
+
+
+def _place_ends(figure: Figure, chart: Chart, style: FigureStyle) -> None:
+    """Again, now that the axes' height is known."""
+    axes = figure.axes[0]
+    if first := [text for text in axes.texts if text.get_label() == _END]:
+        figure.draw_without_rendering()
+        for text in first:
+            text.remove()
+        for end in _ends(chart, style, axes.bbox.height / figure.dpi * 72):
+            _label_end(axes, end, style)
+
+
+def _with_room(chart: Chart, style: FigureStyle) -> Chart:
+    """A legend that would crowd the figure has short labels, and none that a curve's end already has."""
+    listed = [mark for mark in chart.legend if not mark.hidden]
+    longest = max((len(mark.label) for mark in listed), default=0)
+    rows = len(listed) / max(1, _characters(style.width, style) // (longest + 7))
+    is_crowded = rows * 1.6 * style.font_size > 0.25 * style.height / 2.54 * 72
+    marks = [
+        replace(mark, label=mark.end_label) if is_crowded and mark.end_label else mark for mark in listed
+    ]
+    at_ends = {end.mark.end_label for end in _ends(chart, style)}
+    if not chart.legend_title and all(mark.label in at_ends for mark in marks if mark.end_label):
+        marks = [replace(mark, listed=not mark.end_label) for mark in marks]
+    changed = dict(zip(listed, marks, strict=True))
+    return replace(chart, marks=[changed.get(mark, mark) for mark in chart.marks])
 
 
 def _add_arrows(figure: Figure, chart: Chart) -> None:

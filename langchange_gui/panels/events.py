@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from langchange_gui.panels.rows import NamedRow, match_rows
+from langchange_gui.state.sweeps import first_rate
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
 from langchange_gui.widgets.basics import Problem, column, label, row, small_button, tip
@@ -19,10 +21,10 @@ from model.study.renaming import naming, renamed_value
 from model.study.society import GENERATIONS
 
 
-class _EventRow(QWidget):
+class _EventRow(NamedRow):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, self.name = workspace, ""
+        self._workspace = workspace
         self.title, self.problem = numbers.EntryBox("Name of the event"), Problem()
         self.generation, self.value = numbers.NumberBox("Generation", 4), numbers.NumberBox("New value", 6)
         self.setting = SettingPicker("Setting", characters=10)
@@ -61,10 +63,6 @@ class _EventRow(QWidget):
             box.setToolTip(tip(reason or ""))
         self.setting.show_settings(study, paths, event.path)
         self.problem.report(None)
-
-    def forget_refused(self) -> None:
-        for box in (self.title, self.generation, self.value):
-            box.study_opened()
 
     def _parsed(self, text: str) -> object:
         value = describe(self._workspace.study, ("events", self.name, "value"))
@@ -124,28 +122,15 @@ class Events(QWidget):
         study = self._workspace.study
         offered = numeric_settings(study) if study.events else []
         paths = [each.path for each in offered if each.roles <= CHANGEABLE]
-        self._match_rows(list(study.events))
+        match_rows(self.rows, list(study.events), self._list, lambda: _EventRow(self._workspace))
         for k, name in enumerate(study.events):
             self.rows[k].show_event(study, name, paths)
-        for k, each in enumerate(self.rows):
-            each.setVisible(k < len(study.events))
-
-    def _match_rows(self, names: list[str]) -> None:
-        """Move each row to where its event now is, so that any refused text stays with the event."""
-        own = {each.name: each for each in self.rows if each.name in names and not each.isHidden()}
-        spare = [each for each in self.rows if own.get(each.name) is not each]
-        spare += [_EventRow(self._workspace) for _ in range(len(names) - len(self.rows))]
-        self.rows = [own.get(name) or spare.pop(0) for name in names] + spare
-        for k, each in enumerate(self.rows):
-            if self._list.indexOf(each) != k:
-                self._list.removeWidget(each)
-                self._list.insertWidget(k, each)
-        for each in spare:
-            each.forget_refused()
 
     def _add(self) -> None:
         study = self._workspace.study
         event = {"generation": study.population.generations // 3, "path": "input.contact.share", "value": 0.1}
+        if rate := first_rate(study):
+            event |= {"path": rate, "value": usual_value(study, rate)}
         name = edits.unused("event", len(study.events), study.events)
         self._workspace.document.edit(
             "Add an event", lambda study: with_setting(study, ("events", name), event)

@@ -7,17 +7,29 @@ from functools import cache
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from langchange_gui.charts.palette import colour_of
+from langchange_gui.charts.palette import grammar_colours
+from langchange_gui.reports.words import titles
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
-from langchange_gui.widgets.bars import BarList, Bars
+from langchange_gui.widgets.bar_cells import Bars
+from langchange_gui.widgets.bars import BarList
 from langchange_gui.widgets.basics import Picker, Problem, column, label, row, small_button
 from model import Run, Study, StudyError, observables, with_setting
 from model.arrays import Floats, Ints
-from model.settings import AMOUNT, Range
-from model.space import Space
+from model.settings import WEIGHT, Range
+from model.space import Space, formulas
 from model.study import edits
+from model.study.paths import title_of
+
+_LISTED = 50  # formulas that are named before they are reset
+
+
+def _value(formula: str, study: Study) -> float:
+    try:
+        return formulas.value(formula, study.rates)
+    except StudyError:  # the run's error says why
+        return np.nan
 
 
 class _Weights(QWidget):
@@ -30,7 +42,7 @@ class _Weights(QWidget):
         bars.grabbed.connect(workspace.document.begin_drag)
         bars.dropped.connect(self._drop)
 
-    def weighted(self, study: Study, row: int, weight: float) -> Study:
+    def weighted(self, study: Study, row: int, weight: formulas.Weight) -> Study:
         raise NotImplementedError
 
     def refresh(self) -> None:
@@ -48,23 +60,35 @@ class _Weights(QWidget):
         self.reason.setText(" ".join(f"Dimmed: {each[0].lower()}{each[1:]}" for each in reasons))
         self.reason.setVisible(bool(reasons))
 
-    def top(self, weights: Floats) -> float:
-        """A full bar's weight, which holds still during a drag."""
-        return self.list.bars.top if self.list.dragging else max(4.0, 1.25 * float(weights.max(initial=0)))
+    def bars_of(self, labels: Sequence[str], weights: Sequence[formulas.Weight]) -> Bars:
+        """With formulas at their present values. A full bar's weight holds still during a drag."""
+        written = {row: weight for row, weight in enumerate(weights) if isinstance(weight, str)}
+        values = np.array([0.0 if isinstance(weight, str) else weight for weight in weights])
+        top = self.list.bars.top if self.list.dragging else max(4.0, 1.25 * float(values.max(initial=0)))
+        worked_out = {each: _value(each, self.workspace.study) for each in set(written.values())}
+        values[list(written)] = [worked_out[each] for each in written.values()]
+        return Bars(labels, values, top, formula=lambda row: written.get(row, ""))
 
-    def _change(self, row: int, weight: Callable[[], float | str]) -> None:
+    def _change(self, row: int, given: Callable[[], formulas.Weight]) -> None:
+        name = self.list.bars.labels[row]
         try:
-            amount = float(weight())
-            self.workspace.document.edit("Change a weight", lambda study: self.weighted(study, row, amount))
+            weight = given()
+
+            def changed(study: Study) -> Study:
+                study = edits.with_rates_of(study, weight)
+                formulas.value(weight, study.rates)  # refused here if it is below zero
+                return self.weighted(study, row, weight)
+
+            self.workspace.document.edit("Change a weight", changed)
             self.problem.report(None)
         except StudyError as error:
-            self.problem.report(f"{self.list.bars.labels[row]}: {error.cause}")
+            self.problem.report(f"{name}: {error.cause}")
 
     def _move(self, row: int, weight: float) -> None:
         self._change(row, lambda: weight)
 
     def _type(self, row: int, text: str) -> None:
-        self._change(row, lambda: numbers.parse(text, AMOUNT))
+        self._change(row, lambda: numbers.parse(text, WEIGHT))
 
     def _drop(self) -> None:
         self.workspace.document.end_drag()
@@ -79,13 +103,13 @@ class TagWeights(_Weights):
     def keys(self, name: str) -> tuple[str, ...]:
         return ("input", "tags", name)
 
-    def weighted(self, study: Study, row: int, weight: float) -> Study:
+    def weighted(self, study: Study, row: int, weight: formulas.Weight) -> Study:
         return with_setting(study, self.keys(study.space.tags[row]), None if weight == 1 else weight)
 
     def refresh(self) -> None:
         study = self.workspace.study
-        weights = np.array([study.input.tags.get(tag, 1.0) for tag in study.space.tags])
-        self.show_bars(Bars(study.space.tags, weights, self.top(weights)))
+        weights = [study.input.tags.get(tag, 1.0) for tag in study.space.tags]
+        self.show_bars(self.bars_of(study.space.tags, weights))
         self.setVisible(bool(study.space.tags))
 
 
@@ -111,8 +135,8 @@ class SentenceWeights(_Weights):
             self.fontMetrics().horizontalAdvance("Heard in generation 000")
         )
         self._even = small_button("Reset", self._reset, "Give each of these sentences a weight of 1")
-        self._chosen: str | None = None  # a grammar's bits; None is all speakers
-        self._labels: Sequence[str] = ()
+        self._chosen: str | None = None  # a grammar's key; None is all speakers
+        self._named: object = None
         self._options: Sequence[str] = ()
         self._generation = 0
         self._rows: Ints = np.zeros(0, int)
@@ -131,8 +155,12 @@ class SentenceWeights(_Weights):
         self._choose_leading()
 
     def _choose_leading(self) -> None:
-        start = self.workspace.study.population.start
+        """Unless that would hide the only weights that the study has."""
+        study = self.workspace.study
+        start = study.population.start
         self._chosen, self._generation = max(start, key=start.__getitem__) if start else None, 0
+        if not study.input.weights and any(each.weight != 1 for each in study.space.sentences):
+            self._chosen = None
 
     def _choose(self, position: int) -> None:
         self._chosen = self.workspace.study.space.key(position - 1) if position else None
@@ -142,7 +170,7 @@ class SentenceWeights(_Weights):
         self._generation = int(generation)
         self.refresh()
 
-    def weighted(self, study: Study, row: int, weight: float) -> Study:
+    def weighted(self, study: Study, row: int, weight: formulas.Weight) -> Study:
         s = int(self._rows[row])
         if self._chosen is None:
             return edits.change_sentences(study, {s: study.space.sentences[s]._replace(weight=weight)})
@@ -162,7 +190,10 @@ class SentenceWeights(_Weights):
                 study, {s: old._replace(weight=1.0) for s, old in sentences if old.weight != 1}
             )
 
-        self.workspace.document.edit("Reset the weights", even)
+        study, bars = self.workspace.study, self.list.bars
+        written = [text for row, text in enumerate(bars.labels) if bars.formula(row)]
+        replaced = [title_of(study, self.keys(text)) for text in written[:_LISTED]]
+        self.workspace.document.edit("Reset the weights", even, replaced=replaced)
 
     def refresh(self) -> None:
         study, job = self.workspace.study, self.workspace.run
@@ -170,8 +201,8 @@ class SentenceWeights(_Weights):
         if self._chosen and (not space.is_grammar(self._chosen)):
             self._chosen = None
         grammar = -1 if self._chosen is None else space.grammar(self._chosen)
-        if space.labels is not self._labels:
-            self._labels, self._options = space.labels, ["any grammar", *space.labels]
+        if self._named != (named := (space.grammars, space.names, space.glosses)):
+            self._named, self._options = named, ["any grammar", *titles(space)]
         self.speakers.offer(self._options, grammar + 1)
         if grammar >= 0:
             self._language.request((space, grammar), lambda: _language(space, grammar))
@@ -184,7 +215,7 @@ class SentenceWeights(_Weights):
         self._generation_label.setText(f"Heard in generation {generation:,}")
 
         ready = grammar < 0 or (self._language.current and self._language.result[:2] == (space, grammar))
-        showing = (space, study.input.weights, grammar, self.list.dragging)
+        showing = (space, study.input.weights, study.rates, grammar, self.list.dragging)
         if ready and showing != self._shown:
             self._shown = showing
             self._show_weights(study, grammar)
@@ -202,11 +233,11 @@ class SentenceWeights(_Weights):
         space = study.space
         if grammar < 0:
             self._rows, labels = np.arange(len(space.texts)), space.texts
-            weights = np.array([sentence.weight for sentence in space.sentences])
+            weights = [sentence.weight for sentence in space.sentences]
         else:
             self._rows, own = self._language.result[2], study.input.weights.get(space.key(grammar), {})
             labels = tuple(space.texts[s] for s in self._rows.tolist())
-            weights = np.array([own.get(text, 1.0) for text in labels])
-        colour = "accent" if grammar < 0 else colour_of(grammar)
-        self.list.show_bars(Bars(labels, weights, self.top(weights), colour=lambda _: colour))
-        self._even.setEnabled(bool((weights != 1).any()))
+            weights = [own.get(text, 1.0) for text in labels]
+        colour = "accent" if grammar < 0 else grammar_colours(space, [grammar])[grammar]
+        self.list.show_bars(replace(self.bars_of(labels, weights), colour=lambda _: colour))
+        self._even.setEnabled(any(weight != 1 for weight in weights))

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QInputDialog, QMenu
 
 from langchange_gui.reports import Report
 from langchange_gui.reports.sweeps import Clicks, swept
+from langchange_gui.state.sweeps import usual_varied, with_new_sweep
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.varied import VariedRow, usual_varied
+from langchange_gui.views.varied import VariedRow
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets import numbers
 from langchange_gui.widgets.basics import Picker, column, holding, label, row
@@ -21,9 +22,8 @@ from model.settings import mix_of
 from model.study import edits
 from model.study.overrides import with_values
 from model.study.paths import keys_of
-from model.study.phases import overridden
 from model.study.society import GENERATIONS
-from model.study.sweeps import SHOWS, Sweep, Varied
+from model.study.sweeps import SHOWS, Varied
 
 
 class SweepTab(View):
@@ -58,7 +58,7 @@ class SweepTab(View):
     def _with_a_sweep(self) -> tuple[Study, str]:
         """Until the study has a sweep of its own, one is offered, and saved as soon as it is changed."""
         study = self.workspace.study
-        return (study, name) if (name := study.sweep_name) else _added(study)
+        return (study, name) if (name := study.sweep_name) else with_new_sweep(study)
 
     def update_options(self) -> None:
         study, name = self._with_a_sweep()
@@ -129,7 +129,9 @@ class SweepTab(View):
             self.banner.say(f"“At generation”: {error.cause}.", "danger")
 
     def _offer_commands(self, menu: QMenu) -> None:
-        add_command(menu, "New sweep", lambda: self._edit("Add a sweep", lambda study, _: _added(study)[0]))
+        add_command(
+            menu, "New sweep", lambda: self._edit("Add a sweep", lambda study, _: with_new_sweep(study)[0])
+        )
         add_command(menu, "Rename this one…", self._rename)
         add_command(
             menu,
@@ -167,12 +169,3 @@ class SweepTab(View):
                 ),
             )
             self.workspace.show_tab.emit("trajectory")
-
-
-def _added(study: Study) -> tuple[Study, str]:
-    name = edits.unused("sweep", len(study.sweeps), study.sweeps)
-    varied = Varied(path="learner.examples", low=8, high=256, steps=6, scale="log")
-    if study.learner.examples == "limit" or overridden(study, varied.path):
-        varied = usual_varied(study, "input.noise")
-    sweep = Sweep(vary=(varied,))
-    return with_settings(study, [(("sweeps", name), sweep), ("view.sweep", name)]), name

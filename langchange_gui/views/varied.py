@@ -3,11 +3,11 @@
 from collections.abc import Callable, Collection
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from langchange_gui.reports.sweeps import spelled
+from langchange_gui.state.sweeps import usual_varied
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
 from langchange_gui.widgets.basics import Flow, Picker, Problem, column, holding, label, row
@@ -23,25 +23,6 @@ from model.study.paths import describe, find, keys_of
 from model.study.sweeps import Varied, split_values
 
 _SPACINGS = {"linear": "evenly", "log": "log scale", "listed": "these values"}
-
-
-def usual_varied(study: Study, path: str) -> Varied:
-    if path == "learner":
-        return Varied(
-            path=path, values=tuple(each.model_dump(exclude_none=True) for each in rivals(study).values())
-        )
-    if path == "population.start":
-        speaking = np.flatnonzero(study.space.languages.sizes)[:64].tolist()
-        return Varied(path=path, values=tuple(map(study.space.key, speaking or [0])))
-    setting = describe(study, path)
-    (low, high), limits = bounds_around(setting), setting.range
-    return Varied(
-        path=path,
-        low=low,
-        high=high,
-        steps=21,
-        scale="log" if limits and limits.scale == "log" and low > 0 else "linear",
-    )
 
 
 def _range_at(study: Study, path: str) -> Range | None:

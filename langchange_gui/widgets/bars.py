@@ -1,38 +1,29 @@
 """A list of amounts as bars that can be dragged, nudged with the arrow keys, or typed over."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtCore import QAbstractTableModel, QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
-from langchange_gui.charts.marks import percent
-from langchange_gui.widgets import theme
+from langchange_gui.widgets import bar_cells, theme
+from langchange_gui.widgets.bar_cells import Bars, track_of
 from langchange_gui.widgets.basics import tip
 from langchange_gui.widgets.numbers import says_the_same
 from langchange_gui.widgets.sheet import ROOT, Index
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, is_in_use, reveal
-from model.arrays import Floats
 
-
-@dataclass(frozen=True, eq=False)
-class Bars:
-    labels: Sequence[str]
-    values: Floats
-    top: float  # the value of a full bar
-    shares: bool = False  # whether the values are shares, rather than weights
-    colour: Callable[[int], str] = lambda _: "accent"
-    outcome: Floats | None = None  # a second, read-only column of shares
-    overridden: Callable[[int], str | None] = lambda _: None  # why a row's bar can do nothing
-
-    def spell(self, column: int, row: int) -> str:
-        if column == 2 and self.outcome is not None:
-            return percent(self.outcome[row])
-        return percent(self.values[row]) if self.shares else f"{self.values[row]:.3g}"
+_SAMPLED = 40  # rows whose titles are measured
 
 
 class _Model(QAbstractTableModel):
@@ -43,7 +34,7 @@ class _Model(QAbstractTableModel):
         self.headings = headings
         self.bars = Bars((), np.zeros(0), 1)
         self.outcome_top = 1.0
-        self.refused: dict[str, tuple[str, float]] = {}  # by label: what was typed, and the value that stayed
+        self.refused: dict[str, tuple[str, str]] = {}  # by label: what was typed, and what stayed
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.bars.values)
@@ -56,11 +47,11 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = 0) -> Any:
         if role == Qt.ItemDataRole.ToolTipRole:
-            how = "\nDrag the bar, press ← or →, or type a number." if index.column() == 1 else ""
-            reason = self.bars.overridden(index.row())
-            return tip(self.bars.labels[index.row()] + (f"\n{reason}" if reason else how))
+            return tip(f"{self.bars.title(index.row())}\n{self._hint(index.row(), index.column())}".strip())
         if role == Qt.ItemDataRole.EditRole and (text := self.refused_text(index.row())) is not None:
             return text
+        if role == Qt.ItemDataRole.EditRole and index.column() == 1:
+            return self.bars.as_typed(index.row())
         if role in (Qt.ItemDataRole.EditRole, Qt.ItemDataRole.AccessibleTextRole):
             return (
                 self.bars.spell(index.column(), index.row())
@@ -68,6 +59,16 @@ class _Model(QAbstractTableModel):
                 else self.bars.labels[index.row()]
             )
         return None
+
+    def _hint(self, row: int, column: int) -> str:
+        bars = self.bars
+        if column == 0 and bars.grammars:
+            return "Click, or press ?, for its card."
+        if (reason := bars.overridden(row)) or column != 1:
+            return reason or ""
+        if formula := bars.formula(row):
+            return f"{formula} = {bars.spell(1, row)}\nMove its rates, or type over the formula."
+        return "Drag the bar, press ← or →, or type a number" + ("." if bars.shares else " or a formula.")
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return (
@@ -79,60 +80,56 @@ class _Model(QAbstractTableModel):
     def refused_text(self, row: int) -> str | None:
         """What was typed over a bar and not taken, until its value changes."""
         text, value = self.refused.get(self.bars.labels[row], (None, None))
-        return text if value == self.bars.values[row] else None
+        return text if value == self.held(row) else None
+
+    def held(self, row: int) -> str:
+        """What a row has, exactly."""
+        value = self.bars.values[row]
+        return self.bars.formula(row) or f"{100 * value if self.bars.shares else value:.12g}"
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         self.refused.pop(self.bars.labels[index.row()], None)
-        if value != self.bars.spell(1, index.row()):
+        if value != self.bars.as_typed(index.row()):
             self.typed.emit(index.row(), str(value))
         return True
-
-
-def _track(cell: QRect, shares: bool) -> QRectF:
-    return QRectF(cell.left() + 6, cell.center().y() - 2, max(cell.width() - (58 if shares else 38), 10), 6)
 
 
 class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model, row, column, cell = index.model(), index.row(), index.column(), option.rect
         assert isinstance(model, _Model)
-        bars, middle = model.bars, Qt.AlignmentFlag.AlignVCenter
+        bars = model.bars
         is_live = option.state & QStyle.StateFlag.State_Enabled if column == 1 else True
+        is_focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
         painter.setOpacity(1 if is_live else 0.35)
         painter.setPen(theme.colour("ink"))
         if column == 0:
-            text = option.fontMetrics.elidedText(
-                bars.labels[row], Qt.TextElideMode.ElideLeft, cell.width() - 4
-            )
-            painter.drawText(cell.adjusted(4, 0, 0, 0), middle, text)
-            return
-        if column == 2 and bars.outcome is None:
-            return
-        refused = model.refused_text(row) if column == 1 else None
-        if refused is not None:
+            bar_cells.paint_words(painter, cell.adjusted(4, 0, 0, 0), bars.title(row))
+        elif column == 2:
+            if bars.outcome is not None:
+                bar_cells.paint_number(painter, cell, bars.spell(2, row))
+                bar_cells.paint_bar(
+                    painter, track_of(cell, True), bars.outcome[row] / model.outcome_top, "muted"
+                )
+        elif (refused := model.refused_text(row)) is not None:
             painter.fillRect(cell, theme.colour("danger", 0.28))
-        number = bars.spell(column, row) if refused is None else refused
-        painter.drawText(cell.adjusted(0, 0, -3, 0), middle | Qt.AlignmentFlag.AlignRight, number)
-        part = (
-            bars.values[row] / bars.top
-            if column == 1 or bars.outcome is None
-            else bars.outcome[row] / model.outcome_top
-        )
-        track, colour = (
-            _track(cell, bars.shares or column == 2),
-            theme.colour(bars.colour(row) if column == 1 else "muted"),
-        )
-        filled = track.adjusted(0, 0, -track.width() * (1 - min(np.nan_to_num(part), 1)), 0)
-        painter.fillRect(track, theme.colour("faint"))
-        painter.fillRect(filled, colour)
-        if column == 1:
-            focused = option.state & QStyle.StateFlag.State_HasFocus
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(QPen(theme.colour("ink") if focused else colour, 2))
-            painter.setBrush(colour if focused else theme.colour("paper"))
-            painter.drawEllipse(QRectF(filled.right() - 4.5, filled.center().y() - 4.5, 9, 9))
-            painter.restore()
+            bar_cells.paint_number(painter, cell, refused)
+        elif formula := bars.formula(row):
+            bar_cells.paint_formula(painter, cell, formula, bars.spell(1, row), is_focused)
+        else:
+            bar_cells.paint_number(painter, cell, bars.spell(1, row))
+            track, colour = track_of(cell, bars.shares), bars.colour(row)
+            handle = bar_cells.paint_bar(painter, track, bars.values[row] / bars.top, colour)
+            bar_cells.paint_handle(painter, handle, colour, is_focused)
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        """To the end of the row, since a formula needs the room."""
+        area, parent = option.rect, editor.parentWidget()
+        editor.setGeometry(area.x(), area.y(), parent.width() - area.x() if parent else 0, area.height())
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        if not editor.property("modified"):  # a result that arrives meanwhile must not overwrite the typing
+            super().setEditorData(editor, index)
 
 
 class BarList(QTableView, HoldsText):
@@ -142,12 +139,15 @@ class BarList(QTableView, HoldsText):
     typed = Signal(int, str)
     grabbed = Signal()
     dropped = Signal()
+    card_wanted = Signal(int, QPoint)
 
     def __init__(self, name: str, headings: Sequence[str] = (), most_rows: int = 8) -> None:
         super().__init__()
         self._model = _Model(headings or ("", ""), self)
         self._model.typed.connect(self._enter)
         self._accepted = False
+        self._fitted: object = None
+        self._width = 0
         self._most_rows = most_rows
         self._dragged: tuple[int, float] | None = None  # the row, and the bar's scale when it was grabbed
         self.setModel(self._model)
@@ -184,23 +184,56 @@ class BarList(QTableView, HoldsText):
         )
         if relabelled:
             model.endResetModel()
-            widest = self.fontMetrics().horizontalAdvance(max(bars.labels, key=len, default=""))
-            self.setColumnWidth(0, max(64 if model.headings[0] else 30, min(widest + 12, 112)))
-            heading = self.horizontalHeader().sizeHint().height() if model.headings[0] else 0
-            shown = min(max(len(bars.values), 1), self._most_rows)
-            self.setFixedHeight(
-                heading + shown * self.verticalHeader().defaultSectionSize() + 2 * self.frameWidth() + 1
-            )
+        if (words := (bars.titles[:_SAMPLED], bars.formula)) != self._fitted or relabelled:
+            self._fitted = words
+            self._fit()
         self.viewport().update()
 
+    def _fit(self) -> None:
+        """Give the titles what room can be spared, and a second line if their labels would be cut short."""
+        bars, headings, measure = self.bars, self._model.headings, self.fontMetrics().horizontalAdvance
+        rows = range(min(len(bars.labels), _SAMPLED))
+        formula = max((measure(f"{each} = 0.000") for each in map(bars.formula, rows) if each), default=0)
+        spare = max(64, round(self.width() * (0.55 if len(headings) == 2 else 0.38)))
+        widest = max((measure(bars.title(row)) for row in rows), default=0)
+        first = max(64 if headings[0] else 30, min(widest + 10, spare))
+        rest = (self.width() - first) // (len(headings) - 1)
+        is_tall = formula > rest or any(measure(bars.labels[row]) > first - 4 for row in rows)
+        self.setColumnWidth(0, first)
+        height = self.fontMetrics().height() * (1 + is_tall) + 2
+        self.verticalHeader().setDefaultSectionSize(height)
+        shown = min(max(len(bars.values), 1), self._most_rows * 2 // 3 if is_tall else self._most_rows)
+        heading = self.horizontalHeader().sizeHint().height() if headings[0] else 0
+        self.setFixedHeight(heading + shown * height + 2 * self.frameWidth() + 1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.width() != self._width:
+            self._width = self.width()
+            self._fit()
+
     def _enter(self, row: int, text: str) -> None:
-        label, value = self.bars.labels[row], float(self.bars.values[row])
+        label, held = self.bars.labels[row], self._model.held(row)
         self._accepted = False
         self.typed.emit(row, text)
-        held = f"{100 * value if self.bars.shares else value:.12g}"
         if text.strip() and not self._accepted and not says_the_same(text, held):
-            self._model.refused[label] = (text, value)
+            self._model.refused[label] = (text, held)
         self.viewport().update()
+
+    def _ask_for_card(self, row: int) -> None:
+        cell = self.visualRect(self._model.index(row, 0))
+        self.card_wanted.emit(self.bars.grammars[row], self.viewport().mapToGlobal(cell.bottomRight()))
+
+    def _named_at(self, point: QPoint) -> int | None:
+        """The row whose grammar is named there."""
+        row = self.rowAt(point.y())
+        return row if self.bars.grammars and row >= 0 and self.columnAt(point.x()) == 0 else None
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (row := self._named_at(event.pos())) is None:
+            event.ignore()
+        else:
+            self._ask_for_card(row)
 
     def take_in(self) -> None:
         close_cell(self)
@@ -232,7 +265,8 @@ class BarList(QTableView, HoldsText):
         index = self._model.index(row, 1)
         self.setCurrentIndex(index)
         cell = self.visualRect(index)
-        if _track(cell, self.bars.shares).right() + 6 < event.position().x() < cell.right():
+        left = cell.left() if self.bars.formula(row) else track_of(cell, self.bars.shares).right() + 6
+        if left <= event.position().x() < cell.right():
             self.edit(index)
         elif cell.contains(event.position().toPoint()):
             self._dragged = (row, self.bars.top)
@@ -245,21 +279,30 @@ class BarList(QTableView, HoldsText):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._dragged and self._dragged[0] < len(self.bars.values):
             row, top = self._dragged
-            track = _track(self.visualRect(self._model.index(row, 1)), self.bars.shares)
+            track = track_of(self.visualRect(self._model.index(row, 1)), self.bars.shares)
             self._move(row, (event.position().x() - track.left()) / track.width() * top)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._dragged:
             self._dragged = None
             self.dropped.emit()
+        elif (
+            event.button() == Qt.MouseButton.LeftButton
+            and (row := self._named_at(event.position().toPoint())) is not None
+        ):
+            self._ask_for_card(row)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
         row = self.currentIndex().row()
-        if event.key() in keys and row >= 0 and not self.bars.overridden(row):
+        if event.key() == Qt.Key.Key_Question and row >= 0 and self.bars.grammars:
+            self._ask_for_card(row)
+        elif event.key() in keys and row >= 0 and not self.bars.overridden(row):
             self._move(row, self.bars.values[row] + keys[event.key()] * (0.01 if self.bars.shares else 0.1))
         else:
             super().keyPressEvent(event)
 
     def _move(self, row: int, value: float) -> None:
+        if self.bars.formula(row):
+            return
         self.moved.emit(row, round(min(max(value, 0), 1), 2) if self.bars.shares else round(max(value, 0), 1))

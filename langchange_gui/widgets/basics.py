@@ -16,11 +16,15 @@ from PySide6.QtWidgets import (
     QListView,
     QMessageBox,
     QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
 
 from langchange_gui.widgets import theme
+from langchange_gui.widgets.fitting import fitted
 
 
 def tip(text: str) -> str:
@@ -240,6 +244,7 @@ class Picker(QComboBox):
     """A choice that stays quick with thousands of options, among which one can then type to search."""
 
     picked = Signal(int)
+    typed = Signal(str)  # Enter was pressed on text that is none of the options
 
     def __init__(self, name: str, options: Sequence[str] = (), characters: int = 10) -> None:
         super().__init__()
@@ -266,6 +271,7 @@ class Picker(QComboBox):
             was_editable = self.isEditable()
             self.setEditable(len(options) > 50)  # which also gives a list that scrolls, and measures no rows
             if not was_editable and (editor := self.lineEdit()):
+                editor.returnPressed.connect(self._enter)
                 # Queued, so that a match is picked first.
                 editor.editingFinished.connect(self._show_choice, Qt.ConnectionType.QueuedConnection)
             if completer := self.completer():
@@ -277,11 +283,29 @@ class Picker(QComboBox):
             self.setCurrentIndex(current)
             self._show_choice()
 
+    def _enter(self) -> None:
+        text = self.currentText()
+        if text.strip() and self.findText(text, Qt.MatchFlag.MatchFixedString) < 0:
+            self.typed.emit(text)
+
     def _show_choice(self) -> None:
         """Text that found nothing must not stay, where it would pass for the choice."""
         if editor := self.lineEdit():
             editor.setText(self.itemText(self.currentIndex()))
             editor.setCursorPosition(0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A long choice is shortened, where Qt would cut it off in the middle of a letter."""
+        if self.isEditable() or self.currentIndex() < 0:
+            super().paintEvent(event)
+            return
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self)
+        option.currentText = fitted(option.currentText, self.fontMetrics(), room.width() - 2)
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a panel must not change a setting

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from langchange_gui.charts.palette import colour_of
+from langchange_gui.charts.palette import HUES, grammar_colours
+from langchange_gui.reports.finding import found_grammars
+from langchange_gui.reports.words import titles
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
-from langchange_gui.widgets.bars import BarList, Bars
+from langchange_gui.widgets.bar_cells import Bars
+from langchange_gui.widgets.bars import BarList
 from langchange_gui.widgets.basics import Part, Picker, Problem, column, holding, label, row, tip
+from langchange_gui.widgets.card import show_card
 from model import StudyError
 from model.errors import Place, literal
 from model.settings import SHARE, Range, shares_of
@@ -137,7 +142,7 @@ class GrammarChoice(Control):
     def refresh(self) -> None:
         super().refresh()
         space = self.workspace.study.space
-        self.picker.offer(space.labels, space.ranked(self.value) if self.value else -1)
+        self.picker.offer(titles(space), space.ranked(self.value) if self.value else -1)
 
 
 class Words(Control):
@@ -217,15 +222,17 @@ class MixControl(Control):
         self.preset = Picker(self.title, characters=12)
         self.preset.setPlaceholderText("a mix")
         self.preset.picked.connect(self._choose_preset)
-        self.search = QLineEdit(placeholderText="Find a grammar", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Find by name, mask or condition", clearButtonEnabled=True)
         self.search.textChanged.connect(self._find)
         self.list = BarList(self.title)
         self.list.moved.connect(self._move)
         self.list.typed.connect(self._type)
         self.list.grabbed.connect(workspace.document.begin_drag)
         self.list.dropped.connect(workspace.document.end_drag)
+        self.list.card_wanted.connect(partial(show_card, workspace))
         self._order: list[int] = []
         self._labels: Sequence[str] = ()
+        self._titles: Sequence[str] = ()
         self._shown: object = None
         self._editing = False
         heading = row(label(self.title), self.preset)
@@ -248,25 +255,30 @@ class MixControl(Control):
 
     def refresh(self) -> None:
         super().refresh()
-        space, mix, wanted = self.workspace.study.space, self.value, self.search.text().casefold()
+        space, mix, wanted = self.workspace.study.space, self.value, self.search.text()
         varied = self.workspace.varied_entries(self.path)
-        showing = (space.labels, mix, wanted, varied)
+        showing = (space.grammars, space.names, space.glosses, mix, wanted, varied)
         if showing == self._shown:
             return
         self._shown = showing
         shares = shares_of(mix, space)
         pure = int(shares.argmax()) + 1 if shares.max() == 1 else -1
-        self.preset.offer(["all equally", *space.labels], 0 if mix is None else pure)
-        self.search.setVisible(space.size > 64 or bool(wanted))
+        every = titles(space)
+        self.preset.offer(["all equally", *every], 0 if mix is None else pure)
+        self.search.setVisible(space.size > 16 or bool(wanted))
         if not self._editing:
             named = np.isin(space.settings, list(space.names))
             order = np.lexsort((~named, -shares)).tolist() if space.size > 8 else range(space.size)
-            self._order = [
-                g for g in order if not wanted or wanted in f"{space.labels[g]} {space.key(g)}".casefold()
-            ]
+            found = found_grammars(space, wanted)
+            self._order = [g for g in order if found[g]]
             self._labels = [space.labels[g] for g in self._order]
+            self._titles = [every[g] for g in self._order]
         rows = self._order
-        bars = Bars(self._labels, shares[rows], 1, True, lambda row: colour_of(rows[row]))
+        # Among many, only those who stand out get a colour, which is then theirs on the plot too.
+        few = range(space.size) if space.size <= len(HUES) else np.flatnonzero(shares).tolist()
+        colours = grammar_colours(space, few if len(few) <= len(HUES) else ())
+        bars = Bars(self._labels, shares[rows], 1, True, lambda row: colours.get(rows[row], "muted"))
+        bars = replace(bars, titles=self._titles, grammars=rows)
         self.list.show_bars(replace(bars, overridden=lambda row: varied.get(space.key(rows[row]))))
 
 

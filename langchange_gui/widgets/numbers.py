@@ -24,11 +24,17 @@ def spell(value: float, limits: Range) -> str:
 
 
 def parse(text: str, limits: Range) -> float | str:
-    """What the user typed, in the setting's own units. Raises StudyError."""
+    """What the user typed, in the setting's own units, or a formula if it admits them. Raises StudyError."""
     text = text.strip()
     if limits.word and text.casefold() == limits.word:
         return limits.word
-    number = cells.number(text.removesuffix("%"), decimal="." if limits.whole else None)
+    try:
+        number = cells.number(text.removesuffix("%"), decimal="." if limits.whole else None)
+    except StudyError:
+        if not (limits.admits_formulas and text):
+            raise
+        formula: float | str = limits.check(text)
+        return formula
     if limits.scale == "percent":
         Range(100 * limits.low, 100 * limits.high).check(number)
         number /= 100

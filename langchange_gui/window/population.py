@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QWidget
 from langchange_gui.panels.distribution import DistributionPanel
 from langchange_gui.panels.learner import LearnerPanel
 from langchange_gui.panels.population import PopulationPanel
+from langchange_gui.panels.rates import RatesPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.tabs import Tabs
 from langchange_gui.views.view import View
@@ -18,7 +19,10 @@ class PopulationWorkspace(QSplitter):
         self.learner = LearnerPanel(workspace)
         self.population = PopulationPanel(workspace)
         self.distribution = DistributionPanel(workspace)
-        panels = column(self.learner, self.population, self.distribution, None, margin=8, spacing=10)
+        self.rates = RatesPanel(workspace)
+        panels = column(
+            self.learner, self.rates, self.population, self.distribution, None, margin=8, spacing=10
+        )
         self._panels = holding(panels)
         self.settings = QScrollArea(widgetResizable=True)
         self.settings.setFrameShape(QFrame.Shape.NoFrame)

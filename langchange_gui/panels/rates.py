@@ -1,0 +1,127 @@
+"""The study's named rates, each with a slider."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+
+from langchange_gui.panels.panel import Panel
+from langchange_gui.panels.rows import NamedRow, match_rows
+from langchange_gui.state.sweeps import showing_sweep_of
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets import numbers
+from langchange_gui.widgets.basics import Problem, column, label, row, small_button, tip
+from langchange_gui.widgets.forms import change_label
+from model import Study, StudyError, with_setting
+from model.study import edits
+from model.study.numeric import required_range
+from model.study.paths import describe
+from model.study.phases import overridden
+from model.study.rates import RATE
+
+_ABOUT = "A rate is a named number for weights to use, as in 2 * drop or 1 - drop."
+
+
+class RateRow(NamedRow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self.title, self.box = numbers.EntryBox("Name of the rate"), numbers.NumberBox("Rate", 6)
+        self.title.setToolTip(tip("Type over it to rename the rate, in every formula too."))
+        self.slider = numbers.Slider("Rate", RATE)
+        self.sweep = small_button("Sweep this", self._sweep, "Run the study at many values of this rate.")
+        self.remove = small_button("✕", self._remove, "Remove the rate. Formulas keep its present value.")
+        self.reason, self.problem = label(wrap=True, muted=True), Problem()
+        self.title.entered.connect(self._rename)
+        self.box.entered.connect(self._enter)
+        self.slider.moved.connect(self._move)
+        self.slider.grabbed.connect(workspace.document.begin_drag)
+        self.slider.dropped.connect(workspace.document.end_drag)
+        lines = row(self.title, self.box, self.remove), row(self.slider, self.sweep)
+        self.setLayout(column(*lines, self.reason, self.problem, spacing=2))
+
+    @property
+    def keys(self) -> tuple[str, str]:
+        return "rates", self.name
+
+    def show_rate(self, name: str) -> None:
+        study = self._workspace.study
+        value = study.rates[name]
+        self.name = name
+        self.title.show_text(name)
+        self.box.show_text(numbers.spell(value, RATE))
+        if not self.slider.isSliderDown():  # its ends hold still during a drag
+            limits = required_range(describe(study, self.keys))
+            low, high = limits.usual_ends
+            self.slider.limits = replace(limits, usual=(min(low, value), max(high, value)))
+        self.slider.show_number(value)
+        reason = self._workspace.overridden(self.keys)
+        for widget in (self.slider, self.box):
+            widget.setAccessibleName(f"Rate “{name}”")
+            widget.setEnabled(reason is None)
+        self.sweep.setEnabled(overridden(study, self.keys) is None)
+        self.reason.setText(reason or "")
+        self.reason.setVisible(reason is not None)
+        if not (self.title.is_refused or self.box.is_refused):
+            self.problem.report(None)
+
+    def _edit(self, step: str, change: Callable[[Study], Study]) -> bool:
+        try:
+            self.problem.report(None)
+            return self._workspace.document.edit(step, change)
+        except StudyError as error:
+            self.problem.report(error.cause)
+            return False
+
+    def _move(self, value: float) -> None:
+        self._edit(change_label(self.name), lambda study: with_setting(study, self.keys, value))
+
+    def _enter(self, text: str) -> None:
+        def entered(study: Study) -> Study:
+            limits = required_range(describe(study, self.keys))
+            if text.strip().endswith("%"):
+                limits = replace(limits, scale="percent")
+            return with_setting(study, self.keys, numbers.parse(text, limits))
+
+        self._edit(change_label(self.name), entered)
+
+    def _rename(self, new: str) -> None:
+        names = {self.name: new}
+        self._edit("Rename a rate", lambda study: edits.rename_rates(study, names))
+
+    def _remove(self) -> None:
+        self._workspace.document.finish_typing()
+        gone = {self.name: None}
+        self._edit("Remove a rate", lambda study: edits.rename_rates(study, gone))
+
+    def _sweep(self) -> None:
+        self._workspace.document.finish_typing()
+        path = describe(self._workspace.study, self.keys).path
+        if self._edit("Sweep a rate", lambda study: showing_sweep_of(study, path)):
+            self._workspace.show_tab.emit("sweep")
+
+
+class RatesPanel(Panel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.rows: list[RateRow] = []
+        self._list = column(spacing=8)
+        self.add = small_button("Add a rate", self._add, _ABOUT)
+        title = label("Rates", bold=True)
+        title.setToolTip(tip(_ABOUT))
+        self.setLayout(column(row(title, None, self.add), self._list))
+        self.refresh()
+
+    def refresh(self) -> None:
+        names = list(self.workspace.study.rates)
+        match_rows(self.rows, names, self._list, lambda: RateRow(self.workspace))
+        for each, name in zip(self.rows, names, strict=False):
+            each.show_rate(name)
+
+    def _add(self) -> None:
+        self.workspace.document.finish_typing()
+        rates = self.workspace.study.rates
+        name = next(name for k in count(1) if (name := f"rate{k}") not in rates)
+        self.workspace.document.edit("Add a rate", lambda study: edits.add_rate(study, name))
+        title = self.rows[len(rates)].title
+        title.setFocus()
+        title.selectAll()

@@ -1,0 +1,84 @@
+"""A list of amounts as plain data, and how its cells are painted."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from langchange_gui.charts.marks import percent
+from langchange_gui.widgets import theme
+from langchange_gui.widgets.fitting import fitted, two_lines
+from model.arrays import Floats
+
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    labels: Sequence[str]
+    values: Floats
+    top: float  # the value of a full bar
+    shares: bool = False  # whether the values are shares, rather than weights
+    colour: Callable[[int], str] = lambda _: "accent"
+    outcome: Floats | None = None  # a second, read-only column of shares
+    overridden: Callable[[int], str | None] = lambda _: None  # why a row's bar can do nothing
+    formula: Callable[[int], str] = lambda _: ""  # what gives a row its value, in place of a bar
+    titles: Sequence[str] = ()  # fuller than the labels
+    grammars: Sequence[int] = ()  # that the rows stand for, if they do
+
+    def title(self, row: int) -> str:
+        return (self.titles or self.labels)[row]
+
+    def spell(self, column: int, row: int) -> str:
+        if column == 2 and self.outcome is not None:
+            return percent(self.outcome[row])
+        if np.isnan(self.values[row]):
+            return "–"
+        return percent(self.values[row]) if self.shares else f"{self.values[row]:.3g}"
+
+    def as_typed(self, row: int) -> str:
+        return self.formula(row) or self.spell(1, row)
+
+
+def track_of(cell: QRect, shares: bool) -> QRectF:
+    """Where a cell's bar runs, short of its number."""
+    return QRectF(cell.left() + 6, cell.center().y() - 2, max(cell.width() - (58 if shares else 38), 10), 6)
+
+
+def paint_words(painter: QPainter, room: QRect, text: str) -> None:
+    """On one line, or on two in a tall row."""
+    metrics = painter.fontMetrics()
+    fit = two_lines if room.height() >= 2 * metrics.height() else fitted
+    painter.drawText(room, _MIDDLE, fit(text, metrics, room.width()))
+
+
+def paint_number(painter: QPainter, cell: QRect, text: str) -> None:
+    painter.drawText(cell.adjusted(0, 0, -3, 0), _MIDDLE | Qt.AlignmentFlag.AlignRight, text)
+
+
+def paint_formula(painter: QPainter, cell: QRect, formula: str, value: str, is_focused: bool) -> None:
+    if is_focused:
+        painter.fillRect(cell, theme.colour("accent", 0.2))
+    paint_number(painter, cell, f"= {value}")
+    painter.setPen(theme.colour("accent"))
+    taken = painter.fontMetrics().horizontalAdvance(f" = {value}") + 3
+    paint_words(painter, cell.adjusted(3, 0, -taken, 0), formula)
+
+
+def paint_bar(painter: QPainter, track: QRectF, part: float, colour: str) -> QRectF:
+    """Returns the place of its handle."""
+    filled = track.adjusted(0, 0, -track.width() * (1 - min(np.nan_to_num(part), 1)), 0)
+    painter.fillRect(track, theme.colour("faint"))
+    painter.fillRect(filled, theme.colour(colour))
+    return QRectF(filled.right() - 4.5, filled.center().y() - 4.5, 9, 9)
+
+
+def paint_handle(painter: QPainter, place: QRectF, colour: str, is_focused: bool) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(theme.colour("ink" if is_focused else colour), 2))
+    painter.setBrush(theme.colour(colour if is_focused else "paper"))
+    painter.drawEllipse(place)
+    painter.restore()
