@@ -1,5 +1,6 @@
 """What the settings panels have in common."""
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from langchange_gui.state.workspace import Workspace
@@ -12,12 +13,21 @@ class Panel(QWidget):
         super().__init__()
         self.workspace = workspace
         workspace.document.opened.connect(self._fold_up)
-        workspace.document.changed.connect(self.refresh)
-        workspace.varied_changed.connect(self.refresh)
+        workspace.document.changed.connect(self._follow)
+        workspace.varied_changed.connect(self._follow)
 
     def arrange(self, title: str, *parts: Part) -> None:
         self.setLayout(column(label(title, bold=True), *parts))
         self.refresh()
+
+    def _follow(self) -> None:
+        """A panel in another workspace catches up when it is next seen, so that it slows no edit."""
+        if self.isVisible():
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.refresh()
 
     def _fold_up(self) -> None:
         """Those that the new study uses open again."""

@@ -20,7 +20,9 @@ from model.arrays import Floats, Ints
 from model.settings import WEIGHT, Range
 from model.space import Space, formulas
 from model.study import edits
+from model.study.edits.rates import without_untouched
 from model.study.paths import title_of
+from model.study.rates import used_rates
 
 _LISTED = 50  # formulas that are named before they are reset
 
@@ -74,10 +76,15 @@ class _Weights(QWidget):
         try:
             weight = given()
 
-            def changed(study: Study) -> Study:
-                study = edits.with_rates_of(study, weight)
+            def changed(before: Study) -> Study:
+                study = edits.with_rates_of(before, weight)
                 formulas.value(weight, study.rates)  # refused here if it is below zero
-                return self.weighted(study, row, weight)
+                study = self.weighted(study, row, weight)
+                if self.list.bars.formula(
+                    row
+                ):  # a rate that only a slip in the old formula made goes with it
+                    study = without_untouched(study, used_rates(before) - used_rates(study))
+                return study
 
             self.workspace.document.edit("Change a weight", changed)
             self.problem.report(None)
@@ -143,7 +150,7 @@ class SentenceWeights(_Weights):
         self._shown: object = None
         self._heard, self._language = Job(workspace.runner, self), Job(workspace.runner, self)
         for job in (workspace.run, self._heard, self._language):
-            job.changed.connect(self.refresh)
+            job.changed.connect(self._follow)
         workspace.document.opened.connect(self._choose_leading)
         heading = row(label("Speakers of"), self.speakers, self._even)
         heading.setStretch(1, 1)
@@ -153,6 +160,10 @@ class SentenceWeights(_Weights):
             )
         )
         self._choose_leading()
+
+    def _follow(self) -> None:
+        if self.isVisible():  # or else its panel refreshes it when it is next seen
+            self.refresh()
 
     def _choose_leading(self) -> None:
         """Unless that would hide the only weights that the study has."""

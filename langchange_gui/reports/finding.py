@@ -15,7 +15,7 @@ def found_grammars(space: Space, typed: str) -> Bools:
     wanted = _folded(typed.strip())
     if not wanted:
         return np.ones(space.size, dtype=bool)
-    with suppress(StudyError):  # first, since "V2" as a word is in "−V2" too
+    with suppress(StudyError):  # first, since the word V2 is in the titles of those without it too
         return space.grammars.meeting(typed)
     texts = titles(space)
     if space.grammars.are_switches:

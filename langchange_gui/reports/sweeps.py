@@ -185,7 +185,8 @@ def _report(study: Study, sweep: Sweep, found: analysis.Swept) -> Report:
         + grid.cautions()
         + [
             Caution(
-                f"{counted(found.silent, 'run')} left out: nobody speaks, or the shares cannot add up to 1."
+                f"{counted(found.silent, 'run')} left out: nobody speaks, a weight is below zero, "
+                "or the shares cannot add up to 1."
             )
         ]
         * bool(found.silent)

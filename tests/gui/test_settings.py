@@ -88,7 +88,7 @@ def test_the_cued_grammar_is_chosen_by_name(app):
     app.open(edits.name_grammars(rare_triggers(kind="cue"), {0: "SVO", 1: "V2"}))
     picker = app.control("learner.cued").picker
     picker.picked.emit(1)
-    assert (picker.currentText(), app.study.learner.cued) == ("V2", "1")
+    assert (picker.currentText(), app.study.learner.cued) == ("V2 · +V-to-T", "1")
 
 
 def test_a_new_seed_gives_a_new_run(app):
@@ -103,9 +103,9 @@ def test_a_pinned_run_lies_on_the_run_after_a_reorder_and_a_rename(app):
     app.click(app.view.pin)
     app.document.edit("Test", lambda study: edits.reorder_parameters(study, [4, 0, 1, 2, 3]))
     app.document.edit("Test", lambda study: edits.name_grammars(study, {0b11101: "Ancien"}))
-    curves = {mark.label: mark for mark in app.settle().chart.shown}
+    curves = {mark.end_label or mark.label: mark for mark in app.settle().chart.shown}
     assert "Pinned 1 (the same settings)" in curves
-    for label in ("Ancien", "[10111]"):
+    for label in ("Ancien", app.study.space.label(0b10111)):
         assert curves[f"{label}, pinned 1"].y == pytest.approx(curves[label].y)
 
 

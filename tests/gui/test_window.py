@@ -18,7 +18,7 @@ Button = QMessageBox.StandardButton
 
 
 def curves(report):
-    return {mark.label: mark for mark in report.chart.shown}
+    return {mark.end_label or mark.label: mark for mark in report.chart.shown}
 
 
 def test_it_opens_on_figure_3(app):
@@ -38,7 +38,8 @@ def test_a_drag_moves_the_plot_as_it_goes_and_is_one_undo_step(app):
 
 def test_a_share_dragged_to_the_top_and_back_keeps_the_others_proportions(app):
     app.set("population.start", {"L1": 4, "L2": 3, "L3": 1})
-    list(app.drag(app.control("population.start").list.viewport(), *(QPoint(x, 6) for x in (150, 900, 90))))
+    bars = app.control("population.start").list
+    list(app.drag(bars.viewport(), *(QPoint(bars.columnWidth(0) + x, 6) for x in (50, 900, 20))))
     start = model.run(app.study).shares[0]
     assert 0 < start[0] < 0.5
     assert start[1] == pytest.approx(3 * start[2])
