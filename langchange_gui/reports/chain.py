@@ -7,7 +7,7 @@ import numpy as np
 from langchange_gui.charts import Arrows, Axis, Chart, Image, Line, Mark, Points
 from langchange_gui.charts.marks import Symbol, broken, category_axis, percent
 from langchange_gui.charts.palette import colour_of
-from langchange_gui.reports.chain_layout import laid_out
+from langchange_gui.reports.chain_layout import HEAD, laid_out
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Report, Table
 from model import Study, limits
@@ -22,7 +22,9 @@ from model.work import Work
 Move = tuple[int, int]
 _ROLE_MARKS: tuple[tuple[str, Symbol], ...] = (("ink", "circle"), ("danger", "square"))
 _NODES = 32
+_NODES_OF_MANY_PARAMETERS = 16  # whose labels take two lines
 _CELLS = 64
+_EARLY, _LATE = 100, 1000  # sentences
 _ROOMY = 10  # nodes that can be drawn large
 
 
@@ -55,15 +57,18 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     trapped = (classes >= 0) & (classes != classes[given.target]) & given.is_pure
     wrong = trapped & ~goal_of(space, given.target, "equivalents")
 
-    grammars = np.arange(space.size)
+    ranked = np.arange(space.size)
     summary = f"The child hears {given.words}."
     if space.size > room:
-        late = after_steps(chain, learner.first_guess(space), 1000)[0]
-        grammars = np.sort(np.argsort(-(late + given.goal * given.is_pure), kind="stable")[:room])
-        summary += f" Shown are the {room} of {space.size:,} grammars most often held after 1,000 sentences."
-    summary += _listed(space, "Absorbing", absorbing)
-    summary += _listed(space, "Local maxima, from which the target is never reached", wrong)
+        ranked = _ranked(given, chain, room // 2)
+        summary += (
+            f" Shown are {room} of {space.size:,} grammars: those most often held after {_LATE:,} sentences, "
+            "and some that lead to them."
+        )
+    summary += _listed(space, "Absorbing", ranked[absorbing[ranked]])
+    summary += _listed(space, "Local maxima, from which the target is never reached", ranked[wrong[ranked]])
 
+    grammars = np.sort(ranked[:room])
     position = np.full(space.size, -1)
     position[grammars] = np.arange(len(grammars))
     is_shown = (rates > 0) & (position[:, None] >= 0) & (position[chain.origins] >= 0)
@@ -78,12 +83,23 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     return _Shown(given, grammars, matrix, roles, table, summary)
 
 
-def _listed(space: Space, heading: str, chosen: Bools) -> str:
+def _ranked(given: Listening, chain: Chains, ends: int) -> Ints:
+    """All grammars: so many of those where children end, then those whence most come to them, then the rest."""
+    early = after_steps(chain, given.study.learner.first_guess(given.study.space), _EARLY)[0]
+    late = after_steps(chain, early, _LATE - _EARLY)[0]
+    held = np.argsort(-(late + given.goal * given.is_pure), kind="stable")
+    origins = chain.origins[held[:ends]]
+    arrivals = early[origins] * chain.rates()[0][held[:ends]]
+    traffic = np.bincount(origins.ravel(), arrivals.ravel(), chain.states)
+    traffic[held[:ends]] = np.inf
+    return held[np.argsort(-traffic[held], kind="stable")]
+
+
+def _listed(space: Space, heading: str, grammars: Ints) -> str:
     """A sentence that names as many of these grammars as fit in half a line, or nothing if there are none."""
-    grammars = np.flatnonzero(chosen).tolist()
-    if not grammars:
+    if not len(grammars):
         return ""
-    labels = sorted((space.label(g) for g in grammars), key=len)[:6]
+    labels = [space.label(g) for g in grammars[:6]]
     while len(labels) > 1 and sum(map(len, labels)) > 50:
         labels.pop()
     return f" {heading}: {first_few(labels, len(grammars))}."
@@ -123,14 +139,12 @@ def _role_marks(shown: _Shown, places: Floats, size: float, hollow: bool) -> lis
 
 def graph(study: Study, move: Move | None = None) -> Work[Report]:
     """An arrow for each move, thicker as it is likelier."""
-    shown, space = (yield from _shown(study, _NODES)), study.space
+    space = study.space
+    shown = yield from _shown(study, _NODES if space.width <= 6 else _NODES_OF_MANY_PARAMETERS)
     drawing, crowded = laid_out(space, shown.grammars, shown.matrix), len(shown.grammars) > _ROOMY
     places, (origins, ends, moves) = drawing.places, shown.moves
-    chances, along = shown.matrix[origins, ends], places[ends] - places[origins]
-    # Each arrow keeps to its right, so that the one back does not hide it.
-    right = along[:, ::-1] * [1, -1] / np.linalg.norm(along, axis=1, keepdims=True)
-    paths = np.stack([places[origins], places[ends]], axis=1) + right[:, None] * (0.008 if crowded else 0.022)
-    heads = paths[:, 0] + 0.66 * along
+    chances, paths = shown.matrix[origins, ends], drawing.paths(origins, ends, 0.012 if crowded else 0.022)
+    heads, along = paths[:, HEAD], paths[:, HEAD + 1] - paths[:, HEAD - 1]
 
     def arrows(some: Bools, width: float, colour: str, opacity: float) -> list[Mark]:
         line = Line(*broken(paths[some]), width, colour=colour, opacity=opacity)
