@@ -131,9 +131,11 @@ def test_a_life_names_the_change_tried():
     study = word_order(greedy=False, examples=300)
     study = model.with_setting(study, "input.noise", 0.5)
     tried = set(column(shown(study, "life", hears="population"), "tries"))
-    assert "order: SOV to SVO (giving [order=SVO and -V2])" in tried
-    assert "−V2 (giving [order=SOV and -V2])" in tried
+    assert "order: SOV to SVO" in tried
+    assert "−V2" in tried
     assert "a change that gives no other grammar" in tried
+    named = shown(gibson_wexler("L1", greedy=False), "life", hears="population", generation=1)
+    assert "+V2 (giving L2)" in column(named, "tries")
 
 
 def test_why_a_parameter_takes_one_of_many_values():

@@ -111,12 +111,13 @@ def _error_columns(study: Study) -> list[str]:
 
 
 def _details(study: Study, target: int, outcomes: dict[str, analysis.Lives]) -> Table:
-    """What is shown under a chart."""
-    rows = [
-        (name, *_convergence(lives), lives.mean_wait, *lives.errors(study.space, target).round(3))
-        for name, lives in outcomes.items()
-    ]
-    return Table.of_rows(["learner", *_CONVERGENCE, "mean_examples", *_error_columns(study)], rows)
+    """What is shown under a chart, with headings short enough to leave room for the errors."""
+    rows = []
+    for name, lives in outcomes.items():
+        converged, median, slowest = _convergence(lives)
+        rows.append((name, converged, lives.mean_wait, median, slowest, *lives.errors(study.space, target).round(3)))
+    columns = ["learner", "percent_converged", "mean wait", "median", "99%", *_error_columns(study)]
+    return Table.of_rows(columns, rows)
 
 
 def compared(study: Study) -> Work[Report]:

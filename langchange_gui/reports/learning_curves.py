@@ -1,5 +1,7 @@
 """The chance that a memoryless child holds each grammar, sentence after sentence."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from langchange_gui.charts import Chart, Line, Mark
@@ -13,6 +15,7 @@ from model.analyses import learnability as analysis
 from model.work import Work
 
 _CURVES = 8
+_LOW = 0.25  # curves that all stay under this get an axis of their own height
 
 
 def curves(study: Study) -> Work[Report]:
@@ -37,14 +40,18 @@ def curves(study: Study) -> Work[Report]:
     if given.is_pure:
         peaks[given.target] = np.inf
     leading = np.sort(np.argsort(-peaks, kind="stable")[:_CURVES]).tolist()
-    marks: list[Mark] = [
+    lines = [
         Line(times * 1.0, shares[:, g], colour=colour_of(g), label=space.label(g)) for g in leading
     ]
     goal = "the target"
     if given.is_pure and given.goal.sum() > 1:
         goal = goal_in_words(goal, success)
-        marks.append(Line(times * 1.0, shares[:, given.goal].sum(axis=1), dash="dashed", label=goal))
+        lines.append(Line(times * 1.0, shares[:, given.goal].sum(axis=1), dash="dashed", label=goal))
     y = shares_axis("Chance of holding the grammar")
+    highest = max(float(line.y.max()) for line in lines)
+    if 0 < highest < _LOW:
+        y = replace(y, low=-0.02 * highest, high=1.1 * highest)
+    marks: list[Mark] = [*lines]
     summary = f"The child hears {given.words}."
     if maturity:
         marks.append(rule(maturity, y))

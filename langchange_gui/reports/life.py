@@ -53,7 +53,8 @@ def _attempt(space: Space, moment: analysis.Moment, names: Sequence[str]) -> str
     changes = _changes(space, moment.grammar, moment.tried)
     if space.width == 1 or len(changes) > _NAMED_CHANGES:
         return names[moment.tried]
-    return f"{', '.join(changes)} (giving {names[moment.tried]})"
+    name = space.name(moment.tried)
+    return ", ".join(changes) + (f" (giving {name})" if name else "")
 
 
 def _rows(space: Space, moments: Sequence[analysis.Moment], names: Sequence[str]) -> list[tuple[object, ...]]:
@@ -106,5 +107,5 @@ def life(study: Study, step: int) -> Work[Report]:
         summary,
         study.cautions(),
         Span(len(moments), changes),
-        aside=Table.of_rows(_COLUMNS, _rows(space, so_far, space.labels)[::-1]),
+        aside=Table.of_rows(["#", *_COLUMNS[1:]], _rows(space, so_far, space.labels)[::-1]),
     )

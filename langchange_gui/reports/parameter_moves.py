@@ -58,6 +58,6 @@ def flow(study: Study) -> Work[Report]:
     drawn = [*order[net[order] > 1e-15][:_BARS], *order[net[order] < -1e-15][-_BARS:]][::-1]
     marks = [bar(row, 0, net[s], "accent" if net[s] > 0 else "#d55e00") for row, s in enumerate(drawn)]
     reach = 1.05 * float(np.abs(net).max()) or 1
-    x = Axis(f"Net moves to {name}, {span}", -reach, reach)
+    x = Axis(f"Net moves to {name}, {span}", -reach if net.min() < -1e-15 else 0, reach)
     chart = Chart(x, category_axis("", [space.texts[s] for s in drawn]), marks, study.title, "nearest")
     return Report(table, chart, summary, study.cautions())
