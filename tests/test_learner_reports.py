@@ -8,7 +8,9 @@ import pytest
 
 import model
 from langchange_gui.charts import Text
+from langchange_gui.charts.hover import grammars_at
 from langchange_gui.cli import main
+from langchange_gui.reports.brief_labels import brief_labels
 from langchange_gui.reports.catalogue import LEARNER_SHOWS
 from langchange_gui.scripting import report
 from model.analyses.learnability import learnability
@@ -135,7 +137,7 @@ def test_a_life_names_the_change_tried():
     assert "−V2" in tried
     assert "a change that gives no other grammar" in tried
     named = shown(gibson_wexler("L1", greedy=False), "life", hears="population", generation=1)
-    assert "+V2 (giving L2)" in column(named, "tries")
+    assert "−V2 (giving L1)" in column(named, "tries")
 
 
 def test_why_a_parameter_takes_one_of_many_values():
@@ -153,3 +155,25 @@ def test_no_two_labels_of_the_graph_share_a_place(study):
     assert len(labels) == study.space.size
     for one, other in itertools.combinations(labels, 2):
         assert abs(one.y - other.y) > 0.1 or abs(one.x - other.x) > 0.5
+
+
+def test_nodes_and_cells_open_their_grammars_cards():
+    study = word_order()
+    graph = shown(study, "graph").chart
+    for mark in graph.marks:
+        if mark.grammar is not None:
+            assert grammars_at(graph, mark.x[0], mark.y[0], (0.01, 0.01)) == [mark.grammar]
+    assert sorted(mark.grammar for mark in graph.marks if mark.grammar is not None) == list(range(7))
+    for show in ("matrix", "learnability"):
+        assert grammars_at(shown(study, show).chart, 3, 6, (0.01, 0.01)) == [
+            0,
+            3,
+        ]  # the top row's fourth cell
+
+
+def test_long_labels_are_clipped_but_stay_distinct():
+    space = french().space
+    labels = brief_labels(space, range(space.size))
+    assert labels[space.grammar("11111")] == "Old French +cli"
+    assert len(set(labels)) == 32 and max(map(len, labels)) <= 24
+    assert brief_labels(space, [space.grammar("11111")]) == ["Old French +clitics"]

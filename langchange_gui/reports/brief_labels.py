@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
+from langchange_gui.charts.marks import Axis, category_axis
 from model.arrays import Ints
 from model.space import Space
 
@@ -11,7 +12,7 @@ _CLIPPED = 3  # letters kept of a long name, unless more are needed to tell it f
 
 
 def brief_labels(space: Space, grammars: Sequence[int] | Ints) -> list[str]:
-    """If any is longer than a line, switches' names are clipped in them all: −agreement is −agr."""
+    """If any is longer than a line, switches' names are clipped in them all: +agreement is +agr."""
     labels = [space.label(g) for g in grammars]
     if max(map(len, labels), default=0) <= LINE:
         return labels
@@ -20,6 +21,11 @@ def brief_labels(space: Space, grammars: Sequence[int] | Ints) -> list[str]:
         for term, short in clipped.items() if not space.name(g) else ():
             labels[k] = labels[k].replace(term, short)
     return labels
+
+
+def grammar_axis(title: str, space: Space, grammars: Sequence[int] | Ints) -> Axis:
+    """An axis with a place for each of these grammars."""
+    return category_axis(title, brief_labels(space, grammars), [int(g) for g in grammars])
 
 
 def _clipped_terms(space: Space) -> dict[str, str]:

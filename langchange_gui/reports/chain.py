@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from langchange_gui.charts import Arrows, Axis, Chart, Image, Line, Mark, Points
-from langchange_gui.charts.marks import Symbol, broken, category_axis, percent
-from langchange_gui.charts.palette import colour_of
+from langchange_gui.charts.marks import Symbol, broken, percent
+from langchange_gui.charts.palette import grammar_colours
+from langchange_gui.reports.brief_labels import grammar_axis
 from langchange_gui.reports.chain_layout import HEAD, laid_out
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Report, Table
@@ -24,6 +25,7 @@ _ROLE_MARKS: tuple[tuple[str, Symbol], ...] = (("ink", "circle"), ("danger", "sq
 _NODES = 32
 _NODES_OF_MANY_PARAMETERS = 16  # whose labels take two lines
 _CELLS = 64
+_LABELLED_CELLS = 20  # where some grammars must be left out anyway, so few that each has its label
 _EARLY, _LATE = 100, 1000  # sentences
 _ROOMY = 10  # nodes that can be drawn large
 
@@ -57,7 +59,7 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     trapped = (classes >= 0) & (classes != classes[given.target]) & given.is_pure
     wrong = trapped & ~goal_of(space, given.target, "equivalents")
 
-    ranked = np.arange(space.size)
+    ranked: Ints = np.arange(space.size)
     summary = f"The child hears {given.words}."
     if space.size > room:
         ranked = _ranked(given, chain, room // 2)
@@ -84,7 +86,7 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
 
 
 def _ranked(given: Listening, chain: Chains, ends: int) -> Ints:
-    """All grammars: so many of those where children end, then those whence most come to them, then the rest."""
+    """So many of the grammars where children end, then those that lead most to them, then the rest."""
     early = after_steps(chain, given.study.learner.first_guess(given.study.space), _EARLY)[0]
     late = after_steps(chain, early, _LATE - _EARLY)[0]
     held = np.argsort(-(late + given.goal * given.is_pure), kind="stable")
@@ -165,8 +167,9 @@ def graph(study: Study, move: Move | None = None) -> Work[Report]:
 
     size = 12 if crowded else 22
     marks += _role_marks(shown, places, size + 9, hollow=True)
-    for g, (x, y) in zip(shown.grammars.tolist(), places, strict=True):
-        marks.append(Points(np.array([x]), np.array([y]), size=size, colour=colour_of(g)))
+    colours = grammar_colours(space, shown.grammars.tolist())
+    for g, (x, y) in zip(shown.grammars.tolist(), places[:, :, None], strict=True):
+        marks.append(Points(x, y, size=size, tips=[space.title(g)], colour=colours[g], grammar=g))
     marks += drawing.labels
     across, up = (Axis("", -reach, reach) for reach in drawing.reach)
     return _report(shown, Chart(across, up, marks, study.title, "nearest", diagram=True), heads, move)
@@ -174,12 +177,13 @@ def graph(study: Study, move: Move | None = None) -> Work[Report]:
 
 def matrix(study: Study, move: Move | None = None) -> Work[Report]:
     """A cell for each move, from its row's grammar to its column's."""
-    shown, space = (yield from _shown(study, _CELLS)), study.space
-    count, labels = len(shown.grammars), [space.label(g) for g in shown.grammars]
+    space = study.space
+    shown = yield from _shown(study, _CELLS if space.size <= _CELLS else _LABELLED_CELLS)
+    count = len(shown.grammars)
     origins, ends, _ = shown.moves
     moving = np.full((count, count), np.nan)
     moving[origins, ends] = shown.matrix[origins, ends]
-    x, y = category_axis("To", labels), category_axis("From", labels[::-1])
+    x, y = grammar_axis("To", space, shown.grammars), grammar_axis("From", space, shown.grammars[::-1])
     scale = Axis("Chance of the move", 0, float(np.nanmax(moving, initial=0)) or 1, "percent")
     diagonal = np.column_stack([np.arange(count), np.arange(count)[::-1]]).astype(float)
     marks = [

@@ -6,7 +6,7 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Text
 from langchange_gui.charts.marks import bar, broken, category_axis, padded_axis, percent, rule, shares_axis
-from langchange_gui.charts.palette import colour_of
+from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.listening import Listening, goal_in_words, listening, wait_in_words
 from langchange_gui.reports.report import Block, Report, Table
 from model import Study, StudyError, with_setting
@@ -68,7 +68,7 @@ def children(study: Study) -> Work[Report]:
     for k, (name, learner, groups) in enumerate(cases):
         work = analysis.lives(study, learner, groups, given.goal, times)
         outcomes[name] = lives = yield from staged(work, k / len(cases), (k + 1) / len(cases))
-        colour, mean = colour_of(k), lives.paths.mean(axis=1)
+        colour, mean = other_colour(k), lives.paths.mean(axis=1)
         error = lives.paths.std(axis=1, ddof=1) / view.children**0.5
         low, high = np.quantile(lives.paths, [0.05, 0.95], axis=1)
         own = lives.paths.T[: max(3, _DRAWN // len(cases))]
@@ -115,7 +115,9 @@ def _details(study: Study, target: int, outcomes: dict[str, analysis.Lives]) -> 
     rows = []
     for name, lives in outcomes.items():
         converged, median, slowest = _convergence(lives)
-        rows.append((name, converged, lives.mean_wait, median, slowest, *lives.errors(study.space, target).round(3)))
+        rows.append(
+            (name, converged, lives.mean_wait, median, slowest, *lives.errors(study.space, target).round(3))
+        )
     columns = ["learner", "percent_converged", "mean wait", "median", "99%", *_error_columns(study)]
     return Table.of_rows(columns, rows)
 

@@ -7,7 +7,8 @@ from typing import get_args
 import numpy as np
 
 from langchange_gui.charts import Axis, Chart, Image, Line
-from langchange_gui.charts.marks import category_axis, padded_axis, percent
+from langchange_gui.charts.marks import padded_axis, percent
+from langchange_gui.reports.brief_labels import grammar_axis
 from langchange_gui.reports.listening import goal_in_words, target_of, wait_in_words
 from langchange_gui.reports.report import Report, Table
 from model import Study, limits, with_setting
@@ -122,7 +123,7 @@ def _chart(study: Study, success: Success, found: analysis.Learnability) -> Char
         guesses = "First guesses that can succeed" if by_time else "First guesses"
         x = padded_axis(f"{guesses}, from worst to best", 1, max(len(ordered), 1), "whole")
         return Chart(x, replace(scale, low=-0.02 * scale.high, high=1.02 * scale.high), [line], study.title)
-    x = category_axis("First guess", space.labels)
-    y = category_axis("Target", [space.label(g) for g in reversed(found.targets)])
+    x = grammar_axis("First guess", space, range(space.size))
+    y = grammar_axis("Target", space, found.targets[::-1])
     image = Image(values[::-1], (x.low, x.high, y.low, y.high), scale)
     return Chart(x, y, [image], study.title, "nearest")

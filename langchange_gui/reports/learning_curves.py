@@ -6,7 +6,7 @@ import numpy as np
 
 from langchange_gui.charts import Chart, Line, Mark
 from langchange_gui.charts.marks import padded_axis, percent, rule, shares_axis
-from langchange_gui.charts.palette import colour_of
+from langchange_gui.charts.palette import grammar_colours
 from langchange_gui.reports.listening import goal_in_words, listening
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted
@@ -40,8 +40,9 @@ def curves(study: Study) -> Work[Report]:
     if given.is_pure:
         peaks[given.target] = np.inf
     leading = np.sort(np.argsort(-peaks, kind="stable")[:_CURVES]).tolist()
+    colours = grammar_colours(space, leading)
     lines = [
-        Line(times * 1.0, shares[:, g], colour=colour_of(g), label=space.label(g)) for g in leading
+        Line(times * 1.0, shares[:, g], colour=colours[g], label=space.label(g), grammar=g) for g in leading
     ]
     goal = "the target"
     if given.is_pure and given.goal.sum() > 1:

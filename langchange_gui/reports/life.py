@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from langchange_gui.charts import Chart, Line, Points
-from langchange_gui.charts.marks import category_axis, padded_axis
+from langchange_gui.charts.marks import padded_axis
+from langchange_gui.reports.brief_labels import grammar_axis
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Report, Table
 from model import Study
@@ -91,7 +92,7 @@ def _chart(study: Study, moments: Sequence[analysis.Moment]) -> Chart:
         Points(x[-1:], y[-1:], size=11, colour="accent", label="now"),
     ]
     time = padded_axis("Sentences heard", 0, max(20, len(moments) + 3), "whole")
-    held = category_axis("Grammar held", [space.label(g) for g in levels])
+    held = grammar_axis("Grammar held", space, levels)
     return Chart(time, held, marks, study.title, "nearest")
 
 
