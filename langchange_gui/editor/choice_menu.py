@@ -1,10 +1,10 @@
-"""The menu of a parameter's values, under a cell of the sentence sheet."""
+"""The menus under the cells of the sentence sheet."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup, QKeyEvent, QKeySequence
+from PySide6.QtGui import QActionGroup, QKeyEvent, QKeySequence, QPalette
 from PySide6.QtWidgets import QMenu
 
 from langchange_gui.editor.alternatives import Choice
@@ -21,29 +21,16 @@ def plain(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-class ChoiceMenu(QMenu):
-    """`choices` are the cell's own, a line each. `line` was clicked; without one, each has a submenu."""
+class CellMenu(QMenu):
+    """A menu that a click on a cell opens, for one use."""
 
-    def __init__(
-        self,
-        sheet: Sheet,
-        parameter: Parameter,
-        choices: Sequence[Choice | None],
-        line: int | None,
-        choose: Callable[[Choices], None],
-    ) -> None:
+    def __init__(self, sheet: Sheet) -> None:
         super().__init__(sheet)
         self._sheet = sheet
-        self._parameter = parameter
-        self._choices = list(choices) or [None]
-        self._choose = choose
-        self._values = range(min(parameter.count, _MOST))
+        colours = self.palette()
+        colours.setColor(QPalette.ColorRole.Base, colours.button().color())  # to stand out from a dark sheet
+        self.setPalette(colours)
         self.aboutToHide.connect(self.deleteLater)
-        if line is None and len(self._choices) > 1:
-            for k in range(len(self._choices)):
-                self._offer_line(self.addMenu(f"Alternative {k + 1}"), k)
-        else:
-            self._offer_line(self, line or 0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Someone who clicked a cell in order to type or paste in it goes on as if there were no menu."""
@@ -64,6 +51,29 @@ class ChoiceMenu(QMenu):
             sheet.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
+
+
+class ChoiceMenu(CellMenu):
+    """`choices` are the cell's own, a line each. `line` was clicked; without one, each has a submenu."""
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        parameter: Parameter,
+        choices: Sequence[Choice | None],
+        line: int | None,
+        choose: Callable[[Choices], None],
+    ) -> None:
+        super().__init__(sheet)
+        self._parameter = parameter
+        self._choices = list(choices) or [None]
+        self._choose = choose
+        self._values = range(min(parameter.count, _MOST))
+        if line is None and len(self._choices) > 1:
+            for k in range(len(self._choices)):
+                self._offer_line(self.addMenu(f"Alternative {k + 1}"), k)
+        else:
+            self._offer_line(self, line or 0)
 
     def offer_alternatives(self, choices: Sequence[Choice | None]) -> None:
         """Add entries that give the sentence one more way of being had, after these."""

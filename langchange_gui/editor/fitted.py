@@ -44,8 +44,12 @@ class FittedSheet(Sheet):
         self._wanted = [self._measured(column, rows) for column in range(self.cells.columnCount())]
         self.share()
 
+    def sample(self, column: int, rows: range) -> set[str]:
+        """The lines of text by which a column is measured."""
+        return {line for row in rows for line in self.cells.shown(row, column).split("\n")}
+
     def _measured(self, column: int, rows: range) -> int:
-        lines = {line for row in rows for line in self.cells.shown(row, column).split("\n")}
+        lines = self.sample(column, rows)
         metrics, most = self.fontMetrics(), self.width_of(column).most
         widest = max((metrics.horizontalAdvance(line[: 2 * most]) for line in lines), default=0)
         return max(min(widest + _PADDING, self._pixels(most)), self._least(column))
@@ -71,8 +75,8 @@ class FittedSheet(Sheet):
         for column in giving:
             if spare >= 0:
                 widths[column] += spare // len(giving)
-            elif slack:
-                widths[column] += (widths[column] - self._least(column)) * max(spare, -slack) // slack
+            elif slack >= -spare:  # otherwise it must scroll across anyway
+                widths[column] += (widths[column] - self._least(column)) * spare // slack
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 

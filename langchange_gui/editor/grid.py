@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHeaderView
 from langchange_gui.charts.palette import colour_of
 from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.editor.grammars import grammar_keys
-from langchange_gui.editor.page import MADE_BY_RULES, Page
+from langchange_gui.editor.page import MADE_BY_RULES, Page, longest_pattern
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, label, tip
@@ -147,8 +147,7 @@ class GridSheet(FittedSheet):
 
     def fit(self) -> None:
         space, metrics = self.cells.space, self.fontMetrics()
-        sample = space.texts[:: len(space.texts) // 2000 + 1]
-        patterns = min(metrics.horizontalAdvance(max(sample, key=len, default="")[:80]) + 18, 320)
+        patterns = min(metrics.horizontalAdvance(longest_pattern(space)) + 18, 320)
         self.verticalHeader().setFixedWidth(patterns)
         longest = sorted(space.labels, key=len)[-10:]
         widest = max(metrics.horizontalAdvance(text[:80]) for text in longest) + 18

@@ -29,6 +29,16 @@ def about_parameter(parameter: Parameter) -> str:
     return "\n".join(lines)
 
 
+def longest_pattern(space: Space) -> str:
+    """Among a few thousand, spread through the table."""
+    return max(space.texts[:: len(space.texts) // 3000 + 1], key=len, default="")[:80]
+
+
+def named_first(space: Space, grammars: Sequence[int]) -> list[int]:
+    named = set(space.named.values())
+    return sorted(grammars, key=lambda grammar: grammar not in named)
+
+
 class HintedModel(EntryModel):
     """A table whose headings explain themselves under the pointer."""
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -22,6 +23,7 @@ from model.errors import quoted
 from model.space import Sentence, Space, digits, formulas
 from model.space.sentences import is_masks
 from model.study import edits
+from model.study.edits.rates import without_untouched
 from model.tables import cells as cell
 
 VARIES = "…"  # in a row that sums up many alternatives
@@ -220,7 +222,20 @@ class SentenceModel(EntryModel):
         self.unfinished |= {changed[s] for s in unfinished}
         self.unfinished -= {sentence for s, sentence in changed.items() if s not in unfinished}
         renumber({position: k for k, position in enumerate(added, count)}, cells, faults)
-        return edits.change_sentences(study, changed)
+        retyped = {space.sentences[s].weight for s in changed if s < count and Field.WEIGHT in typed[s]}
+        return _without_slips(edits.change_sentences(study, changed), retyped)
+
+
+def _without_slips(study: Study, old_weights: set[formulas.Weight]) -> Study:
+    """Less any rate that only these weights used and nobody has set, as when its name was mistyped."""
+    used = [formulas.names(weight, study.rates) for weight in old_weights if isinstance(weight, str)]
+    still_used = [formulas.names(formula, study.rates) for formula in study.space.formulas]
+    for name in set(chain(*used)) - set(chain(*still_used)):
+        with suppress(StudyError):  # the rules use it
+            fewer = without_untouched(study, [name])
+            if fewer.replaced({"rates": study.rates}) == study:  # no other formula took its value
+                study = fewer
+    return study
 
 
 def _refuse_repeats(space: Space, changed: dict[int, Sentence], faults: Faults) -> None:

@@ -7,8 +7,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionViewItem
 
 from langchange_gui.editor import alternatives as alt
-from langchange_gui.editor.choice_menu import ChoiceMenu, Choices, plain
+from langchange_gui.editor.choice_menu import CellMenu, ChoiceMenu, Choices, plain
 from langchange_gui.editor.fitted import FittedSheet, Width
+from langchange_gui.editor.page import longest_pattern, named_first
 from langchange_gui.editor.pinned_column import PinnedColumn
 from langchange_gui.editor.sentence_entry import Field
 from langchange_gui.editor.sentence_model import VARIES, SentenceModel
@@ -17,7 +18,7 @@ from langchange_gui.widgets.sheet import Index, SheetDelegate
 
 _LISTED = 24  # grammars in a cell's menu
 _WIDTHS = {
-    Field.PATTERN: Width(least=10, most=42),
+    Field.PATTERN: Width(least=10, most=44),
     Field.CONDITION: Width(least=11, most=44, gives=True),
     Field.MASKS: Width(least=6, most=20),
     Field.GRAMMARS: Width(least=8, most=24, gives=True),
@@ -98,6 +99,12 @@ class SentenceSheet(FittedSheet):
     def width_of(self, column: int) -> Width:
         key = self.cells.key(column)
         return Width(least=3, most=18) if isinstance(key, int) else _WIDTHS[key]
+
+    def sample(self, column: int, rows: range) -> set[str]:
+        lines = super().sample(column, rows)
+        if column == 0:
+            lines.add(longest_pattern(self.cells.space))
+        return lines
 
     def fit(self) -> None:
         super().fit()
@@ -182,10 +189,8 @@ class SentenceSheet(FittedSheet):
         if len(found) == 1:
             self.card_wanted.emit(found[0], at)
         elif found:
-            menu = QMenu(self)
-            menu.aboutToHide.connect(menu.deleteLater)
-            named = set(space.named.values())
-            for g in sorted(found, key=lambda g: g not in named)[:_LISTED]:
+            menu = CellMenu(self)
+            for g in named_first(space, found)[:_LISTED]:
                 menu.addAction(plain(space.title(g)[:90]), partial(self.card_wanted.emit, g, at))
             if len(found) > _LISTED:
                 menu.addAction(f"and {len(found) - _LISTED:,} more, in the grid").setEnabled(False)

@@ -4,10 +4,11 @@ import html
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from langchange_gui.editor.page import ListPage
-from langchange_gui.editor.sentence_model import SentenceModel
+from langchange_gui.editor.page import ListPage, named_first
+from langchange_gui.editor.sentence_model import VARIES, SentenceModel
 from langchange_gui.editor.sentence_sheet import SentenceSheet
 from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import Banner, column, row
@@ -16,7 +17,7 @@ from model import Study
 from model.errors import first_few
 from model.study import edits
 
-_LINKED = 8  # grammars under the sheet
+_LINKED = 16  # grammars under the sheet
 _HOW = (
     "Type a pattern in the last row. Then click under a parameter to choose who has the sentence: "
     "a blank cell allows any value."
@@ -62,22 +63,39 @@ class SentencesPage(ListPage):
         self.sheet.fit()
         self._describe()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._describe()
+
     def _describe(self) -> None:
         current, space = self.sheet.currentIndex().row(), self.cells.space
         holders = self.cells.holders_in(current)
         if holders is None:
             self.detail.setText("" if space.rules else _HOW)
             return
-        words = self.fontMetrics().elidedText(
-            holders.words[:600], Qt.TextElideMode.ElideRight, self.detail.width() // 2
-        )
-        found = holders.positions
-        links = [f'<a href="{g}">{html.escape(space.label(g)[:40])}</a>' for g in found[:_LINKED]]
-        if len(found) > _LINKED:
-            links.append(f"and {len(found) - _LINKED:,} more")
-        who = f"In {len(found):,} of {space.size:,} grammars: " if len(found) else "No grammar has it."
-        pattern = space.texts[self.cells.rows[current]][:60]
-        self.detail.setText(f"<b>{html.escape(pattern)}</b>: {html.escape(words)}<br>{who}{', '.join(links)}")
+        pattern = space.texts[self.cells.rows[current]]
+        words = holders.words[:600]
+        if len(holders.alternatives) > holders.lines:
+            words = (
+                f"{len(holders.alternatives):,} alternatives, which differ where a cell has {VARIES}: {words}"
+            )
+        room = self.sheet.width() - 20
+        line = self.fontMetrics().elidedText(f"{pattern}: {words}", Qt.TextElideMode.ElideRight, room - 30)
+        first = f"<b>{html.escape(line[: len(pattern)])}</b>{html.escape(line[len(pattern) :])}"
+        self.detail.setText(f"{first}<br>{self._links(holders.positions.tolist(), room)}")
+
+    def _links(self, grammars: list[int], width: int) -> str:
+        """As many of the grammars as fit in two lines."""
+        if not grammars:
+            return "No grammar has it."
+        space, links = self.cells.space, list[str]()
+        room = 2 * width - self.fontMetrics().horizontalAdvance("0") * 55
+        for g in named_first(space, grammars):
+            room -= self.fontMetrics().horizontalAdvance(f"{space.label(g)}, ")
+            if room < 0 or len(links) == _LINKED:
+                links.append(f"and {len(grammars) - len(links):,} more")
+                break
+            links.append(f'<a href="{g}">{html.escape(space.label(g))}</a>')
+        return f"In {len(grammars):,} of {space.size:,} grammars: {', '.join(links)}"
 
     def _follow_link(self, grammar: str) -> None:
         self.card_wanted.emit(int(grammar), self.cursor().pos())
