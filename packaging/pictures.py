@@ -68,8 +68,9 @@ def screenshots() -> None:
     assert isinstance(window.tabs.view, HistoryTab)
     window.tabs.view.fit.fit()
     shoot("history")
-    window.files.adopt(model.load("figure-11"))
-    window.show_editor()
+    window.workspace.document.history.setClean()
+    window.new_study("word-order")
+    window.editor.sentences.sheet.select_rows([3])
     shoot("editor")
     window.close()
 

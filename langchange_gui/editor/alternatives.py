@@ -187,7 +187,7 @@ def _value(name: str, parameter: Parameter) -> int:
     if parameter.is_switch:
         sign = typed.removesuffix(_folded(parameter.name)).strip() or "+"
         for value, signs in enumerate(_SIGNS):
-            if typed in signs or sign in signs:
+            if typed and (typed in signs or sign in signs):
                 return value
         raise StudyError(f"{parameter.name} is + or −, or blank for either, and not {quoted(name)}")
     if name in parameter.values:

@@ -58,11 +58,12 @@ class Editor(QWidget):
             self.sentences.sheet.select_rows([self.sentences.cells.count()])
         self.take_keyboard()
 
-    def find_sentence(self) -> None:
+    def find_row(self) -> None:
         if self.tabs.currentWidget() is self.rules and self.rules.draft.is_open:
             self.rules.find_sentence()
             return
-        page = self.grid if self.tabs.currentWidget() is self.grid else self.sentences
+        current = self.tabs.currentWidget()
+        page = current if isinstance(current, GridPage | GrammarsPage) else self.sentences
         self.tabs.setCurrentWidget(page)
         page.search.setFocus()
         page.search.selectAll()

@@ -14,6 +14,7 @@ from langchange_gui.state.jobs import Job
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, label, row, small_button
 from langchange_gui.widgets.entry import Faults, renumber
+from langchange_gui.widgets.search import GrammarSearch
 from langchange_gui.widgets.sheet import Cells, Index
 from model import Study, StudyError
 from model.arrays import Ints
@@ -65,7 +66,7 @@ class GrammarModel(HintedModel):
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:
         self.grows = not self.document.study.space.rules
-        super().refresh()
+        super().refresh(rows)
 
     def editable(self, column: int) -> bool:
         return column in (NAME, GLOSS) or (column in (VALUES, BITS) and self.grows)
@@ -108,13 +109,13 @@ class GrammarModel(HintedModel):
         is_grammar = orientation == Qt.Orientation.Vertical and section < len(self.rows)
         if is_grammar and role == Qt.ItemDataRole.DecorationRole:
             swatch = QPixmap(10, 10)
-            swatch.fill(theme.colour(colour_of(section)))
+            swatch.fill(theme.colour(colour_of(self.rows[section])))
             return swatch
         return super().headerData(section, orientation, role)
 
     def enter(self, cells: Cells) -> None:
         """A name that was waiting for its grammar goes in with it."""
-        new_rows = {row for (row, _), text in cells.items() if row >= self.count() and text.strip()}
+        new_rows = {row for (row, _), text in cells.items() if row >= len(self.rows) and text.strip()}
         waiting = {
             (row, c): self.text(row, c) for row in new_rows for c in (NAME, GLOSS) if self.is_red(row, c)
         }
@@ -218,16 +219,19 @@ class GrammarsPage(ListPage):
         self._hint = label(wrap=True, muted=True)
         self._every = small_button("Allow every combination", self._complete)
         about = small_button("About", self._show_current_card, "About the selected grammar (Alt+Enter)")
-        tools = row(self._hint, self._every, about, *self.buttons.values(), spacing=3)
-        tools.setStretch(0, 1)
-        self.setLayout(column(tools, self.sheet, self.problem, margin=6))
+        self.search = GrammarSearch()
+        self.search.textChanged.connect(self.refresh)
+        document.opened.connect(self.search.forget)
+        cells.all_rows_wanted.connect(self.search.clear)
+        tools = row(self.search, self._every, about, *self.buttons.values(), spacing=3)
+        self.setLayout(column(tools, self.sheet, self.problem, self._hint, margin=6))
 
     def refresh(self) -> None:
         space = self.cells.document.study.space
-        self.cells.refresh()
+        self.cells.refresh(self.search.rows(space))
         self.sheet.setColumnHidden(VALUES, space.has_only_names)  # they are the names
         self.sheet.fit()
-        if not self.sheet.currentIndex().isValid():
+        if not self.sheet.currentIndex().isValid() and not self.search.text():
             self.sheet.setCurrentIndex(self.cells.index(0, NAME))
         self._every.setVisible(space.listed is not None)
         if space.width == 1 and not space.rules:
@@ -243,6 +247,7 @@ class GrammarsPage(ListPage):
             self.sheet.viewport().update()
 
     def add(self) -> None:
+        self.search.clear()
         space = self.cells.space
         if space.listed is not None and not space.has_only_names:
             self.type_into(space.size, VALUES)
@@ -262,9 +267,9 @@ class GrammarsPage(ListPage):
     def _complete(self) -> None:
         self.cells.restructure("Allow every combination", edits.allow_every_grammar)
 
-    def _click_number(self, grammar: int) -> None:
+    def _click_number(self, row: int) -> None:
         if not QGuiApplication.keyboardModifiers():
-            self._show_card(grammar)
+            self._show_card(row)
 
     def _double_click(self, index: Index) -> None:
         if index.column() in (SIZE, RELATIONS):
@@ -273,7 +278,7 @@ class GrammarsPage(ListPage):
     def _show_current_card(self) -> None:
         self._show_card(max(self.sheet.currentIndex().row(), 0))
 
-    def _show_card(self, grammar: int) -> None:
-        if grammar < self.cells.count():
-            below = QPoint(0, self.sheet.rowViewportPosition(grammar) + self.sheet.rowHeight(grammar))
-            self.card_wanted.emit(grammar, self.sheet.viewport().mapToGlobal(below))
+    def _show_card(self, row: int) -> None:
+        if row < len(self.cells.rows):
+            below = QPoint(0, self.sheet.rowViewportPosition(row) + self.sheet.rowHeight(row))
+            self.card_wanted.emit(self.cells.rows[row], self.sheet.viewport().mapToGlobal(below))

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QHeaderView
 from langchange_gui.charts.palette import colour_of
 from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.editor.grammars import grammar_keys
-from langchange_gui.editor.page import MADE_BY_RULES, Page, longest_pattern
+from langchange_gui.editor.page import MADE_BY_RULES, Page, longest_pattern, named_first
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import column, label, tip
+from langchange_gui.widgets.basics import Picker, column, label, row, tip
 from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import Cells, Index
@@ -23,6 +23,8 @@ from model.arrays import Bools
 from model.space import Space
 from model.study import edits
 from model.tables.cells import tick
+
+_IN_SIGHT = 32  # columns
 
 
 class GridModel(EntryModel):
@@ -204,13 +206,27 @@ class GridPage(Page):
         self._hint = label(
             "Click a cell, or select a block and press Space, to tick or untick it.", wrap=True, muted=True
         )
-        self.setLayout(column(self.search, self.sheet, self.problem, self._hint, margin=6))
+        self._offered: list[int] = []
+        self.finder = Picker("Go to a grammar", characters=24)
+        self.finder.picked.connect(self._go_to)
+        tools = row(self.search, self.finder)
+        self.setLayout(column(tools, self.sheet, self.problem, self._hint, margin=6))
 
     def refresh(self) -> None:
         space = self.cells.document.study.space
         self.cells.refresh(self.search.rows(space))
         self.sheet.fit()
         self._hint.setVisible(not space.rules)
+        self.finder.setVisible(space.size > _IN_SIGHT)
+        self._offered = named_first(space, range(space.size))
+        self.finder.offer(["Go to a grammar…", *map(space.label, self._offered)], 0)
+
+    def _go_to(self, position: int) -> None:
+        if position:
+            self.sheet.select_rows([max(self.sheet.rowAt(0), 0)], self._offered[position - 1])
+            self.sheet.scrollTo(self.sheet.currentIndex(), self.sheet.ScrollHint.PositionAtCenter)
+            self.finder.setCurrentIndex(0)
+            self.sheet.setFocus()
 
     def _show_card(self) -> None:
         self.sheet.show_card(max(self.sheet.currentIndex().column(), 0))

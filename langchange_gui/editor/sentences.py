@@ -74,10 +74,8 @@ class SentencesPage(ListPage):
             return
         pattern = space.texts[self.cells.rows[current]]
         words = holders.words[:600]
-        if len(holders.alternatives) > holders.lines:
-            words = (
-                f"{len(holders.alternatives):,} alternatives, which differ where a cell has {VARIES}: {words}"
-            )
+        if (count := len(holders.alternatives)) > holders.lines:
+            words = f"{count:,} alternatives, which differ where a cell has “{VARIES}”: {words}"
         room = self.sheet.width() - 20
         line = self.fontMetrics().elidedText(f"{pattern}: {words}", Qt.TextElideMode.ElideRight, room - 30)
         first = f"<b>{html.escape(line[: len(pattern)])}</b>{html.escape(line[len(pattern) :])}"

@@ -101,9 +101,9 @@ class MainWindow(QMainWindow):
     def show_editor(self) -> None:
         self.workspaces.go_to("languages")
 
-    def find_sentence(self) -> None:
+    def find_row(self) -> None:
         self.show_editor()
-        self.editor.find_sentence()
+        self.editor.find_row()
 
     def show_notes(self) -> None:
         self.notes_dock.show()

@@ -88,7 +88,7 @@ class Menus(QObject):
         _add(menu, "Copy &Numbers", exports.copy_numbers, "Ctrl+Shift+M")
         _add(menu, "Copy as &Python", exports.copy_script)
         menu.addSeparator()
-        _add(menu, "F&ind a Sentence", window.find_sentence, Keys.Find)
+        _add(menu, "F&ind in Languages", window.find_row, Keys.Find)
         _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
 
         menu = bar.addMenu("&View")

@@ -5,27 +5,33 @@ import os
 import random
 import time
 
+import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
     QComboBox,
     QDialog,
     QInputDialog,
+    QMenu,
     QMessageBox,
     QToolButton,
 )
 
 import model
+from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.reports.catalogue import view_report
 from langchange_gui.views.tabs import TABS
 from langchange_gui.widgets.bars import BarList
 from langchange_gui.widgets.numbers import NumberBox, Slider
+from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import Sheet
 from langchange_gui.window.main_window import MainWindow
 from model.study.files import examples, loads
 from model.study.saving import dumps
 from model.work import finish
+from tests.gui.conftest import give_up
 
 COUNT, SEED = map(int, os.environ.get("LANGCHANGE_MONKEY", "250,0").split(","))
 TEXTS = [
@@ -45,6 +51,18 @@ TEXTS = [
     "limit",
     "1e3",
     "1*0*1 or 0****",
+    "+",
+    "-",
+    "+ | -",
+    "+V2",
+    "SVO or +V2",
+    "not SOV",
+    "SOV, SVO, OVS",
+    "order=VSO and -V2",
+    "never",
+    "Stage 4",
+    "1 - drop",
+    "drop / fronting",
 ]
 
 
@@ -90,6 +108,34 @@ class Monkey:
             )
             sheet.fill(self.random.choice(TEXTS))
 
+    def menu(self):
+        """Whatever Space opens under a cell, and an entry of it."""
+        if (sheet := self.some(FittedSheet)) and sheet.cells.rowCount():
+            row = self.random.randrange(sheet.cells.rowCount())
+            sheet.select_rows([row], self.random.randrange(sheet.cells.columnCount()))
+            self.app.qtbot.keyClick(sheet, Qt.Key.Key_Space)
+            if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+                menu.hide()
+                self.random.choice(menu.findChildren(QAction)).trigger()
+
+    def copy_row(self):
+        if (sheet := self.some(FittedSheet)) and sheet.cells.rowCount():
+            sheet.selectRow(self.random.randrange(sheet.cells.rowCount()))
+            sheet.copy()
+            sheet.selectRow(self.random.randrange(sheet.cells.rowCount()))
+            sheet.paste()
+
+    def find(self):
+        if search := self.some(Search):
+            search.setText(self.random.choice(["", "", "V", "+V2", "(", "L1"]))
+
+    def start(self):
+        self.app.window.new_study(self.random.choice(["two-grammars", "word-order", "rules", "empty"]))
+
+    def switch(self):
+        switch = self.app.window.workspaces.switch
+        switch.setCurrentIndex(self.random.randrange(switch.count()))
+
     def click(self):
         canvas = self.app.view.plot.canvas.viewport()
         at = QPoint(self.random.randrange(canvas.width()), self.random.randrange(canvas.height()))
@@ -101,7 +147,9 @@ class Monkey:
 
     def edit(self):
         self.app.window.show_editor()
-        self.app.window.editor.tabs.setCurrentIndex(self.random.randrange(4))
+        self.app.window.editor.tabs.setCurrentIndex(
+            self.random.randrange(self.app.window.editor.tabs.count())
+        )
 
     def undo(self):
         self.random.choice([self.app.document.undo, self.app.document.undo, self.app.document.redo])()
@@ -136,26 +184,53 @@ class Monkey:
             assert [row[: len(expected[0])] for row in report.table.rows()][: len(expected)] == expected
 
 
-def test_random_use_breaks_nothing(app, monkeypatch):
+ANYWHERE = {
+    "slide": 6,
+    "type": 4,
+    "pick": 9,
+    "press": 8,
+    "bar": 3,
+    "cell": 5,
+    "click": 3,
+    "tab": 6,
+    "edit": 2,
+    "switch": 1,
+    "undo": 5,
+    "cancel": 1,
+    "open": 2,
+    "start": 1,
+    "close_another": 0.2,
+    "check": 3,
+}
+IN_LANGUAGES = {
+    "slide": 1,
+    "press": 6,
+    "cell": 14,
+    "menu": 8,
+    "copy_row": 3,
+    "find": 1,
+    "edit": 5,
+    "undo": 4,
+    "open": 0.3,
+    "start": 1,
+    "check": 3,
+}
+
+
+@pytest.mark.parametrize("weights", [ANYWHERE, IN_LANGUAGES], ids=["anywhere", "in Languages"])
+def test_random_use_breaks_nothing(app, monkeypatch, weights):
     monkeypatch.setattr(QDialog, "exec", lambda dialog: dialog.reject() or 0)
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("named", True))
-    monkeypatch.setattr(QMessageBox, "exec", lambda _: QMessageBox.StandardButton.Discard)
+    monkeypatch.setattr(QInputDialog, "getItem", lambda *given, **_: (given[3][0], True))
+    monkeypatch.setattr(QMessageBox, "exec", give_up)
     monkey, widgets = Monkey(app), []
-    weights = {
-        "slide": 6,
-        "type": 4,
-        "pick": 9,
-        "press": 8,
-        "bar": 3,
-        "cell": 5,
-        "click": 3,
-        "tab": 6,
-        "edit": 2,
-    }
-    weights |= {"undo": 5, "cancel": 1, "open": 2, "close_another": 0.2, "check": 3}
+    if weights is IN_LANGUAGES:
+        app.window.new_study("word-order")
     for number in range(COUNT):
         getattr(monkey, monkey.random.choices(list(weights), list(weights.values()))[0])()
         app.qtbot.wait(monkey.random.choice([0, 1, 1, 20]))
+        while popup := QApplication.activePopupWidget():
+            popup.close()
         assert app.faults == []
         if number % 100 == 99:
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
