@@ -1,7 +1,7 @@
 """The editor's tabs, under a line that sums up the space."""
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -14,6 +14,7 @@ from langchange_gui.reports.words import counted
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import column, label
+from langchange_gui.widgets.card import show_card
 from model.space.relations import Relations, relations
 
 
@@ -42,6 +43,7 @@ class Editor(QWidget):
         self.setLayout(layout)
         for page in (self.sentences, self.grid, self.grammars):
             page.table_pasted.connect(self.table_pasted)
+            page.card_wanted.connect(self._show_card)
         self.tabs.currentChanged.connect(self._turn)
         document.changed.connect(self._refresh)
         self._relations.changed.connect(self._sum_up)
@@ -67,6 +69,9 @@ class Editor(QWidget):
         self.tabs.setCurrentWidget(page)
         page.search.setFocus()
         page.search.selectAll()
+
+    def _show_card(self, grammar: int, at: QPoint) -> None:
+        show_card(self._workspace, grammar, at)
 
     def _turn(self) -> None:
         self._refresh()

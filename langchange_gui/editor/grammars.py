@@ -6,9 +6,8 @@ from typing import Any
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication, QPixmap
 
-from langchange_gui.charts.palette import colour_of
 from langchange_gui.editor.fitted import FittedSheet, Width
-from langchange_gui.editor.page import MADE_BY_RULES, HintedModel, ListPage
+from langchange_gui.editor.page import MADE_BY_RULES, HintedModel, ListPage, colour_in
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job
 from langchange_gui.widgets import theme
@@ -109,7 +108,7 @@ class GrammarModel(HintedModel):
         is_grammar = orientation == Qt.Orientation.Vertical and section < len(self.rows)
         if is_grammar and role == Qt.ItemDataRole.DecorationRole:
             swatch = QPixmap(10, 10)
-            swatch.fill(theme.colour(colour_of(self.rows[section])))
+            swatch.fill(theme.colour(colour_in(self.space, self.rows[section])))
             return swatch
         return super().headerData(section, orientation, role)
 

@@ -8,10 +8,9 @@ from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
-from langchange_gui.charts.palette import colour_of
 from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.editor.grammars import grammar_keys
-from langchange_gui.editor.page import MADE_BY_RULES, Page, longest_pattern, named_first
+from langchange_gui.editor.page import MADE_BY_RULES, Page, colour_in, longest_pattern, named_first
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import Picker, column, label, row, tip
@@ -66,7 +65,7 @@ class GridModel(EntryModel):
         if role in (Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.ToolTipRole):
             text = self.text(index.row(), index.column())
             if role == Qt.ItemDataRole.BackgroundRole and text == "x":
-                return theme.colour(colour_of(index.column()), 0.35)
+                return theme.colour(colour_in(self.space, index.column()), 0.35)
             if role == Qt.ItemDataRole.ToolTipRole and text in ("x", ""):
                 sentence = self.space.texts[self.rows[index.row()]]
                 return tip(f"{self.headings[index.column()]} {'has' if text else 'lacks'} “{sentence}”")
@@ -111,11 +110,17 @@ class _GrammarHeader(QHeaderView):
         return self.sectionSizeFromContents(0)
 
     def paintSection(self, painter: QPainter, area: QRect, section: int) -> None:
+        cells = self.model()
+        assert isinstance(cells, GridModel)
         painter.fillRect(area, self.palette().window())
         painter.fillRect(
-            area.left() + 1, area.bottom() - 3, area.width() - 2, 3, theme.colour(colour_of(section))
+            area.left() + 1,
+            area.bottom() - 3,
+            area.width() - 2,
+            3,
+            theme.colour(colour_in(cells.space, section)),
         )
-        text = self.model().headerData(section, Qt.Orientation.Horizontal)
+        text = cells.headerData(section, Qt.Orientation.Horizontal)
         painter.save()
         painter.setPen(theme.colour("ink"))
         if self.is_upright:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from langchange_gui.charts.palette import HUES, colour_of, grammar_colours
 from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.widgets.basics import Problem, small_button, tip
 from langchange_gui.widgets.entry import EntryModel
@@ -32,6 +33,13 @@ def about_parameter(parameter: Parameter) -> str:
 def longest_pattern(space: Space) -> str:
     """Among a few thousand, spread through the table."""
     return max(space.texts[:: len(space.texts) // 3000 + 1], key=len, default="")[:80]
+
+
+def colour_in(space: Space, grammar: int) -> str:
+    """That of its curve. In a large space only named grammars keep one, so the others are grey."""
+    if space.size <= len(HUES):
+        return colour_of(grammar)
+    return grammar_colours(space, ()).get(grammar, "muted")
 
 
 def named_first(space: Space, grammars: Sequence[int]) -> list[int]:
@@ -71,7 +79,7 @@ class Page(QWidget):
     def offer_card(self, show: Callable[[], None]) -> None:
         """Let the keyboard and the sheet's menu ask about the current cell's grammar."""
         action = QAction("About This Grammar", self.sheet)
-        action.setShortcut(QKeySequence("Alt+Return"))
+        action.setShortcuts([QKeySequence("Alt+Return"), QKeySequence("Alt+Enter")])
         action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         action.triggered.connect(show)
         self.sheet.addAction(action)

@@ -67,6 +67,7 @@ def test_typing_fills_every_selected_cell_that_the_filter_shows(app):
     page.sheet.select_rows([0, 1], page.cells.headings.index("Tags"))
     page.sheet.fill("question")
     assert [s.text for s in app.study.space.sentences if s.tags] == ["wh V S O", "wh V s O"]
+    app.window.workspaces.go_to("population")
     assert app.window.distribution.tags.list.bars.labels == ("question",)
 
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
 
 import model
+from langchange_gui.widgets.card import GrammarCard
 from langchange_gui.window.starts import Starts
-
-GO_ON = QMessageBox.StandardButton.Discard
 
 
 def begin(app, start):
@@ -66,12 +65,18 @@ def test_the_loss_of_verb_second_with_a_rate_of_pro_drop(app):
     app.type_cell(page.sheet, 2, "Weight", "20")
     app.type_cell(page.sheet, 3, "Weight", "30 * drop")
 
+    (rate,) = app.window.languages.rates.rows
+    assert rate.slider.visibleRegion().boundingRect() == rate.slider.rect()
+
     # Each generation multiplies the odds of SVO by the ratio of the two grammars' advantages.
     for drop in (0.1, 0.6):
-        app.document.set("Test", "rates.drop", drop)
+        rate.box.selectAll()
+        app.qtbot.keyClicks(rate.box, f"{drop}\r")
         ratio = (20 / (90 + 30 * drop)) / (0.3 * (1 - drop))
         _, v2, svo = list(app.settle().table.rows())[10]
         assert svo / v2 == pytest.approx(ratio**10 / 99)
+    swept = app.click(rate.sweep)
+    assert (app.view.name, swept.table.columns[0]) == ("sweep", "rates.drop")
 
 
 def test_the_three_way_word_order_by_clicks(app):
@@ -242,6 +247,26 @@ def test_a_grammar_that_is_found_is_the_one_that_is_named(app):
     app.type_cell(page.sheet, 1, "Name", "Middle French")
     assert list(page.cells.rows) == [0b11100, 0b11110]
     assert app.study.space.named["Middle French"] == 0b11110
+
+
+def test_the_card_opens_from_a_cell_a_heading_and_a_row_number(app):
+    def card():
+        popup = QApplication.activePopupWidget()
+        assert isinstance(popup, GrammarCard)
+        heading = popup.page.toPlainText().splitlines()[0]
+        popup.close()
+        return heading
+
+    sheet = begin(app, "word-order").sentences.sheet
+    app.choose(sheet, 1, "Grammars", "SVO −V2")
+    assert "SVO −V2" in card()
+    header = app.page("grid").sheet.horizontalHeader()
+    app.click(header.viewport(), QPoint(header.sectionViewportPosition(4) + 10, 10))
+    assert "VSO −V2" in card()
+    page = app.page("grammars")
+    page.search.setText("+V2")
+    app.click(page.sheet.verticalHeader().viewport(), QPoint(10, 10))
+    assert "SOV +V2" in card()
 
 
 def test_colag_stays_readable_as_it_scrolls_across(app):
