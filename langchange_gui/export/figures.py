@@ -19,6 +19,7 @@ from matplotlib.transforms import Affine2D, offset_copy
 
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
 from langchange_gui.charts.ends import End, labelled_ends
+from langchange_gui.charts.names import abridged, distinct
 from langchange_gui.charts.palette import LIGHT, SCALE, blend, pixels
 from langchange_gui.export import fonts
 from langchange_gui.export.style import FigureStyle, MissingGlyphs, greyscale
@@ -108,9 +109,13 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         axes.set_aspect("equal")
     else:
         axes.spines[["top", "right"]].set_visible(False)
-        _ticks(axes.xaxis, chart.x, style.width, style)
-        _ticks(axes.yaxis, chart.y, style.height, style)
-        if max(map(len, chart.x.names), default=0) > 3 and len(chart.x.names) > 6:
+        longest, count = max(map(len, chart.x.names), default=0), len(chart.x.names)
+        is_turned = longest > 3 and (
+            count > 6 or count * (longest + 2) > _characters(0.7 * style.width, style)
+        )
+        _ticks(axes.xaxis, chart.x, style.width, style, 0.3 * style.height if is_turned else style.width)
+        _ticks(axes.yaxis, chart.y, style.height, style, 0.33 * style.width)
+        if is_turned:
             axes.tick_params("x", labelrotation=90)
     for end in _ends(chart, style):
         _label_end(axes, end, style)
@@ -199,9 +204,12 @@ def paint_marks(axes: Axes, chart: Chart, style: FigureStyle) -> list[tuple[Any,
     return [(handle, mark.label) for handle, mark in painted if mark.label and mark.listed]
 
 
-def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle) -> None:
+def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle, room: float = 0) -> None:
+    """`length` is the figure's along the axis, and `room` what a category's name may take, in centimetres."""
     most = int(length / style.font_size * (14 if axis.names else 5.5))
     ticks = axis.ticks(axis.low, axis.high, most if axis.names else min(most, 8))
+    if axis.names:
+        ticks = distinct(ticks, lambda name: abridged(name, _characters(room, style)))
     painted.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
     painted.set_label_text(textwrap.fill(axis.label, _characters(length * 0.8, style)))
 

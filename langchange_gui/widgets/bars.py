@@ -23,7 +23,7 @@ from langchange_gui.widgets.numbers import says_the_same
 from langchange_gui.widgets.sheet import ROOT, Index
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, is_in_use, reveal
 
-_SAMPLED = 40  # rows whose titles are measured
+_SAMPLED = 64  # rows whose titles are measured; in a longer list, all rows are equally tall
 
 
 class _Model(QAbstractTableModel):
@@ -193,18 +193,25 @@ class BarList(QTableView, HoldsText):
         """Give the titles what room can be spared, and a second line if their labels would be cut short."""
         bars, headings, measure = self.bars, self._model.headings, self.fontMetrics().horizontalAdvance
         rows = range(min(len(bars.labels), _SAMPLED))
-        formula = max((measure(f"{each} = 0.000") for each in map(bars.formula, rows) if each), default=0)
-        spare = max(64, round(self.width() * (0.55 if len(headings) == 2 else 0.38)))
+        spare = max(64, round(self.width() * (0.57 if len(headings) == 2 else 0.38)))
         widest = max((measure(bars.title(row)) for row in rows), default=0)
         first = max(64 if headings[0] else 30, min(widest + 10, spare))
         rest = (self.width() - first) // (len(headings) - 1)
-        is_tall = formula > rest or any(measure(bars.labels[row]) > first - 4 for row in rows)
+        tall = [
+            measure(bars.labels[row]) > first - 4
+            or (bars.formula(row) != "" and measure(f"{bars.formula(row)} = 00.0") > rest)
+            for row in rows
+        ]
+        heights = [self.fontMetrics().height() * (1 + is_tall) + 2 for is_tall in tall or [False]]
+        if len(bars.labels) > _SAMPLED:
+            heights = [max(heights)] * _SAMPLED
         self.setColumnWidth(0, first)
-        height = self.fontMetrics().height() * (1 + is_tall) + 2
-        self.verticalHeader().setDefaultSectionSize(height)
-        shown = min(max(len(bars.values), 1), self._most_rows * 2 // 3 if is_tall else self._most_rows)
+        self.verticalHeader().setDefaultSectionSize(heights[0])
+        for row in rows:
+            self.setRowHeight(row, heights[row])
+        shown = min(sum(heights), self._most_rows * (self.fontMetrics().height() + 2))
         heading = self.horizontalHeader().sizeHint().height() if headings[0] else 0
-        self.setFixedHeight(heading + shown * height + 2 * self.frameWidth() + 1)
+        self.setFixedHeight(heading + shown + 2 * self.frameWidth() + 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

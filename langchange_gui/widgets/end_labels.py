@@ -1,16 +1,18 @@
 """The strip beside a plot in which its curves are named."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from langchange_gui.charts import Chart
+from langchange_gui.charts import Chart, Mark
 from langchange_gui.charts.ends import End, labelled_ends
 from langchange_gui.charts.palette import blend
 from langchange_gui.widgets import theme
 
 _LEAD = 14  # pixels for the line from a curve to its label
-_WIDEST = 0.3  # of the plot; a longer label is left to the legend, rather than cut short
+_WIDEST = 0.36  # of the plot; a longer label is left to the legend, rather than cut short
 
 
 class EndLabels(QWidget):
@@ -26,18 +28,26 @@ class EndLabels(QWidget):
 
     def show_chart(self, chart: Chart | None, area: QRectF, room: int) -> None:
         """`chart` has the axes that are on show, and `room` is the width of the plot and this together."""
-        metrics = self.fontMetrics()
-        ends = labelled_ends(chart, metrics.height() / max(area.height(), 1)) if chart else []
-        widths = [metrics.horizontalAdvance(end.mark.end_label) + _LEAD + 8 for end in ends]
-        self.ends = [end for end, width in zip(ends, widths, strict=True) if width <= _WIDEST * room]
-        self._area = area
-        needed = max((width for width in widths if width <= _WIDEST * room), default=0)
+        self.ends, self._area = [], area
+        if chart is not None:
+            marks = [mark for mark in chart.shown if mark.end_label and self._width(mark) <= _WIDEST * room]
+            line_height = self.fontMetrics().height() / max(area.height(), 1)
+            self.ends = labelled_ends(replace(chart, marks=marks), line_height)
+        needed = max((self._width(end.mark) for end in self.ends), default=0)
         # While it shows the same kind of curves it only grows, so that the plot holds still during a drag.
-        subject = chart and (chart.x.label, chart.y.label, room, {end.mark.grammar is None for end in ends})
-        if needed > self.width() or subject != self._subject:
+        subject = chart and (
+            chart.x.label,
+            chart.y.label,
+            room,
+            any(end.mark.grammar is not None for end in self.ends),
+        )
+        if needed > self.width() or not needed or subject != self._subject:
             self.setFixedWidth(needed)
         self._subject = subject
         self.update()
+
+    def _width(self, mark: Mark) -> int:
+        return self.fontMetrics().horizontalAdvance(mark.end_label) + _LEAD + 8
 
     def _y(self, height: float) -> float:
         return self._area.bottom() - height * self._area.height()

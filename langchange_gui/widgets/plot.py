@@ -7,60 +7,17 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPalette
+from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
-from langchange_gui.charts import Axis, Chart, Image, hover
+from langchange_gui.charts import Chart, Image, hover
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import column, row, small_button, tip
+from langchange_gui.widgets.basics import column, row, small_button
 from langchange_gui.widgets.end_labels import EndLabels
 from langchange_gui.widgets.legend import Legend
 from langchange_gui.widgets.painter import Painter
+from langchange_gui.widgets.ruler import Ruler
 from model.arrays import Floats
-
-
-class _Ruler(pg.AxisItem):
-    """An axis whose ticks come from the chart, as they do in an exported figure."""
-
-    axis = Axis()
-
-    def tickValues(self, low: float, high: float, length: float) -> Any:
-        upright = self.orientation == "left"
-        room = (
-            (16 if upright else 12 + 7 * max(map(len, self.axis.names)))
-            if self.axis.names
-            else 55
-            if upright
-            else 70
-        )
-        self._texts = dict(self.axis.ticks(low, high, int(length / room)))
-        return [(1, list(self._texts))]
-
-    def tickStrings(self, values: list[float], *_: object) -> list[str]:
-        return [self._texts.get(value, "") for value in values]
-
-    def show_axis(self, axis: Axis, force: bool) -> None:
-        if force or axis != self.axis:
-            self.axis, self.picture = axis, None
-            self.setPen(theme.colour("muted"))
-            self.setTickPen(theme.colour("muted", 0.5))
-            self.setTextPen(theme.colour("ink"))
-            self._name()
-            if self.orientation == "left":
-                self.setWidth(32 + 7 * min(max(map(len, axis.names), default=5), 24))
-
-    def _name(self) -> None:
-        """A label longer than its axis is shortened, and is whole under the pointer."""
-        length = self.size().height() if self.orientation == "left" else self.size().width()
-        metrics = QFontMetrics(self.label.font())
-        fitting = metrics.elidedText(self.axis.label, Qt.TextElideMode.ElideRight, int(length) + 20)
-        self.label.setToolTip(tip(self.axis.label))
-        self.setLabel(html.escape(fitting), color=theme.palette().ink)
-
-    def resizeEvent(self, event: Any = None) -> None:
-        if event is not None and self.axis.label:  # pyqtgraph also calls this, with none, to place the label
-            self._name()
-        super().resizeEvent(event)
 
 
 class Plot(QWidget):
@@ -72,7 +29,7 @@ class Plot(QWidget):
         self.chart: Chart | None = None
         self._zoomed = False
         self._pointer: QPointF | None = None  # in the scene
-        self._rulers = {side: _Ruler(side) for side in ("bottom", "left")}
+        self._rulers = {side: Ruler(side) for side in ("bottom", "left")}
         self.canvas = pg.PlotWidget(axisItems=self._rulers, enableMenu=False)
         self.canvas.setAccessibleName("Plot")
         self.canvas.setMinimumSize(200, 150)
@@ -93,7 +50,7 @@ class Plot(QWidget):
         self.legend, self.ends = Legend(), EndLabels()
         for part in (self.legend, self.ends):
             part.card_wanted.connect(self._ask_for_card)
-        self.view.sigResized.connect(self._label_ends, Qt.ConnectionType.QueuedConnection)
+        self.view.sigResized.connect(self._arrange_labels, Qt.ConnectionType.QueuedConnection)
         self.readout = QLabel(self.canvas)
         self.readout.setFrameShape(QFrame.Shape.StyledPanel)
         self.readout.setMargin(5)
@@ -119,7 +76,7 @@ class Plot(QWidget):
         self.canvas.plotItem.setVisible(chart is not None)
         if chart is None:
             self.legend.show_marks([])
-            self._label_ends()
+            self._arrange_labels()
             self._point(None)
             return
         if (
@@ -140,10 +97,12 @@ class Plot(QWidget):
         self._painter.paint(chart.shown, self.view.viewRange()[0])
         scales = [mark for mark in chart.shown if isinstance(mark, Image) and not mark.colours]
         self.legend.show_marks([*chart.legend, *scales])
-        self._label_ends()
+        self._arrange_labels()
         self._point(self._pointer)
 
-    def _label_ends(self) -> None:
+    def _arrange_labels(self) -> None:
+        for ruler in self._rulers.values():
+            ruler.make_room(self.width(), self.canvas.height())
         chart = self.chart and self.as_shown(self.chart)
         self.ends.show_chart(chart, self.view.sceneBoundingRect(), self.width())
         margin = 2 if self.ends.width() else 18  # which otherwise holds the last tick's text
