@@ -52,7 +52,7 @@ def colour_of(position: int) -> str:
 def grammar_colours(space: Space, shown: Iterable[int]) -> dict[int, str]:
     """Colours for grammars that are seen together, of which no two are alike.
 
-    Each has its usual colour, unless a named grammar or an earlier one has taken that hue.
+    Each has its usual hue, unless a named grammar or an earlier one has taken that.
     """
     named = sorted(space.named.values())
     uses = [0] * len(HUES)
@@ -61,9 +61,7 @@ def grammar_colours(space: Space, shown: Iterable[int]) -> dict[int, str]:
         hue = g % len(HUES)
         if uses[hue]:
             hue = uses.index(min(uses))
-            colours[g] = _shade(HUES[hue], uses[hue])
-        else:
-            colours[g] = colour_of(g)
+        colours[g] = _shade(HUES[hue], uses[hue])
         uses[hue] += 1
     return colours
 

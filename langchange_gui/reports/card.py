@@ -110,13 +110,16 @@ def _telling(space: Space, grammar: int, neighbours: list[int]) -> tuple[Example
     sentences = [space.sentences[s] for s in own.tolist()]
     is_bare = np.array([not each.example for each in sentences])
     lengths = np.array([len(each.text) for each in sentences])
+    openings = np.array([each.text.partition(" ")[0] for each in sentences])
+    is_repeat = np.zeros(len(own), dtype=bool)  # for variety, once the neighbours are told apart
     is_taken = np.zeros(len(own), dtype=bool)
     untold = np.ones(len(neighbours), dtype=bool)
     found = []
     for _ in range(min(EXAMPLES, len(own))):
         news = lacking[:, untold].sum(axis=1)
-        best = np.lexsort((lengths, -lacking.sum(axis=1), -news, is_bare, is_taken))[0]
+        best = np.lexsort((lengths, -lacking.sum(axis=1), is_repeat, -news, is_bare, is_taken))[0]
         is_taken[best] = True
+        is_repeat |= openings == openings[best]
         untold &= ~lacking[best]
         found.append(Example(sentences[best].text, sentences[best].example))
     return tuple(found)

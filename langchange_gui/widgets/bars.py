@@ -101,6 +101,9 @@ class _Delegate(QStyledItemDelegate):
         bars = model.bars
         is_live = option.state & QStyle.StateFlag.State_Enabled if column == 1 else True
         is_focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
+        if cell.height() >= 2 * option.fontMetrics.height():  # or its two lines would pass for two rows
+            for y in (cell.top() - 1, cell.bottom()):
+                painter.fillRect(cell.left(), y, cell.width(), 1, theme.colour("faint"))
         painter.setOpacity(1 if is_live else 0.35)
         painter.setPen(theme.colour("ink"))
         if column == 0:

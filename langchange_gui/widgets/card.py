@@ -101,12 +101,14 @@ class GrammarCard(QFrame):
         self._place()
 
     def _place(self) -> None:
-        """As tall as its text, and inside the window."""
+        """As large as its text, and inside the window."""
         window = self.parentWidget()
         assert window is not None
         room = window.geometry().adjusted(8, 8, -8, -8)
-        width = min(self.fontMetrics().horizontalAdvance("0") * 58, room.width())
+        widest = min(self.fontMetrics().horizontalAdvance("0") * 56, room.width())
         document = self.page.document().clone()
+        document.setTextWidth(widest)
+        width = min(round(document.idealWidth()) + 24, widest)
         document.setTextWidth(width - 2 * self.frameWidth())
         height = min(round(document.size().height()) + 2 * self.frameWidth() + 4, room.height())
         x = max(room.left(), min(self._at.x() + 8, room.right() - width))
@@ -167,7 +169,11 @@ def _table(rows: Sequence[Sequence[str]], numbers: int = 0) -> str:
             "".join(f"<td align={side}>{cell}</td>" for side, cell in zip(sides, cells, strict=True))
         )
     body = "".join(f"<tr>{line}</tr>" for line in lines)
-    return f"<table cellspacing=0 style='margin-top: {8 if numbers else 2}px'>{body}</table>" if rows else ""
+    return (
+        f"<table cellspacing=0 style='margin-top: {8 if numbers else 2}px; margin-bottom: 4px'>{body}</table>"
+        if rows
+        else ""
+    )
 
 
 def _muted(text: str) -> str:
