@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from model.arrays import Floats, Ints, normalised
 from model.errors import StudyError, at
@@ -18,6 +18,7 @@ from model.speech import Classes, Speech, classes_of
 from model.work import cached
 
 Weights = Mapping[str, Mapping[str, formulas.Weight]]  # by grammar, then by sentence
+_FEW = 16  # grammars whose speech is spelled out afresh, rather than everybody's once
 
 
 def _by_both_values(study: Any, keys: tuple[str, ...]) -> str | None:
@@ -112,7 +113,11 @@ def fixed_by_overlap(study: Any, sentences: Sequence[int], grammar: int | None =
     if given.overlap is None:
         return None
     languages, pair = space.languages, [space.grammar(bits) for bits in given.overlap.grammars]
-    speakers = {grammar} if grammar is not None else set(languages.by_sentence[sentences].indices.tolist())
+    speakers = (
+        {grammar}
+        if grammar is not None
+        else set(languages.by_class[languages.classes[sentences]].indices.tolist())
+    )
     if not speakers or not speakers <= set(pair):
         return None
     for g in speakers:
@@ -121,7 +126,7 @@ def fixed_by_overlap(study: Any, sentences: Sequence[int], grammar: int | None =
         if any(weighted[part].any() and not weighted[part].all() for part in (shared, ~shared)):
             return None
     # A weight of 0 silences its part, which Overlap does not undo.
-    said = study.sources().speech[sorted(speakers)][:, sentences]
+    said = study.sources().speech_of(sorted(speakers))[:, sentences]
     return "Set by Overlap." if said.sum() or 0 in given.overlap.shares or 1 in given.overlap.shares else None
 
 
@@ -156,12 +161,17 @@ class Sources:
     @cached_property
     def speech(self) -> csr_array:
         """(sources but noise, sentences)"""
-        return _stacked(self.languages, [table.by_sentence for table in self.tables])
+        return _stacked([table.by_sentence for table in self.tables])
 
     @cached_property
     def speech_by_class(self) -> csr_array:
         """(sources but noise, classes)"""
-        return _stacked(self.classes.languages, [table.by_class for table in self.tables])
+        return _stacked([table.by_class for table in self.tables])
+
+    def speech_of(self, grammars: Sequence[int]) -> csr_array:
+        """Those rows of `speech`, without the cost of the others. Not for pooled sources."""
+        (table,) = self.tables
+        return table.of(np.array(grammars, dtype=int))
 
     def speakers(self, shares: Floats) -> Floats:
         """Populations (k, grammars) as shares of those who speak."""
@@ -183,8 +193,29 @@ class Sources:
         return np.column_stack([spread.reshape(len(mix), -1), mix[:, -1]])
 
     def heard(self, mix: Floats) -> Floats:
-        """The sentence distribution of each mix of sources: (k, sentences)."""
-        return np.asarray(mix[:, :-1] @ self.speech + mix[:, -1:] / max(self.speech.shape[1], 1))
+        """The sentence distribution of each mix of sources: (k, sentences).
+
+        Seeded simulations depend on its last digits. For showing and measuring, `frequencies` is quicker.
+        """
+        heard_from = np.flatnonzero(mix[:, :-1].any(axis=0))
+        is_merged = self.classes.languages is not self.languages
+        if is_merged and len(heard_from) <= _FEW and len(self.tables) == 1:
+            said = mix[:, heard_from] @ self.speech_of(heard_from.tolist())
+        else:
+            said = mix[:, :-1] @ self.speech
+        return np.asarray(said + self._noise(mix))
+
+    def frequencies(self, mix: Floats) -> Floats:
+        """The same as `heard`, to rounding, worked out by class. Not for pooled sources."""
+        return self.said(mix[:, :-1]) + self._noise(mix)
+
+    def said(self, speakers: Floats) -> Floats:
+        """The same with no contact or noise: (k, grammars) -> (k, sentences)."""
+        (table,) = self.tables
+        return table.said(speakers)
+
+    def _noise(self, mix: Floats) -> Floats:
+        return mix[:, -1:] / max(len(self.classes.of), 1)
 
     def heard_by_class(self, mix: Floats) -> Floats:
         """The chance of each class of sentences, in each mix of sources: (k, classes)."""
@@ -195,14 +226,8 @@ class Sources:
         return np.vstack([self.speech_by_class.toarray(), self.classes.shares])
 
 
-def _stacked(languages: Languages, tables: Sequence[Floats]) -> csr_array:
-    """Tables of speech as one matrix, with a row for each grammar of each."""
-    matrix, copies = languages.by_grammar, len(tables)
-    if copies == 1:
-        return csr_array((tables[0], matrix.indices, matrix.indptr), matrix.shape)
-    bounds = np.append(0, np.tile(languages.sizes, copies).cumsum())
-    entries = np.concatenate(tables), np.tile(matrix.indices, copies), bounds
-    return csr_array(entries, (len(bounds) - 1, matrix.shape[1]))
+def _stacked(tables: Sequence[csr_array]) -> csr_array:
+    return tables[0] if len(tables) == 1 else csr_array(vstack(tables))
 
 
 def sources(space: Space, given: Input, rates: Mapping[str, float]) -> Sources:
@@ -222,12 +247,12 @@ def sources(space: Space, given: Input, rates: Mapping[str, float]) -> Sources:
 
 def pooled(rows: Sequence[Sources]) -> Sources:
     """The sources of several inputs on the same languages, for a batch with a row for each."""
-    tables = {row.tables[0].by_sentence.tobytes(): row.tables[0] for row in rows}
+    tables = {row.tables[0].by_sentence.data.tobytes(): row.tables[0] for row in rows}
     numbers = {key: k for k, key in enumerate(tables)}
     return Sources(
         rows[0].languages,
         tuple(tables.values()),
-        np.array([numbers[row.tables[0].by_sentence.tobytes()] for row in rows]),
+        np.array([numbers[row.tables[0].by_sentence.data.tobytes()] for row in rows]),
         *(np.array([getattr(row, name) for row in rows]) for name in ("speaking", "own", "outside")),
     )
 

@@ -71,7 +71,7 @@ def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: in
         audible = some @ voices.speaking > 0
         speakers = voices.speakers(some[audible])
         frequencies[begin:end][audible] = (
-            voices.heard(voices.mix(speakers)) if heard else speakers @ voices.speech
+            voices.frequencies(voices.mix(speakers)) if heard else voices.said(speakers)
         )
     return frequencies
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from model.arrays import Floats, Ints
 from model.errors import StudyError
@@ -63,54 +64,90 @@ def classes_of(languages: Languages) -> Classes:
 
 @dataclass(frozen=True, eq=False)
 class Speech:
-    """Its tables give the chance of each pair in a `Languages.by_grammar`, given the pair's grammar."""
+    """Its tables have a row for each grammar, which sums to 1 unless the grammar is silent."""
 
     languages: Languages
     weights: Floats  # of each sentence
     own: Mapping[int, Floats]  # some grammars' multipliers, for each of their sentences
     overlaps: tuple[tuple[int, int, float], ...]  # a grammar, another, and the share that they have in common
 
-    @property
-    def by_class(self) -> Floats:
-        return self._by_class[0]
-
-    @property
-    def speaking(self) -> Floats:
-        """1 for each grammar that says anything, else 0. Raises StudyError if the weights overflow."""
-        return self._by_class[1]
+    @cached_property
+    def by_class(self) -> csr_array:
+        """(grammars, classes). Raises StudyError if the weights overflow."""
+        classes = classes_of(self.languages)
+        return self._table(classes, classes.languages.by_grammar, np.arange(self.languages.grammars.size))
 
     @cached_property
-    def by_sentence(self) -> Floats:
-        if classes_of(self.languages).languages is self.languages:
+    def by_sentence(self) -> csr_array:
+        """(grammars, sentences)"""
+        languages = self.languages
+        if classes_of(languages).languages is languages:
             return self.by_class
-        return self._table(_singly(self.languages))[0]
+        return self._table(_singly(languages), languages.by_grammar, np.arange(languages.grammars.size))
 
     @cached_property
-    def _by_class(self) -> tuple[Floats, Floats]:
-        return self._table(classes_of(self.languages))
+    def speaking(self) -> Floats:
+        """1 for each grammar that says anything, else 0."""
+        return (_row_totals(self.by_class.data, self.by_class.indptr) > 0).astype(float)
 
-    def _table(self, classes: Classes) -> tuple[Floats, Floats]:
-        merged = classes.languages
-        bounds, sizes = merged.by_grammar.indptr, merged.sizes
-        totals = np.zeros(len(sizes))
+    def of(self, grammars: Ints) -> csr_array:
+        """The rows of `by_sentence` for these grammars, to the last digit, without the cost of the others."""
+        languages = self.languages
+        rows = [languages.of(g) for g in grammars.tolist()]
+        sentences = np.concatenate([np.zeros(0, int), *rows])
+        bounds = np.cumsum([0, *map(len, rows)])
+        shape = len(rows), len(languages.classes)
+        pairs = csr_array((np.ones(len(sentences), bool), sentences, bounds), shape)
+        return self._table(_singly(languages), pairs, grammars)
+
+    def said(self, speakers: Floats) -> Floats:
+        """speakers @ by_sentence, to rounding, but worked out by class: (k, grammars) -> (k, sentences)."""
+        classes = classes_of(self.languages)
+        if classes.languages is self.languages:
+            return np.asarray(speakers @ self.by_class)
+        # All who have no weights of their own divide a class among its sentences in the same way.
+        special = np.array(list(self.own), dtype=int)
+        ordinary = speakers.copy()
+        ordinary[:, special] = 0
+        totals = classes.totals(self.weights)[classes.of]
+        parts = np.divide(
+            self.weights, totals, out=np.zeros(len(totals)), where=(totals > 0) & (totals < np.inf)
+        )
+        said: Floats = (ordinary @ self.by_class)[:, classes.of] * parts
+        if len(special):
+            said += speakers[:, special] @ self.of(special)
+        return said
+
+    def _table(self, classes: Classes, pairs: csr_array, grammars: Ints) -> csr_array:
+        """The chances of `pairs`, whose rows are these grammars and whose columns are these classes."""
+        bounds = pairs.indptr
         with np.errstate(over="ignore", invalid="ignore"):  # reported below
-            table: Floats = classes.totals(self.weights)[merged.by_grammar.indices]
+            table: Floats = classes.totals(self.weights)[pairs.indices]
             for g, multipliers in self.own.items():
-                sentences = self.languages.of(g)
-                amounts = classes.totals(self.weights[sentences] * multipliers, sentences)
-                table[bounds[g] : bounds[g + 1]] = amounts[merged.of(g)]
-            totals[sizes > 0] = np.add.reduceat(table, bounds[:-1][sizes > 0])
+                for row in np.flatnonzero(grammars == g):
+                    own, sentences = slice(bounds[row], bounds[row + 1]), self.languages.of(g)
+                    amounts = classes.totals(self.weights[sentences] * multipliers, sentences)
+                    table[own] = amounts[pairs.indices[own]]
+            totals = _row_totals(table, bounds)
         if not np.isfinite(totals).all():
             raise StudyError("the weights are too large to multiply together", ("input",))
 
         for g, other, share in self.overlaps:
             theirs = np.zeros(len(classes), dtype=bool)
-            theirs[merged.of(other)] = True
-            shared, amounts = theirs[merged.of(g)], table[bounds[g] : bounds[g + 1]]
-            inside, outside = amounts[shared].sum(), amounts[~shared].sum()
-            if inside and outside:
-                amounts /= np.where(shared, inside, outside)
-                amounts *= np.where(shared, share, 1 - share)
-                totals[g] = 1
-        table /= np.repeat(np.where(totals > 0, totals, 1), sizes)
-        return table, (totals > 0).astype(float)
+            theirs[classes.languages.of(other)] = True
+            for row in np.flatnonzero(grammars == g):
+                own = slice(bounds[row], bounds[row + 1])
+                shared, amounts = theirs[pairs.indices[own]], table[own]
+                inside, outside = amounts[shared].sum(), amounts[~shared].sum()
+                if inside and outside:
+                    amounts /= np.where(shared, inside, outside)
+                    amounts *= np.where(shared, share, 1 - share)
+                    totals[row] = 1
+        table /= np.repeat(np.where(totals > 0, totals, 1), np.diff(bounds))
+        return csr_array((table, pairs.indices, bounds), pairs.shape)
+
+
+def _row_totals(entries: Floats, bounds: Ints) -> Floats:
+    totals, filled = np.zeros(len(bounds) - 1), np.diff(bounds) > 0
+    totals[filled] = np.add.reduceat(entries, bounds[:-1][filled])
+    return totals

@@ -22,7 +22,7 @@ class Contrast(NamedTuple):
 
 def contrast(study: Study, first: int, second: int) -> Contrast:
     one, other = study.space.languages.of(first), study.space.languages.of(second)
-    speech = study.sources().speech[[first, second]].toarray()
+    speech = study.sources().speech_of([first, second]).toarray()
     return Contrast(np.intersect1d(one, other), (np.setdiff1d(one, other), np.setdiff1d(other, one)), speech)
 
 

@@ -41,7 +41,7 @@ class Batch(Learner):
     def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
         from model.learners.kernels import tally
 
-        parsers = space.languages.by_sentence[spoken]
+        parsers = space.languages.by_class[space.languages.classes[spoken]]
         gains = np.ones(parsers.nnz)
         return lambda cohort, steps: tally(cohort, steps, parsers.indptr, parsers.indices, gains)
 

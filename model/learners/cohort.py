@@ -100,9 +100,9 @@ def _as_bits(bounds: Ints, grammars: Ints, spoken: Ints, size: int) -> NDArray[n
 
 @cached(2)
 def _parsers(languages: Languages, spoken: bytes) -> NDArray[np.uint8]:
-    matrix, sentences = languages.by_sentence, np.frombuffer(spoken, np.intp)
+    matrix, sentences = languages.by_class, np.frombuffer(spoken, np.intp)
     limits.require(len(sentences) * matrix.shape[1], limits.PARSES, "pairs of a grammar and a sentence heard")
-    return _as_bits(matrix.indptr, matrix.indices, sentences, matrix.shape[1])
+    return _as_bits(matrix.indptr, matrix.indices, languages.classes[sentences], matrix.shape[1])
 
 
 @compiled

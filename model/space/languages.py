@@ -59,6 +59,10 @@ class Languages:
 
     def of(self, grammar: int) -> Ints:
         """The positions of a grammar's sentences, ascending."""
+        if self.merged is not self:
+            has = np.zeros(self.by_class.shape[0], dtype=bool)
+            has[self.merged.of(grammar)] = True
+            return np.flatnonzero(has[self.classes])
         first, last = self.by_grammar.indptr[grammar : grammar + 2]
         return np.asarray(self.by_grammar.indices[first:last])
 

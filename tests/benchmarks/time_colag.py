@@ -20,7 +20,9 @@ population.start = "English"
 
 
 def show_memory():
-    print(f"peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB", flush=True)
+    print(
+        f"peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB", flush=True
+    )
 
 
 def time_population(clock, file):

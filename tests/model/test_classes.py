@@ -119,6 +119,20 @@ def test_speech_moves_and_simulated_children_are_by_sentence_and_unchanged():
         assert results() == expected
 
 
+def test_each_way_to_speech_by_sentence_gives_the_same():
+    study = study_of(uneven(5))
+    mixes = np.random.default_rng(0).dirichlet(np.ones(33), 3)
+    few = mixes * np.isin(np.arange(33), [0, 4, 31, 32])
+    sources = study.sources()
+    expected = sources.heard(mixes), sources.heard(few)
+    with merging():
+        sources = study.sources()
+        assert sources.frequencies(mixes) == pytest.approx(expected[0], rel=1e-13, abs=0)
+        assert sources.heard(few).tolist() == expected[1].tolist()
+        assert "by_sentence" not in vars(sources.tables[0])
+        assert sources.heard(mixes).tolist() == expected[0].tolist()
+
+
 def test_a_sweep_pools_inputs_by_class():
     study = study_of(uneven(examples=9))
     vary = [Varied(path=path, low=0, high=0.9, steps=3) for path in ("rates.drop", "input.noise")]
