@@ -60,8 +60,10 @@ def _triggers(languages: Languages, candidates: Candidates, heard: Floats, greed
 
     if misses is None:
         in_slices(by_differences, size, 32)
+    elif misses.size <= _PER_THREAD:
+        by_marks(slice(None))
     else:
-        in_slices(by_marks, size, max(1, size * _PER_THREAD // max(misses.size, 1)))
+        in_slices(by_marks, size, max(1, size * _PER_THREAD // misses.size))
     return chances
 
 

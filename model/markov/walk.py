@@ -44,8 +44,9 @@ def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | 
     longest = max(1, _BETWEEN_CHECKS // rates.size)
     walker, taken = Walker(chain.origins, rates, start), 0
     while taken <= affordable:
-        checkpoint()
         count = min(max(8, taken // 16, fewest - taken), longest)
+        if (taken + count) // longest > taken // longest:  # not at every call: a window pauses the work there
+            checkpoint()
         walker.advance(count, weights, taken - first)
         taken += count
         here, total = walker.here, walker.total
