@@ -8,6 +8,7 @@ from model import limits
 from model.arrays import Bools, Floats
 from model.markov.chains import Chains
 from model.markov.limit import reduced, structure
+from model.markov.stages import Stage, stages
 from model.work import checkpoint
 
 
@@ -15,23 +16,31 @@ def hitting(chain: Chains, goal: Bools) -> tuple[Floats, Floats]:
     """From each state: the chance of ever reaching the goal, and the mean wait of those who do (NaN if
     none).
     """
-    from scipy.linalg import solve_triangular
-
     limits.require(chain.states, limits.DENSE_GRAMMARS, "grammars")
     rates = np.where(goal[chain.origins], 0, chain.rates()[0])
-    shape = structure(chain.origins, rates > 0)
-    tables, count = reduced(chain.origins, rates[None], np.zeros(chain.states), shape)
-    chance, waiting = goal[shape.order].astype(float), np.zeros(chain.states)
-    if count:
-        # I - T = LU, and off their diagonals both are nowhere positive, so solving only ever adds.
-        factors = -tables[0, :count, :count]
-        factors[np.diag_indices(count)] *= -1
-        solve = partial(solve_triangular, factors, check_finite=False)
-        chance[:count] = solve(tables[0, :count, count:] @ chance[count:], unit_diagonal=True)
-        waiting[:count] = solve(solve(chance[:count], lower=True), unit_diagonal=True)
-    position = np.argsort(shape.order)
+    chance, waiting = goal.astype(float), np.zeros(chain.states)
+    for stage in reversed(stages(chain.origins, rates)):
+        _work_back(stage, chance, waiting)
     with np.errstate(invalid="ignore"):
-        return np.minimum(chance, 1)[position], (waiting / chance)[position]
+        return np.minimum(chance, 1), waiting / chance
+
+
+def _work_back(stage: Stage, chance: Floats, waiting: Floats) -> None:
+    """Fill in a stage's chances, and its waits times those chances, from those of the states it ends in."""
+    from scipy.linalg import solve_triangular
+
+    shape = structure(stage.origins, stage.rates > 0)
+    tables, count = reduced(stage.origins, stage.rates[None], np.zeros(len(stage.states)), shape)
+    if not count:
+        return
+    passing, ends = np.split(stage.states[shape.order], [count])
+    exits = tables[0, :count, count:]
+    # I - T = LU, and off their diagonals both are nowhere positive, so solving only ever adds.
+    factors = -tables[0, :count, :count]
+    factors[np.diag_indices(count)] *= -1
+    solve = partial(solve_triangular, factors, check_finite=False)
+    chance[passing] = solve(exits @ chance[ends], unit_diagonal=True)
+    waiting[passing] = solve(solve(chance[passing], lower=True) + exits @ waiting[ends], unit_diagonal=True)
 
 
 def visits(chain: Chains, start: Floats, steps: int) -> Floats:

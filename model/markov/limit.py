@@ -13,6 +13,7 @@ import numpy as np
 from model import limits
 from model.arrays import Bools, Floats, Ints
 from model.markov.chains import Chains
+from model.markov.stages import reversed_graph, stages
 from model.work import checkpoint, in_slices
 
 _PANEL = 64
@@ -25,26 +26,17 @@ class Structure(NamedTuple):
 
 def structure(origins: Ints, possible: Bools) -> Structure:
     """The closed classes of a chain in which only the `possible` slots have a positive chance."""
-    from scipy.sparse import csgraph, csr_array
+    from scipy.sparse import csgraph
 
-    states = len(origins)
-    counts = possible.sum(axis=1)
-    source = origins[possible].astype(np.int32)
-    backward = csr_array((np.ones(len(source)), source, np.append(0, np.cumsum(counts))), (states, states))
+    backward = reversed_graph(origins, possible)
+    source, counts = backward.indices, np.diff(backward.indptr)
     count, component = csgraph.connected_components(backward, connection="strong")
     closed = np.ones(count, dtype=bool)
     closed[component[source[component[source] != np.repeat(component, counts)]]] = False
     roots = np.unique(component, return_index=True)[1][closed]
     distance = csgraph.dijkstra(backward, indices=roots, min_only=True)
     classes = np.where(closed, np.cumsum(closed) - 1, -1)[component]
-    order = np.argsort(-distance, kind="stable")
-
-    # With no move back to an earlier component, eliminating a state touches only the rows of its own.
-    # SciPy numbers the components in such an order, though it does not promise to.
-    if states > _PANEL and (component[source] <= np.repeat(component, counts)).all():
-        stage = np.where(distance > 0, component, count)
-        order = order[np.argsort(stage[order], kind="stable")]
-    return Structure(classes.astype(np.intp), order)
+    return Structure(classes.astype(np.intp), np.argsort(-distance, kind="stable"))
 
 
 def _recalled(origins: Ints, possible: Bools) -> Structure:
@@ -71,6 +63,9 @@ def long_run(chains: Chains, start: Floats) -> Floats:
 
     def solve_some(some: slice) -> None:
         rates = chains[some].rates()
+        if len(rates) == 1:
+            result[some] = _solve_in_stages(chains.origins, rates[0], start)
+            return
         possible = rates > 0
         alike: dict[bytes, list[int]] = {}
         if (possible == possible[0]).all():
@@ -101,13 +96,21 @@ def reduced(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> tu
         elimination.eliminate(table, first, last)
         for row in range(last, table.shape[1], 256):  # in strips that stay in the cache
             strip = table[:, row : row + 256]
-            if len(origins) > _PANEL:
+            if len(origins) > _PANEL:  # a stage's later states have empty rows
                 entering = np.flatnonzero(strip[:, :, first:last].any(axis=(0, 2)))
                 if not len(entering):
                     continue
                 strip = strip[:, entering[0] : entering[-1] + 1]
             strip[:, :, last:] += strip[:, :, first:last] @ table[:, first:last, last:]
     return table, eliminated
+
+
+def _solve_in_stages(origins: Ints, rates: Floats, start: Floats) -> Floats:
+    shares = start.astype(float)
+    for stage in stages(origins, rates):
+        shape = _recalled(stage.origins, stage.rates > 0)
+        shares[stage.states] = _solve(stage.origins, stage.rates[None], shares[stage.states], shape)[0]
+    return shares
 
 
 def _solve(origins: Ints, rates: Floats, start: Floats, shape: Structure) -> Floats:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from quantecon import MarkovChain
 
 from model.markov import Chains, after_steps, hitting, long_run, rows, tiles
+from model.markov.stages import stages
 from model.markov.walk import walk
 from tests import oracle
 
@@ -58,19 +59,24 @@ def test_limits_mix_the_stationary_laws_that_quantecon_finds(size, density):
 def test_a_large_chain_of_many_components_is_solved_component_by_component(seed):
     random = np.random.default_rng(seed)
     component = random.integers(0, 12, 600)
-    within = (component[:, None] == component) & (random.random((600, 600)) < 0.3)
-    onward = (component[:, None] < np.minimum(component, 9)) & (random.random((600, 600)) < 0.002)
-    matrix = random.random((600, 600)) * (within | onward)
-    matrix /= matrix.sum(axis=1, keepdims=True)
+    origins = (np.arange(600)[:, None] + np.append(0, random.choice(np.arange(1, 600), 35, False))) % 600
+    sources, ends = component[origins], component[:, None]
+    is_move = (sources == ends) | ((sources < np.minimum(ends, 9)) & (random.random(origins.shape) < 0.3))
+    rates = random.random(origins.shape) * is_move
+    rates /= np.bincount(origins.ravel(), rates.ravel())[origins]
+    chain = Chains.of(origins.astype(np.uint16), rates)
+    assert len(stages(chain.origins, rates)) > 1
+    matrix = chain.matrices()[0]
     start, settled = random.dirichlet(np.ones(600)), matrix
     for _ in range(20):
         settled = settled @ settled
         settled /= settled.sum(axis=1, keepdims=True)
-    assert long_run(chains_of(matrix), start)[0] == pytest.approx(start @ settled, rel=1e-9, abs=1e-250)
+    assert long_run(chain, start)[0] == pytest.approx(start @ settled, rel=1e-9, abs=1e-250)
 
-    goal, passing = component == 10, component < 9
-    chance, wait = hitting(chains_of(matrix), goal)
-    assert chance == pytest.approx(settled @ goal, rel=1e-9, abs=0)
+    passing = settled.diagonal() < 1e-200
+    goal = ~passing & (component == 10)
+    chance, wait = hitting(chain, goal)
+    assert chance == pytest.approx(settled @ goal, rel=1e-9, abs=1e-250)
     steps = np.linalg.solve(np.eye(passing.sum()) - matrix[np.ix_(passing, passing)], chance[passing])
     assert np.nan_to_num(wait * chance)[passing] == pytest.approx(steps, rel=1e-8, abs=1e-10)
 
