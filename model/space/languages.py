@@ -78,6 +78,12 @@ class Table(NamedTuple):
 
 
 @cached(3)
+def shared(table: Table) -> Table:
+    """One object for equal tables, so that looking one up need not compare every sentence again."""
+    return table
+
+
+@cached(3)
 def prepare(table: Table) -> Languages:
     numbers: dict[Membership, int] = {}
     spelling = np.array([numbers.setdefault(each, len(numbers)) for each in table.memberships], dtype=np.intp)

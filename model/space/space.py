@@ -14,9 +14,10 @@ from model.arrays import Bools, Ints
 from model.errors import StudyError, as_spelled, at, unknown
 from model.space import conditions, digits, lookup, masks, sentences, wording
 from model.space.grammars import Grammars, grammars_of
-from model.space.languages import Languages, Table, prepare
+from model.space.languages import Languages, Table, prepare, shared
 from model.space.parameters import Parameter, check_unique
 from model.space.sentences import Sentence
+from model.work import cached
 
 RANKS = ("first", "second")
 
@@ -231,7 +232,7 @@ class Space:
 
     @cached_property
     def sentence_at(self) -> dict[str, int]:
-        return {text: s for s, text in enumerate(self.texts)}
+        return _positions(self.texts)
 
     def sentence(self, text: str) -> int:
         if text not in self.sentence_at and (text := as_spelled(text, self.texts)) not in self.sentence_at:
@@ -245,7 +246,7 @@ class Space:
 
     @cached_property
     def _table(self) -> Table:
-        return Table(self.grammars, tuple(map(attrgetter("masks", "when", "costs"), self.sentences)))
+        return shared(Table(self.grammars, tuple(map(attrgetter("masks", "when", "costs"), self.sentences))))
 
     def parsers(self, sentence: int) -> Bools:
         """Which grammars have a sentence. This needs no prepared matrix."""
@@ -271,3 +272,9 @@ class Space:
     def packed(self, grammars: Sequence[int] | Ints) -> bytes:
         """The masks of a sentence that exactly the grammars at these positions have."""
         return masks.pack(self.settings[np.asarray(grammars, dtype=np.intp)])
+
+
+@cached(2)
+def _positions(texts: tuple[str, ...]) -> dict[str, int]:
+    """Shared by spaces that differ only in their weights, of which an undo history may hold many."""
+    return {text: s for s, text in enumerate(texts)}
