@@ -1,6 +1,7 @@
 """Reports on many-valued, dependent and names-only spaces, and what they call grammars."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,6 +20,7 @@ from langchange_gui.export.style import PRESETS
 from langchange_gui.reports.catalogue import COMMANDS, command_report
 from langchange_gui.reports.finding import found_grammars
 from langchange_gui.scripting import FigureStyle, report, save
+from model.settings import Caution
 from model.study.space_section import builtin
 from model.work import finish
 from tests.studies import french, study_of
@@ -168,11 +170,11 @@ def test_the_built_in_glosses_say_what_the_tables_do():
 
 
 def test_labels_move_only_as_far_as_they_must():
-    assert spread([0.2, 0.5, 0.5, 0.9], 0.1) == pytest.approx([0.2, 0.45, 0.55, 0.9])
-    assert spread([0, 0, 1], 0.1) == pytest.approx([0.05, 0.15, 0.95])
+    assert spread([0.2, 0.5, 0.5, 0.9], [0.1] * 4) == pytest.approx([0.2, 0.45, 0.55, 0.9])
+    assert spread([0, 0, 1], [0.1, 0.2, 0.1]) == pytest.approx([0.05, 0.2, 0.95])
     chance = np.random.default_rng(1)
     for count in range(1, 11):
-        places = np.array(spread(sorted(chance.random(count) ** 4), 0.1))
+        places = np.array(spread(sorted(chance.random(count) ** 4), [0.1] * count))
         assert (np.diff([-0.05, *places, 1.05]) > 0.1 - 1e-12).all()
 
 
@@ -206,6 +208,16 @@ def test_a_figures_end_labels_are_inside_it_and_apart(example, preset, tmp_path,
     )
     assert len(boxes) >= 2
     assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
+
+
+def test_a_warning_stands_clear_of_the_legend(tmp_path, monkeypatch):
+    figures = []
+    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
+    save(replace(report(model.load("figure-3")), cautions=[Caution("Take care. " * 20)]), tmp_path / "f.png")
+    figures[0].draw_without_rendering()
+    legend = figures[0].legends[0].get_window_extent()
+    assert figures[0].texts[-1].get_window_extent().y1 < legend.y0
+    assert legend.y1 < figures[0].axes[0].xaxis.label.get_window_extent().y0
 
 
 def test_shortened_names_never_look_alike():

@@ -1,6 +1,7 @@
 """Labels at the ends of curves, moved apart so that none overlap."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,20 +17,46 @@ class End(NamedTuple):
     """Heights are parts of the plot's own, from the bottom."""
 
     mark: Mark
+    text: str  # on one line or two
     height: float  # of the curve, at the right
     place: float  # of the middle of its label
 
 
-def labelled_ends(chart: Chart, line_height: float) -> list[End]:
-    """From the bottom up. If there is no room for all, the curves that stand out most keep their labels."""
+def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] = bool) -> list[End]:
+    """From the bottom up. If there is no room for all, the curves that stand out most keep their labels.
+
+    A label that `fits` neither on one line nor on two is left to the legend, rather than cut short.
+    """
     found = []
     for mark in chart.shown:
-        if mark.end_label and (measures := _measures(chart, mark)):
-            found.append((*measures, mark))
-    found.sort(key=lambda entry: -entry[1])
-    kept = sorted(found[: int(1 / line_height)], key=lambda entry: entry[0])
-    places = spread([height for height, _, _ in kept], line_height)
-    return [End(mark, height, place) for (height, _, mark), place in zip(kept, places, strict=True)]
+        if (text := _wrapped(mark.end_label, fits)) and (measures := _measures(chart, mark)):
+            found.append((measures[1], End(mark, text, measures[0], measures[0])))
+    ends = [end for _, end in sorted(found, key=lambda entry: -entry[0])]
+    while sum(map(lines_of, ends)) * line_height > 1:
+        ends.pop()
+    return placed(ends, line_height)
+
+
+def placed(ends: Sequence[End], line_height: float) -> list[End]:
+    """With their labels moved apart, for lines of this height."""
+    ends = sorted(ends, key=lambda end: end.height)
+    places = spread([end.height for end in ends], [line_height * lines_of(end) for end in ends])
+    return [end._replace(place=place) for end, place in zip(ends, places, strict=True)]
+
+
+def lines_of(end: End) -> int:
+    return 1 + end.text.count("\n")
+
+
+def _wrapped(label: str, fits: Callable[[str], bool]) -> str:
+    if not label or fits(label):
+        return label
+    breaks = [k for k, character in enumerate(label) if character == " "]
+    for k in sorted(breaks, key=lambda k: abs(2 * k - len(label))):
+        first, second = label[:k], "  " + label[k + 1 :]  # indented, so that it is no label of its own
+        if fits(first) and fits(second):
+            return f"{first}\n{second}"
+    return ""
 
 
 def _measures(chart: Chart, mark: Mark) -> tuple[float, float] | None:
@@ -39,7 +66,9 @@ def _measures(chart: Chart, mark: Mark) -> tuple[float, float] | None:
     if isinstance(mark, Line):
         middle, sizes = mark.y, mark.y - max(chart.y.low, 0)
     elif isinstance(mark, Band):
-        middle, sizes = (mark.low + mark.high) / 2, mark.high - mark.low
+        middle, sizes = (mark.low + mark.high) / 2, np.zeros_like(mark.x)
+        if len(mark.x):  # only one that lasts to the edge, where its label points
+            sizes += np.interp(chart.x.high, mark.x, mark.high - mark.low)
     else:
         return None
     known = np.isfinite(middle)
@@ -50,15 +79,15 @@ def _measures(chart: Chart, mark: Mark) -> tuple[float, float] | None:
     return (height, size) if 0 <= height <= 1 and size >= _NOTICED else None
 
 
-def spread(wanted: Sequence[float], gap: float) -> list[float]:
-    """The places nearest to these ascending ones that are a gap apart, and half a gap from 0 and 1."""
-    # Less their gaps, the places need only ascend, which pooling adjacent violators achieves.
+def spread(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:
+    """The middles, nearest to these ascending ones, of boxes that stay apart and between 0 and 1."""
+    packed = [top - size / 2 for top, size in zip(accumulate(sizes), sizes, strict=True)]
+    # Each box is lifted from the packed stack no less than the one below: pool adjacent violators.
     pools: list[list[float]] = []
-    for k, place in enumerate(wanted):
-        pools.append([place - k * gap])
+    for place, lowest in zip(wanted, packed, strict=True):
+        pools.append([place - lowest])
         while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
             last = pools.pop()
             pools[-1] += last
-    levels = [fmean(pool) for pool in pools for _ in pool]
-    highest = 1 - gap * (len(wanted) - 0.5)
-    return [min(max(level, gap / 2), highest) + k * gap for k, level in enumerate(levels)]
+    lifts = [min(max(fmean(pool), 0), 1 - sum(sizes)) for pool in pools for _ in pool]
+    return [lowest + lift for lowest, lift in zip(packed, lifts, strict=True)]

@@ -13,6 +13,7 @@ from model.space import Space
 HUES = ("#1f7fc4", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#7e62d9", "#b0a800", "#96604a")
 # For whatever else a plot tells apart: values, sentences, contexts, learners.
 OTHERS = ("#b8399f", "#17a5b0", "#6b8e16", "#e0405a", "#64719c", "#c99a6b", "#b58cf0", "#7cc48a", "#9c2f45")
+_SPARE = (2, 6, 1, 8, 4, 3, 7, 0, 5)  # hues to fall back on; the blues last, since one paled is the other
 _RESERVED = 4  # named grammars whose hues are kept for them on every plot
 SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "triangle", "diamond")
 DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
@@ -60,7 +61,7 @@ def grammar_colours(space: Space, shown: Iterable[int]) -> dict[int, str]:
     for g in dict.fromkeys([*(named if len(named) <= _RESERVED else ()), *shown]):
         hue = g % len(HUES)
         if uses[hue]:
-            hue = uses.index(min(uses))
+            hue = min(_SPARE, key=uses.__getitem__)
         colours[g] = _shade(HUES[hue], uses[hue])
         uses[hue] += 1
     return colours

@@ -3,9 +3,8 @@
 import io
 import textwrap
 import warnings
-from dataclasses import replace
 from threading import Lock
-from typing import Any, cast
+from typing import Any
 
 import matplotlib.style
 import matplotlib.text
@@ -14,14 +13,15 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LinearSegmentedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.markers import MarkerStyle
-from matplotlib.transforms import Affine2D, offset_copy
+from matplotlib.transforms import Affine2D
 
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
-from langchange_gui.charts.ends import End, labelled_ends
 from langchange_gui.charts.names import abridged, distinct
-from langchange_gui.charts.palette import LIGHT, SCALE, blend, pixels
+from langchange_gui.charts.palette import LIGHT, SCALE, pixels
 from langchange_gui.export import fonts
+from langchange_gui.export.end_labels import ends_of, label_ends, place_ends, with_legend_to_fit
 from langchange_gui.export.style import FigureStyle, MissingGlyphs, greyscale
 from langchange_gui.reports import Report
 from model.errors import StudyError
@@ -29,8 +29,6 @@ from model.errors import StudyError
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
 _POINTS = 0.6  # to a screen pixel of line or symbol
 _INCH = 2.54 * (1 - 1e-14)  # in cm; a hair short, since matplotlib can cut 799.999… pixels down to 799
-_LINE = 1.15  # the height of a label, in font sizes
-_END = "end-label"
 _lock = Lock()  # matplotlib's settings are global
 
 
@@ -61,7 +59,8 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
             figure = _figure(chart, caution, style)
         if not all(map(fonts.is_truetype, families)):
             matplotlib.rcParams["pdf.fonttype"] = 3  # as Type 42, their characters come out blank
-        _place_ends(figure, chart, style)
+        place_ends(figure, chart, style)
+        _lift_legend(figure)
         _add_arrows(figure, chart)
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
         figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)
@@ -83,20 +82,32 @@ def _settings(style: FigureStyle) -> Any:
 
 
 def _figure(chart: Chart, caution: str, style: FigureStyle) -> Figure:
-    figure = Figure((style.width / _INCH, style.height / _INCH), dpi=style.dpi, layout="constrained")
+    # A warning gets a strip of its own, since matplotlib would put it on top of a legend below the axes.
+    caution = _wrapped(caution, style, 0.85)
+    strip = min((1.05 * len(caution.splitlines()) + 0.5) / style.lines, 0.5) if caution else 0.0
+    above = (0.0, strip, 1.0, 1 - strip)
+    size = style.width / _INCH, style.height / _INCH
+    figure = Figure(size, dpi=style.dpi, layout=ConstrainedLayoutEngine(rect=above))
     _draw(figure, chart, style)
     if caution:
         colour = "black" if style.greyscale else LIGHT.danger
-        figure.supxlabel(_wrapped(caution, style, 0.85), fontsize="small", color=colour)
+        figure.text(0.5, 0.3 / style.lines, caution, fontsize="small", color=colour, ha="center", va="bottom")
     return figure
 
 
-def _characters(centimetres: float, style: FigureStyle) -> int:
-    return max(8, int(centimetres / 2.54 * 72 / (0.58 * style.font_size)))
+def _lift_legend(figure: Figure) -> None:
+    """Clear of a warning's strip. Last, since the layout keeps no room for a legend that has been moved."""
+    layout = figure.get_layout_engine()
+    assert layout is not None
+    above = layout.get()["rect"]
+    if figure.legends and above[1]:
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+        figure.legends[0].set_bbox_to_anchor(above)
 
 
 def _wrapped(text: str, style: FigureStyle, size: float) -> str:
-    return textwrap.fill(text, _characters(style.width / size * 0.95, style))
+    return textwrap.fill(text, style.characters(style.width / size * 0.95))
 
 
 def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
@@ -110,23 +121,20 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
     else:
         axes.spines[["top", "right"]].set_visible(False)
         longest, count = max(map(len, chart.x.names), default=0), len(chart.x.names)
-        is_turned = longest > 3 and (
-            count > 6 or count * (longest + 2) > _characters(0.7 * style.width, style)
-        )
+        is_turned = longest > 3 and (count > 6 or count * (longest + 2) > style.characters(0.7 * style.width))
         _ticks(axes.xaxis, chart.x, style.width, style, 0.3 * style.height if is_turned else style.width)
         _ticks(axes.yaxis, chart.y, style.height, style, 0.33 * style.width)
         if is_turned:
             axes.tick_params("x", labelrotation=90)
-    for end in _ends(chart, style):
-        _label_end(axes, end, style)
-    if handles := paint_marks(axes, _with_room(chart, style), style):
-        labels = [textwrap.fill(label, _characters(style.width * 0.8, style)) for _, label in handles]
+    label_ends(axes, ends_of(chart, style), style.font_size)
+    if handles := paint_marks(axes, with_legend_to_fit(chart, style), style):
+        labels = [textwrap.fill(label, style.characters(style.width * 0.8)) for _, label in handles]
         longest = max(map(len, labels))
         beside = (
-            longest < _characters(style.width * 0.2, style)
+            longest < style.characters(style.width * 0.2)
             and len(labels) * style.font_size < 14 * style.height
         )
-        columns = 1 if beside else max(1, _characters(style.width, style) // (longest + 7))
+        columns = 1 if beside else max(1, style.characters(style.width) // (longest + 7))
         place: Any = "outside right center" if beside else "outside lower center"
         figure.legend(
             [handle for handle, _ in handles],
@@ -136,58 +144,6 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
             frameon=False,
             title=textwrap.fill(chart.legend_title, 14 if beside else 60),
         )
-
-
-def _ends(chart: Chart, style: FigureStyle, height: float | None = None) -> list[End]:
-    """The labels that have room beside axes of this height in points; by default, the least it could be."""
-    height = height or 0.5 * style.height / 2.54 * 72
-    most = _characters(style.width * 0.34, style)
-    marks = [mark for mark in chart.shown if len(mark.end_label) <= most]
-    return labelled_ends(replace(chart, marks=marks), _LINE * style.font_size / height)
-
-
-def _label_end(axes: Axes, end: End, style: FigureStyle) -> None:
-    colour = LIGHT.colour(end.mark.colour)
-    lead = {"arrowstyle": "-", "color": colour, "lw": 0.6, "shrinkA": 1, "shrinkB": 0, "relpos": (0, 0.5)}
-    beside = offset_copy(axes.transAxes, cast(Figure, axes.figure), x=style.font_size, units="points")
-    axes.annotate(
-        end.mark.end_label,
-        (1, end.height),
-        (1, end.place),
-        xycoords="axes fraction",
-        textcoords=beside,
-        va="center",
-        color=blend(colour, "#000000", 0.25),
-        arrowprops=lead | {"patchA": None},
-        label=_END,
-    )
-
-
-def _place_ends(figure: Figure, chart: Chart, style: FigureStyle) -> None:
-    """Again, now that the axes' height is known."""
-    axes = figure.axes[0]
-    if first := [text for text in axes.texts if text.get_label() == _END]:
-        figure.draw_without_rendering()
-        for text in first:
-            text.remove()
-        for end in _ends(chart, style, axes.bbox.height / figure.dpi * 72):
-            _label_end(axes, end, style)
-
-
-def _with_room(chart: Chart, style: FigureStyle) -> Chart:
-    """A legend that would crowd the figure has short labels, and none that a curve's end already has."""
-    listed = [mark for mark in chart.legend if not mark.hidden]
-    longest = max((len(mark.label) for mark in listed), default=0)
-    rows = len(listed) / max(1, _characters(style.width, style) // (longest + 7))
-    is_crowded = rows * 1.6 * style.font_size > 0.25 * style.height / 2.54 * 72
-    marks = [
-        replace(mark, label=mark.end_label) if is_crowded and mark.end_label else mark for mark in listed
-    ]
-    at_ends = {end.mark.end_label for end in _ends(chart, style)}
-    if not chart.legend_title and all(mark.label in at_ends for mark in marks if mark.end_label):
-        marks = [replace(mark, listed=not mark.end_label) for mark in marks]
-    changed = dict(zip(listed, marks, strict=True))
-    return replace(chart, marks=[changed.get(mark, mark) for mark in chart.marks])
 
 
 def _add_arrows(figure: Figure, chart: Chart) -> None:
@@ -209,9 +165,9 @@ def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle, room: fl
     most = int(length / style.font_size * (14 if axis.names else 5.5))
     ticks = axis.ticks(axis.low, axis.high, most if axis.names else min(most, 8))
     if axis.names:
-        ticks = distinct(ticks, lambda name: abridged(name, _characters(room, style)))
+        ticks = distinct(ticks, lambda name: abridged(name, style.characters(room)))
     painted.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
-    painted.set_label_text(textwrap.fill(axis.label, _characters(length * 0.8, style)))
+    painted.set_label_text(textwrap.fill(axis.label, style.characters(length * 0.8)))
 
 
 def _paint(axes: Axes, mark: Mark, order: int, style: FigureStyle) -> Any:

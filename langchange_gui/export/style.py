@@ -34,6 +34,15 @@ class FigureStyle(Section):
     x_label: str | None = None
     y_label: str | None = None
 
+    @property
+    def lines(self) -> float:
+        """Its height, in font sizes."""
+        return self.height / 2.54 * 72 / self.font_size
+
+    def characters(self, centimetres: float) -> int:
+        """About how many fit in a length."""
+        return max(8, int(centimetres / 2.54 * 72 / (0.58 * self.font_size)))
+
     def relabelled(self, chart: Chart) -> Chart:
         x = chart.x if self.x_label is None else replace(chart.x, label=self.x_label)
         y = chart.y if self.y_label is None else replace(chart.y, label=self.y_label)

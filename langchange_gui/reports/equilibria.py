@@ -201,7 +201,7 @@ def _bars(study: Study, found: Sequence[Equilibrium]) -> Chart:
     shares: Floats = np.array([each.shares for each in found]).reshape(len(found), space.size)
     peaks = shares.max(axis=0, initial=0)
     leading = [g for g in np.sort(np.argsort(-peaks)[:10]).tolist() if peaks[g] > 0.005]
-    colours = grammar_colours(space, leading)
+    colours = grammar_colours(space, sorted(leading, key=lambda g: -peaks[g]))
     marks: list[Mark] = [
         replace(swatch(colours[g], space.title(g)), grammar=g, end_label=space.label(g)) for g in leading
     ]

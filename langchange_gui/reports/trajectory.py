@@ -163,7 +163,8 @@ def _leading(series: Series, earlier: Sequence[Series], stacked: bool) -> tuple[
 
 def _colours(space: Space, series: Series, chosen: Sequence[int]) -> dict[int, str]:
     if series.noun == "grammar":  # those who are there at the start first, as beside their sliders
-        return grammar_colours(space, sorted(chosen, key=lambda g: series.values[0, g] == 0))
+        later = sorted(chosen, key=lambda g: -series.values[:, g].max().round(2))
+        return grammar_colours(space, [*(g for g in chosen if series.values[0, g]), *later])
     if series.noun == "parameter" and space.has_only_names:
         return {k: ramp_colour(k, len(series.headings)) for k in chosen}
     return {k: other_colour(rank) for rank, k in enumerate(chosen)}

@@ -1,18 +1,16 @@
 """The strip beside a plot in which its curves are named."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from langchange_gui.charts import Chart, Mark
-from langchange_gui.charts.ends import End, labelled_ends
+from langchange_gui.charts import Chart
+from langchange_gui.charts.ends import End, labelled_ends, lines_of
 from langchange_gui.charts.palette import blend
 from langchange_gui.widgets import theme
 
 _LEAD = 14  # pixels for the line from a curve to its label
-_WIDEST = 0.36  # of the plot; a longer label is left to the legend, rather than cut short
+_WIDEST = 0.3  # of the plot
 
 
 class EndLabels(QWidget):
@@ -30,10 +28,9 @@ class EndLabels(QWidget):
         """`chart` has the axes that are on show, and `room` is the width of the plot and this together."""
         self.ends, self._area = [], area
         if chart is not None:
-            marks = [mark for mark in chart.shown if mark.end_label and self._width(mark) <= _WIDEST * room]
             line_height = self.fontMetrics().height() / max(area.height(), 1)
-            self.ends = labelled_ends(replace(chart, marks=marks), line_height)
-        needed = max((self._width(end.mark) for end in self.ends), default=0)
+            self.ends = labelled_ends(chart, line_height, lambda line: self._width(line) <= _WIDEST * room)
+        needed = max((self._width(line) for end in self.ends for line in end.text.splitlines()), default=0)
         # While it shows the same kind of curves it only grows, so that the plot holds still during a drag.
         subject = chart and (
             chart.x.label,
@@ -46,14 +43,14 @@ class EndLabels(QWidget):
         self._subject = subject
         self.update()
 
-    def _width(self, mark: Mark) -> int:
-        return self.fontMetrics().horizontalAdvance(mark.end_label) + _LEAD + 8
+    def _width(self, line: str) -> int:
+        return self.fontMetrics().horizontalAdvance(line) + _LEAD + 8
 
     def _y(self, height: float) -> float:
         return self._area.bottom() - height * self._area.height()
 
     def box(self, end: End) -> QRectF:
-        height = self.fontMetrics().height()
+        height = self.fontMetrics().height() * lines_of(end)
         return QRectF(_LEAD + 3, self._y(end.place) - height / 2, self.width(), height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -65,7 +62,7 @@ class EndLabels(QWidget):
                 painter.drawLine(QPointF(1, self._y(end.height)), QPointF(_LEAD, self._y(end.place)))
                 # Nearer to the ink, since a colour that suits a line may be too faint to read.
                 painter.setPen(theme.colour(blend(palette.colour(end.mark.colour), palette.ink, 0.25)))
-                painter.drawText(self.box(end), Qt.AlignmentFlag.AlignVCenter, end.mark.end_label)
+                painter.drawText(self.box(end), Qt.AlignmentFlag.AlignVCenter, end.text)
 
     def _grammar_at(self, event: QMouseEvent) -> int | None:
         return next((end.mark.grammar for end in self.ends if self.box(end).contains(event.position())), None)
