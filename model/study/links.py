@@ -11,12 +11,13 @@ from typing import Any
 
 from model import disk
 from model.errors import StudyError
-from model.space import Space, masks
+from model.space import Parameter, Space, masks
 from model.tables.cells import guarded
 from model.tables.layout import Choices
 from model.tables.records import Records
-from model.tables.writing import write_space
-from model.work import cached
+from model.tables.spaces import Imported
+from model.tables.writing import table_text
+from model.work import cached, finish
 
 EMBEDDED_SENTENCES = 5000
 EMBEDDED_MASKS = 30_000
@@ -31,16 +32,39 @@ class MissingTable(StudyError):
 class Link:
     path: Path
     checksum: str
-    choices: Choices
+    choices: Choices  # that read it as the same space
     space: Space  # as it was read, to tell whether it has been edited since
-    weighted: bool = False  # whether it gave grammars weights of their own
-    unused: tuple[str, ...] = ()  # the headings of columns that nobody has agreed to pass over
+    is_worded: bool = True  # whether it spells its parameters, and so cannot follow their renaming
+    doubts: tuple[str, ...] = ()  # about a reading that nobody has agreed to
     changed: bool = False  # whether the file differs from the one that the study was saved with
 
 
 def checksum(path: Path) -> str:
     with disk.opened(path) as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def to_read_again(imported: Imported, choices: Choices) -> Choices:
+    """The choices that a saved study gives: the shape, so that nothing is asked, and none of the weights.
+
+    Grammars' own weights become the study's, where they can be changed.
+    """
+    settled: dict[str, object] = {"shape": imported.layout.shape}
+    if imported.weights and imported.layout.shape == "grid":
+        settled["counts"] = False
+    elif imported.weights:
+        settled["columns"] = {**choices.columns, "weight": 0}
+    return choices.model_copy(update=settled)
+
+
+def doubts_about(imported: Imported, path: Path) -> tuple[str, ...]:
+    """What the preview would have pointed out, for a study that names its table without one."""
+    layout, found = imported.layout, []
+    if layout.caution:
+        found.append(f"{path.name}: {layout.caution}")
+    if layout.unused:
+        found.append(f"These columns of {path.name} are not used: {', '.join(layout.unused)}.")
+    return tuple(found)
 
 
 def is_large(space: Space) -> bool:
@@ -59,9 +83,7 @@ def linked_section(
     `beside` are the keys that describe its parameters and grammars.
     """
     if link is not None and _still_serves(link, space):
-        section = link.choices.model_dump(exclude_defaults=True)
-        if link.weighted:  # these weights are now the study's, where they can be changed
-            section["columns"] = section.get("columns", {}) | {"weight": 0}
+        section = link.choices.model_dump(exclude_defaults=True, exclude={"names"})
         return {"file": relative(link.path, study_file), "checksum": link.checksum, **section, **beside}
 
     return written_beside(_table_bytes(space), study_file)
@@ -84,14 +106,28 @@ def written_beside(content: bytes, study_file: Path) -> dict[str, Any]:
 
 
 def _still_serves(link: Link, space: Space) -> bool:
+    """Whether the table, with the space's parameters, names and glosses beside it, reads as the space."""
     read = link.space
-    same = (space.sentences, space.listed) == (read.sentences, read.listed) and not read.rules
-    # A table may spell its parameters' values, and then cannot follow their renaming.
-    switches = space.width == read.width and space.grammars.are_switches and read.grammars.are_switches
-    same &= space.parameters == read.parameters or (switches and not any(s.when for s in space.sentences))
-    if not same or not read.names.items() <= space.names.items():
+    if read.rules or (space.sentences, space.listed, space.exclude) != (
+        read.sentences,
+        read.listed,
+        read.exclude,
+    ):
         return False
-    return _holds(link.path, link.checksum)
+
+    def spelling(parameter: Parameter) -> object:
+        words = parameter.name if link.is_worded else ""
+        return words, parameter.values, parameter.only_if
+
+    if list(map(spelling, space.parameters)) != list(map(spelling, read.parameters)):
+        return False
+    # What stands beside a table can add to its names and glosses, but a new name might hide a value.
+    is_added = read.names.items() <= space.names.items() and read.glosses.keys() <= space.glosses.keys()
+    words = {word for each in space.parameters for word in (each.name, *each.values)}
+    is_clear = not link.is_worded or not words & {
+        name for _, name in space.names.items() - read.names.items()
+    }
+    return is_added and is_clear and _holds(link.path, link.checksum)
 
 
 def _holds(table: Path, digest: str) -> bool:
@@ -100,11 +136,7 @@ def _holds(table: Path, digest: str) -> bool:
 
 @cached(1)
 def _table_bytes(space: Space) -> bytes:
-    content = io.BytesIO()
-    stream = io.TextIOWrapper(content, "utf_8_sig", newline="")
-    write_space(space, "masks", stream)
-    stream.flush()
-    return content.getvalue()
+    return "".join(finish(table_text(space, "masks"))).encode("utf-8-sig")
 
 
 def relative(file: Path, study_file: Path) -> str:

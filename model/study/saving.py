@@ -1,10 +1,10 @@
 """Writing a study, or its space, to a file."""
 
-import io
 import os
 from collections.abc import Mapping
+from itertools import chain
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from model import disk
 from model.errors import StudyError, unknown
@@ -16,7 +16,10 @@ from model.study.space_writing import frame_of, labels_of, write_section
 from model.study.toml_text import text_of
 from model.tables.layout import Shape
 from model.tables.reader import WORKBOOKS
-from model.tables.writing import write_space
+from model.tables.writing import table_text
+from model.work import Work, finish
+
+Export = Literal[Shape, "rules"]
 
 
 def dumps(study: Study, file: Path | None = None) -> str:
@@ -69,13 +72,26 @@ def write_study(study: Study, path: Path, typed: bytes, own: Path | None = None)
     return content
 
 
-def export_space(study: Study, path: str | os.PathLike[str], shape: Shape = "masks") -> None:
-    """Write the study's space as CSV: `masks`, `pairs` or `grid`. Never replaces a file that it reads."""
-    if shape not in get_args(Shape):
-        raise StudyError(unknown("shape", shape, get_args(Shape)))
-    if Path(path).suffix.lower() in WORKBOOKS:
-        raise StudyError("tables are written as CSV, so the name should end in .csv", file=Path(path))
-    stream = io.StringIO()
-    write_space(study.space, shape, stream, study.input.weights)
-    text = stream.getvalue()
-    inputs.export(Path(path), [disk.csv_mark([text]), text.encode()], inputs.files_read(study))
+def export_space(study: Study, path: str | os.PathLike[str], shape: Export = "masks") -> None:
+    """Write the study's space as CSV, or its rules as text. Never replaces a file that the study reads.
+
+    The shape is `masks`, `parameters`, `pairs`, `grid` or `rules`.
+    """
+    finish(exporting(study, Path(path), shape))
+
+
+def exporting(study: Study, path: Path, shape: Export) -> Work[None]:
+    """`export_space`, with progress."""
+    if shape not in get_args(Export):
+        raise StudyError(unknown("shape", shape, get_args(Export)))
+    if path.suffix.lower() in WORKBOOKS:
+        raise StudyError("tables are written as CSV, so the name should end in .csv", file=path)
+    read = inputs.files_read(study)
+    inputs.check_export(path, read)  # before the wait
+    if shape == "rules":
+        if not study.space.rules:
+            raise StudyError("this space is a table, and has no rules")
+        inputs.export(path, study.space.rules.encode(), read)
+    else:
+        pieces = yield from table_text(study.space, shape, study.input.weights, study.rates)
+        inputs.export(path, chain([disk.csv_mark(pieces)], map(str.encode, pieces)), read)

@@ -36,7 +36,7 @@ from model.study.society import MOST_COMMUNITIES, Community, Event, Population, 
 from model.study.space_parts import SpaceParts
 from model.study.sweeps import Sweep
 from model.study.view import View
-from model.tables.pairs import Weights
+from model.tables.spaces import Weights
 
 
 def _learner(given: Any) -> Any:
@@ -175,12 +175,7 @@ class Study(Section):
 
     def cautions(self) -> list[Caution]:
         found = self.learner.cautions(self.space) + self.input.cautions(self.space)
-        if self.link and self.link.unused:
-            found.append(
-                Caution(
-                    f"These columns of {self.link.path.name} are not used: {', '.join(self.link.unused)}."
-                )
-            )
+        found += map(Caution, self.link.doubts if self.link else ())
         return found + list(map(Caution, self.changed_tables()))
 
 

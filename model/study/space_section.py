@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from pydantic import BeforeValidator, Field, StrictStr
+from pydantic import Field, StrictStr
 
 from model import disk
 from model.errors import StudyError, at, unknown
@@ -17,12 +17,11 @@ from model.settings.parameter_entries import parameters_of
 from model.space import Grammars, Parameter, Space, lookup
 from model.space.regeneration import NOTES, generated, regenerated, with_notes
 from model.space.reshaping import Reshaping, reshaped
-from model.study.links import Link, MissingTable, checksum
+from model.study.links import Link, MissingTable, checksum, doubts_about, to_read_again
 from model.study.space_parts import SentenceEntry
 from model.tables.layout import Choices
-from model.tables.pairs import Weights
 from model.tables.reader import Source
-from model.tables.spaces import Imported, read_space
+from model.tables.spaces import Imported, Weights, read_space
 from model.work import Work, finish
 
 BUILTINS = ("gibson-wexler", "clark-roberts", "colag")
@@ -36,17 +35,11 @@ _BESIDE = {
 }
 
 
-def _either(given: object) -> object:
-    is_list = isinstance(given, list | tuple) and all(isinstance(each, str) for each in given)
-    return " or ".join(given) if is_list else given  # type: ignore[arg-type]
-
-
 class SpaceSection(Choices):
     builtin: StrictStr | None = None
     file: StrictStr | None = None
     checksum: StrictStr | None = None
     rules: StrictStr | None = None
-    exclude: Annotated[StrictStr | None, BeforeValidator(_either)] = None
     glosses: dict[str, StrictStr] = Field(default_factory=dict)
     grammars: tuple[StrictStr, ...] | None = None
     sentences: tuple[SentenceEntry, ...] | None = None
@@ -88,8 +81,8 @@ def read_section(given: object, folder: Path) -> Work[Found]:
         else:
             choices = Choices.checked(section.model_dump(include=set(Choices.model_fields)))
             imported, link = yield from read_table(path, choices)
-            unused = () if section.checksum else imported.layout.unused
-            link = replace(link, changed=section.checksum not in (None, link.checksum), unused=unused)
+            doubts = () if section.checksum else doubts_about(imported, path)
+            link = replace(link, changed=section.checksum not in (None, link.checksum), doubts=doubts)
             space, weights = imported.space, imported.weights
     elif section.builtin is not None:
         space = builtin(section.builtin)
@@ -110,16 +103,23 @@ def read_table(path: Path, choices: Choices) -> Work[tuple[Imported, Link]]:
     with at(file=path), ThreadPoolExecutor(1) as other_core:
         digest = other_core.submit(checksum, path)
         imported = yield from read_space(Source(path, choices), choices)
-    link = Link(disk.located(path), digest.result(), choices, imported.space, bool(imported.weights))
-    return imported, link
+    choices = to_read_again(imported, choices)
+    return imported, Link(disk.located(path), digest.result(), choices, imported.space, imported.is_worded)
+
+
+def rules_text(path: Path) -> str:
+    """The text of a file of rules, whatever its line ends."""
+    if not path.exists():
+        raise MissingTable(f"the rules {path} are not there", ("file",))
+    with at(file=path):
+        return disk.read_utf8(path, "rules").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_rules(path: Path) -> tuple[Space, Link]:
     """The space that a file of rules describes."""
-    if not path.exists():
-        raise MissingTable(f"the rules {path} are not there", ("file",))
+    text = rules_text(path)
     with at(file=path):
-        space = generated(disk.read_utf8(path, "rules").replace("\r\n", "\n"))
+        space = generated(text)
     return space, Link(disk.located(path), checksum(path), Choices(), space)
 
 

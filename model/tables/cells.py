@@ -71,11 +71,20 @@ def guarded(text: str) -> str:
     """Text that would be run as a formula or skipped as a comment gets an apostrophe, which `unguarded`
     takes off.
     """
-    return "'" + text if _FORMULA.match(text) else text
+    return "'" + text if _FORMULA.match(text) or _is_guarded_total(text) else text
+
+
+def guarded_sentence(text: str) -> str:
+    """`guarded`, and also against being left out as a row of totals."""
+    return "'" + text if is_total(text) else guarded(text)
 
 
 def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+    return text[1:] if text.startswith("'") and (_FORMULA.match(text) or _is_guarded_total(text)) else text
+
+
+def _is_guarded_total(text: str) -> bool:
+    return text.startswith("'") and is_total(text.lstrip("'"))
 
 
 def is_total(text: str) -> bool:
@@ -120,7 +129,14 @@ def spelled(amount: float) -> str:
 
 
 def tags(text: str, spelling: Callable[[str], str] = str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(spelling(tag.strip()) for tag in re.split(r"[,;]", text) if tag.strip()))
+    """Those in a list with commas or semicolons between. One that holds either stands in quotes."""
+    parts = re.findall(r'\s*"([^"]*[,;][^"]*)"\s*(?![^,;])|([^,;]+)', text)
+    found = (enclosed or plain.strip() for enclosed, plain in parts)
+    return tuple(dict.fromkeys(spelling(tag) for tag in found if tag))
+
+
+def spelled_tags(given: Sequence[str]) -> str:
+    return ", ".join(f'"{tag}"' if re.search("[,;]", tag) else tag for tag in given)
 
 
 def costs(text: str) -> list[float]:

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TextIO
 
 from model.tables.cells import Row, cell_place
+from model.tables.declarations import is_declaration
 from model.tables.questions import Answer, Question
 
 csv.field_size_limit(2**30)
@@ -91,7 +92,12 @@ class Dialect:
             cause = f'{cell_place(number)}: a quotation mark (") is out of place: {error}'
             raise Question(cause, _AS_TEXT) from None
         filled = list(filter(str.strip, taken))
-        if self.quotes is None and len(filled) > 1 and all(map(self._is_whole, filled)):
+        if (
+            self.quotes is None
+            and len(filled) > 1
+            and all(map(self._is_whole, filled))
+            and not is_declaration(row)
+        ):
             cause = f"quotation marks enclose {len(filled)} lines here, each of which looks like a row"
             raise Question(f"{cell_place(number)}: {cause}", _AS_TEXT, _ENCLOSING)
         return row

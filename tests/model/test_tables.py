@@ -1,5 +1,3 @@
-import io
-
 import numpy as np
 import openpyxl
 import pytest
@@ -14,7 +12,7 @@ from model.tables.layout import Choices
 from model.tables.questions import Question
 from model.tables.reader import Source
 from model.tables.spaces import read_space
-from model.tables.writing import write_space
+from model.tables.writing import table_text
 from model.work import finish
 from tests import oracle
 from tests.studies import documents, french, gibson_wexler, random_document, study_of
@@ -42,7 +40,7 @@ def meaning(space):
         space.parameter_names,
         space.labels,
         languages(space),
-        [s._replace(masks=b"") for s in space.sentences],
+        [s._replace(masks=b"", when="") for s in space.sentences],
     )
 
 
@@ -235,16 +233,6 @@ def test_quotation_marks_that_enclose_whole_rows_of_csv_ask():
     assert len(imported(text, quotes=True).space.texts) == 1
 
 
-def test_plus_and_minus_columns_ask_whether_they_are_parameters():
-    text = "sentence,OV,V2\nS V O,-,\nS O V,+,-\nO V S,,+\n"
-    with pytest.raises(Question, match=r"--set space\.shape=parameters"):
-        imported(text)
-    space = imported(text, shape="parameters").space
-    assert space.parameter_names == ("OV", "V2")
-    assert languages(space) == {"00": {"S V O"}, "01": {"S V O", "O V S"}, "10": {"S O V"}, "11": {"O V S"}}
-    assert imported(text, shape="grid").space.labels == ("OV", "V2")
-
-
 def test_a_linked_grid_of_plus_and_minus_reopens_without_asking():
     saved = {"parameters": ["is Norse"], "names": {"0": "Latin", "1": "Norse"}}
     space = imported("sentence,Latin,Norse\na,+,-\nb,+,+\n", **saved).space
@@ -288,7 +276,7 @@ def test_choices_correct_the_reading():
 
 @given(
     documents(),
-    st.sampled_from(["masks", "pairs", "grid"]),
+    st.sampled_from(["masks", "parameters", "pairs", "grid"]),
     st.permutations(["=A1", "+V2", "#ʃ", "'=x", '<"a", b>', "$x$"]),
 )
 def test_export_then_import_gives_the_same_space(document, shape, texts):
@@ -299,9 +287,7 @@ def test_export_then_import_gives_the_same_space(document, shape, texts):
     study = edits.rename_parameters(
         edits.name_grammars(edits.change_sentences(study, changed), {0: texts[0]}), {0: texts[1]}
     )
-    stream = io.StringIO()
-    write_space(study.space, shape, stream, study.input.weights)
-    found = imported(stream.getvalue())
+    found = imported("".join(finish(table_text(study.space, shape, study.input.weights))))
     assert meaning(found.space) == meaning(study.space)
     if shape == "pairs":
         back = model.with_setting(study, "input.weights", found.weights)

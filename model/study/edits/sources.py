@@ -8,7 +8,7 @@ from model.space import Space, regeneration, switches
 from model.space.formulas import Weight
 from model.space.reshaping import Reshaping
 from model.study.changes import changed
-from model.study.edits.rates import with_rates_of, without_untouched
+from model.study.edits.rates import add_rate, with_rates_of, without_untouched
 from model.study.edits.spaces import with_reshaped, with_space
 from model.study.links import Link
 from model.study.rates import used_rates
@@ -27,6 +27,9 @@ def from_table(imported: Imported, link: Link | None, study: Study | None = None
     space = imported.space
     if study is None:
         study = Study.of(replace(space, sentences=()), {"title": link.path.stem if link else ""})
+    for name, value in imported.rates.items():
+        if name not in study.rates:
+            study = add_rate(study, name, value)
     own = (weight for weights in imported.weights.values() for weight in weights.values())
     formulas: list[Weight] = [*space.formulas, *dict.fromkeys(own)]
     for formula in formulas:
