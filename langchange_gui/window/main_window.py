@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.files = Files(self, workspace, self.door)
         self.files.recovery.failing.connect(self._warn_of_recovery)
         self.exports = Exports(self, workspace, self.workspaces, self.door)
-        self.tables = Tables(self, workspace, self.files, self.tabs, self.door)
+        self.tables = Tables(self, workspace, self.files, self.workspaces, self.door)
         self.setAcceptDrops(True)
         self.menus = Menus(self)
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMessageBox
 import model
 from langchange_gui.views.history.columns_dialog import ColumnsDialog
 from langchange_gui.window.import_dialog import ImportDialog
+from langchange_gui.window.rules_dialog import RulesDialog
 from model.history.observations import observations
 from model.study import links
 
@@ -24,6 +25,7 @@ def previews(app, monkeypatch):
         return dialog.job.state == "done"
 
     monkeypatch.setattr(ImportDialog, "exec", visit)
+    monkeypatch.setattr(RulesDialog, "exec", visit)
     monkeypatch.setattr(ColumnsDialog, "exec", visit)
     return visits
 
@@ -88,8 +90,63 @@ def test_revising_the_columns_asks_what_a_saved_study_left_open(app, previews):
 
 def test_a_table_of_parameters_waits_for_the_answer(app, previews):
     previews.append(answering(app, "They are parameters"))
-    app.window.tables.import_table("sentence,OV,V2\nS V O,-,\nS O V,+,-\nO V S,,+\n")
+    app.window.tables.import_table("sentence,OV,V2\nS O V,+,-\nO V S,,+\n")
     assert (app.study.space.parameter_names, app.study.space.size) == (("OV", "V2"), 4)
+
+
+def test_counts_are_previewed_by_grammar_and_become_weights(app, previews):
+    def look(dialog):
+        answering(app, "Thousands")(dialog)
+        assert list(map(tuple, dialog.understood.table.rows())) == [("a", "1125", "2"), ("b", "", "1")]
+
+    previews.append(look)
+    app.window.tables.import_table("sentence;Old;New\na;1.125;2\nb;0;1\n")
+    assert model.setting(app.study, "input.weights.Old.a") == 1125
+
+
+def test_values_and_exclusions_can_be_typed_in_the_preview(app, previews):
+    def declare(dialog):
+        for field, text in ((dialog.parameters, "V2, order (SVO, SOV)"), (dialog.exclude, "SOV and V2")):
+            field.setText(text)
+            field.editingFinished.emit()
+
+    previews.append(declare)
+    app.window.tables.import_table("sentence,when,weight\na,SOV,1 - drop\nb,SVO or V2,\n")
+    assert (app.study.space.labels, app.study.rates) == (("−V2 SVO", "−V2 SOV", "+V2 SVO"), {"drop": 0.5})
+
+
+def test_dropped_rules_show_their_fault_and_are_exported_as_mended(app, previews, tmp_path):
+    rules = "parameters OV\nCP -> S VP\nVP -> V O | flip if OV\n"
+    (tmp_path / "mine.rules").write_text(rules.replace("if OV", "if VO"), newline="\r\n")
+
+    def mend(dialog):
+        assert "Line 3, column 21" in dialog.banner.message.text()
+        assert not dialog.new.isEnabled()
+        dialog.text.setPlainText(rules)
+
+    previews.append(mend)
+    app.window.open_file(tmp_path / "mine.rules")
+    assert (app.study.title, set(app.study.space.texts)) == ("mine", {"S V O", "S O V"})
+    app.file = tmp_path / "out.rules"
+    app.window.tables.export("rules")
+    assert app.file.read_text() == rules
+
+
+def test_rules_replace_a_table_only_with_consent(app, previews, tmp_path):
+    (tmp_path / "mine.rules").write_text("parameters OV\nCP -> V O | flip if OV\n")
+    previews.append(lambda dialog: dialog.replace.click())
+    app.answers = [QMessageBox.StandardButton.Discard]
+    app.window.tables.import_table(tmp_path / "mine.rules")
+    assert (app.study.space.size, app.answers) == (2, [])
+    app.document.undo()
+    assert app.study.space.size == 8
+
+
+def test_historical_data_is_shown_from_any_workspace(app, previews):
+    app.window.show_editor()
+    previews.append(answering(app))
+    app.window.tables.import_observations("year,count,total\n1250,1,4\n1350,3,4\n")
+    assert (app.window.workspaces.name, len(app.study.history.rows)) == ("history", 2)
 
 
 def test_the_preview_offers_every_encoding(app, previews, tmp_path):
@@ -137,7 +194,7 @@ def test_a_dropped_file_is_previewed_and_can_be_corrected(app, previews, tmp_pat
         )
     )
     qtbot.waitUntil(lambda: app.study.space.size == 2)
-    assert (app.study.space.labels, app.study.learner.single_value) == (("[0001]", "[0110]"), False)
+    assert (app.study.space.keys, app.study.learner.single_value) == (("0001", "0110"), False)
 
 
 def test_a_moved_table_is_located(app, tmp_path, monkeypatch):
