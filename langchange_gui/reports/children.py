@@ -131,9 +131,10 @@ def compared(study: Study) -> Work[Report]:
     settings = {"children": view.children, "threshold": view.threshold, "cutoff": view.cutoff}
     columns = ["learner", "target", *_CONVERGENCE, *_error_columns(study), *settings]
     columns += ["mean_examples", "success"]
+    goal = goal_in_words("it" if given.is_pure else space.label(given.target), success)
     summary = (
         f"{view.children:,} children of each learner hear {given.words} until they are within "
-        f"{view.threshold:g} of {goal_in_words(space.label(given.target), success)}, or for "
+        f"{view.threshold:g} of {goal}, or for "
         f"{view.cutoff:,} sentences. The mean wait is of those who converge; a blank time is past the "
         "cut-off. A parameter's error is the weight on other values than the target's when the child stops."
     )
@@ -160,10 +161,8 @@ def _bars(names: list[str], outcomes: dict[str, analysis.Lives], title: str) -> 
     marks: list[Mark] = []
     for name, lives in outcomes.items():
         row, share = len(names) - 1 - names.index(name), float((lives.converged >= 0).mean())
-        words = percent(share)
-        if lives.mean_wait is not None:
-            words += f", in {wait_in_words(lives.mean_wait)}"
+        words = "none" if lives.mean_wait is None else wait_in_words(lives.mean_wait)
         marks.append(bar(row, 0, share, "accent"))
-        marks.append(Text(share + 0.01, row, words, (0, 0.5)))
-    x = Axis("Children who converge, and their mean wait", 0, 1.45, "percent")
+        marks.append(Text(share + 0.02, row, words, (0, 0.5)))
+    x = Axis("Children who converge, and their mean wait", 0, 1.5, "percent")
     return Chart(x, category_axis("", names[::-1]), marks, title, "nearest")

@@ -94,12 +94,7 @@ def _report(study: Study, success: Success, found: analysis.Learnability) -> Rep
     summary = "Every target shown is learned from every first guess."
     if hard:
         summary = f"Targets with first guesses that can fail, and how many: {first_few(hard[:4], len(hard))}."
-    columns = [
-        "target",
-        "% of children who succeed",
-        "their mean wait, in sentences",
-        "first guesses that can fail",
-    ]
+    columns = ["target", "% who succeed", "their mean wait", "first guesses that can fail"]
     aside = Table(columns, labels, 100 * chances, waits, failing)
     return Report(table, chart, summary, study.cautions(), aside=aside)
 

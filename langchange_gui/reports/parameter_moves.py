@@ -1,5 +1,7 @@
 """Why a parameter moves: the sentences that take a memoryless child to one of its values, and away."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from langchange_gui.charts import Axis, Chart
@@ -11,6 +13,7 @@ from model.analyses.learnability import parameter_flow
 from model.work import Work
 
 _BARS = 8  # in each direction
+_ROWS = 6  # the least that there is room for, so that one bar does not fill the plot
 
 
 def explained(study: Study) -> tuple[int, int]:
@@ -57,7 +60,9 @@ def flow(study: Study) -> Work[Report]:
 
     drawn = [*order[net[order] > 1e-15][:_BARS], *order[net[order] < -1e-15][-_BARS:]][::-1]
     marks = [bar(row, 0, net[s], "accent" if net[s] > 0 else "#d55e00") for row, s in enumerate(drawn)]
+    y = category_axis("", [space.texts[s] for s in drawn])
+    y = replace(y, low=min(y.low, y.high - _ROWS))
     reach = 1.05 * float(np.abs(net).max()) or 1
     x = Axis(f"Net moves to {name}, {span}", -reach if net.min() < -1e-15 else 0, reach)
-    chart = Chart(x, category_axis("", [space.texts[s] for s in drawn]), marks, study.title, "nearest")
+    chart = Chart(x, y, marks, study.title, "nearest")
     return Report(table, chart, summary, study.cautions())

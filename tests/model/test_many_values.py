@@ -12,6 +12,7 @@ from model.analyses.children import lives
 from model.analyses.learnability import learnability, parameter_flow
 from model.analyses.newton import Dynamics
 from model.analyses.pupils import pupils_of_target
+from model.analyses.success import goal_of
 from model.learners import per_parameter
 from model.learners.cohort import Nursery
 from model.work import finish
@@ -233,3 +234,33 @@ def test_the_moves_to_a_value_add_up_to_the_change_in_its_share(seed):
             toward, away = parameter_flow(study, heard, p, value).sum(axis=1)
             expected = changes[[int(g[p]) == value for g in grammars]].sum()
             assert toward - away == pytest.approx(expected, abs=1e-13)
+
+
+@pytest.mark.parametrize("success", ["target", "supersets"])
+def test_simulated_children_wait_as_long_as_the_chain_says(success):
+    document = {"space": WORD_ORDER, "view": {"learner": {"children": CHILDREN}}}
+    study = study_of(document)
+    chances, waits = oracle.learnability(document, "010", success)
+    mean_wait = sum(chance * wait for chance, wait in zip(chances, waits, strict=True) if chance) / sum(chances)
+    groups, goal = [pupils_of_target(study, 1)], goal_of(study.space, 1, success)
+    found = finish(lives(study, study.learner, groups, goal, np.array([2000]), stop=True))
+    assert (found.converged >= 0).mean() == pytest.approx(float(sum(chances) / 7), abs=0.015)
+    assert found.mean_wait == pytest.approx(float(mean_wait), rel=0.05)
+
+
+@pytest.mark.parametrize("reward_only", [False, True])
+@pytest.mark.parametrize("seed", range(8))
+def test_rounding_does_not_choose_between_twin_values(seed, reward_only):
+    chance = random.Random(seed)
+    parameters = [{"name": name, "values": chance.sample([f"{name}{k}" for k in range(4)], 4)} for name in "pq"]
+    conditions = ["p0 and q0", "p1 and q1", "(p0 or p1 or p2) and q!=q3", "p0 or p1 or q2", "p3 or q0 or q1"]
+    weights = [1, 1, *(chance.random() for _ in range(3))]
+    sentences = [{"text": when, "when": when, "weight": w} for when, w in zip(conditions, weights, strict=True)]
+    document = {
+        "space": {"parameters": parameters, "sentences": sentences},
+        "learner": {"kind": "per-parameter", "reward_only": reward_only},
+        "population": {"start": {"p0 and q0": 1, "p1 and q1": 1}, "generations": 1},
+    }
+    study = study_of(document)
+    one, other = model.run(study).shares[1, [study.space.grammar(each) for each in conditions[:2]]]
+    assert 0.01 < one == pytest.approx(other, rel=1e-9)
