@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from model.arrays import Floats
+from model.arrays import Bools, Floats
 from model.input import Sources
 from model.learners.failures import ByFailures
 from model.learners.parameter_flow import DEEPEST, flow, point_at, scores_at, weights_at
@@ -13,6 +13,8 @@ from model.space import Space
 from model.work import in_slices
 
 _NEAR_AN_END = 11.5  # in logarithms: a weight under 1e-5 of its leader's
+_FLAT = 1e-10  # of a Jacobian's largest entry: a slope that is none
+_FELT = 1e-8  # a push that is more than rounding error
 
 
 class MeanFlowRest(ByFailures):
@@ -54,7 +56,10 @@ class MeanFlowRest(ByFailures):
         return self._chances(self._logs(failing))
 
     def response(self, failing: Floats, changes: Floats) -> Floats:
-        """By the implicit function theorem. A weight that is 0, or that nothing moves, stays put."""
+        """By the implicit function theorem. A weight that is 0, or that nothing moves, stays put.
+
+        Infinite along a change that tips the child off a tie or a saddle.
+        """
         layout, logs = self._layout, self._logs(failing[None])
         point = point_at(layout, logs[0])
         count = len(point.free)
@@ -62,13 +67,28 @@ class MeanFlowRest(ByFailures):
 
         jacobian = np.empty((count, count))
         flow(layout, failing, self._penalises, layout.has_gaps, point, np.empty(count), jacobian)
-        jacobian = jacobian[np.ix_(alive, alive)]
         pushes = np.empty((len(changes), count))
         for change, push in zip(np.ascontiguousarray(changes), pushes, strict=True):
             flow(layout, change, self._penalises, False, point, push, np.empty((0, 0)))
 
+        jacobian, pushes = jacobian[np.ix_(alive, alive)], pushes[:, alive]
+
         scales = np.abs(jacobian).max(axis=1, initial=0)
         scales[scales == 0] = np.inf
-        moved = -(pushes[:, alive] / scales) @ np.linalg.pinv(jacobian / scales[:, None], rcond=1e-10).T
+        moved = -(pushes / scales) @ np.linalg.pinv(jacobian / scales[:, None], rcond=_FLAT).T
         scores = np.take_along_axis(scores_at(layout, point), layout.columns.T[point.owners], axis=1)
-        return np.asarray(self._chances(logs) * (moved @ scores[alive]))
+        responses = self._chances(logs) * (moved @ scores[alive])
+        return np.where(_tips_over(jacobian, pushes)[:, None], np.inf, responses)
+
+
+def _tips_over(jacobian: Floats, pushes: Floats) -> Bools:
+    """Which pushes (k, coordinates) have a part in a direction from which the flow does not come back."""
+    scales = np.abs(jacobian).max(axis=1, initial=0)
+    scales[scales == 0] = 1
+    # Rows of any size count alike here, since a parameter that settles slowly does settle.
+    directions, sizes, _ = np.linalg.svd(jacobian / scales[:, None])
+    flat = directions[:, sizes < _FLAT] / scales[:, None]
+    rates, directions = np.linalg.eig(jacobian.T)
+    repelling = directions[:, rates.real > _FLAT * np.abs(jacobian).max(initial=0)]
+    loose = np.hstack([flat / np.abs(flat).max(axis=0, initial=0), repelling])
+    return np.asarray((np.abs(pushes @ loose) > _FELT).any(axis=1))

@@ -12,17 +12,20 @@ from model.learners.parameter_layout import Layout
 
 _TOLERANCE = 1e-6
 _MOST_STEPS = 100_000
+_CARRIED = np.array([[0, 0, 0], [4, 0, 0], [1, -1, 0], [1, -1, -8 / 3]])  # into each stage from the earlier
 
 
-@compiled
-def _invert(matrix: Floats) -> Floats:
-    """By Gauss-Jordan elimination, which for so few rows is far quicker than a call to LAPACK."""
-    size = len(matrix)
-    table = np.zeros((size, 2 * size))
+@inlined
+def _invert(jacobian: Floats, step: float, table: Floats) -> None:
+    """Leave the inverse of I - step J / 2 in the right half of `table`.
+
+    By Gauss-Jordan elimination, which for so few rows is far quicker than a call to LAPACK.
+    """
+    size = len(jacobian)
     for row in range(size):
-        table[row, size + row] = 1
         for column in range(size):
-            table[row, column] = matrix[row, column]
+            table[row, column] = (row == column) - step / 2 * jacobian[row, column]
+            table[row, size + column] = row == column
     for pivot in range(size):
         best = pivot
         for row in range(pivot + 1, size):
@@ -38,16 +41,19 @@ def _invert(matrix: Floats) -> Floats:
             if row != pivot and factor != 0:
                 for column in range(2 * size):
                     table[row, column] -= factor * table[pivot, column]
-    return table[:, size:]
 
 
-@compiled
-def _stage(inverse: Floats, right: Floats) -> Floats:
-    stage = np.zeros(len(right))
-    for row in range(len(right)):
-        for column in range(len(right)):
-            stage[row] += inverse[row, column] * right[column] / 2
-    return stage
+@inlined
+def _solve_stage(table: Floats, step: float, pace: Floats, stages: Floats, stage: int) -> None:
+    size = len(pace)
+    for row in range(size):
+        stages[stage, row] = 0
+    for column in range(size):
+        right = step * pace[column]
+        for earlier in range(stage):
+            right += _CARRIED[stage, earlier] * stages[earlier, column]
+        for row in range(size):
+            stages[stage, row] += table[row, size + column] * right / 2
 
 
 @inlined
@@ -61,14 +67,18 @@ def _is_at_rest(point: Point, pace: Floats) -> bool:
 
 @inlined
 def _relative_error(before: Point, after: Point, errors: Floats) -> float:
-    """A value far behind its leader matters less, unless the step brings it back."""
-    worst = 0.0
+    """A value far behind its leader matters less, unless the step brings it back.
+
+    While all weights are nearly equal, errors matter more: the child may be creeping off a saddle.
+    """
+    worst, spread = 0.0, 1e-280
     for k in range(len(errors)):
         old, new = before.logs[before.free[k]], after.logs[before.free[k]]
         depth = max(-max(old, new), 0.0)
         error = abs(errors[k]) / (_TOLERANCE * (1 + depth) * (1 + min(depth, 30.0) ** 2))
         worst = max(worst, error) if np.isfinite(error) and np.isfinite(new) else np.inf
-    return worst
+        spread = max(spread, abs(old), abs(new))
+    return worst / min(1.0, 1000 * spread)
 
 
 @inlined
@@ -97,27 +107,29 @@ def _copy(source: Floats, copy: Floats) -> None:
 def rest_points(layout: Layout, failing: Floats, penalises: bool, logs: Floats) -> None:
     """Move each row of log weights (k, values) until it rests, under that row's chances of failing."""
     count = layout.bounds[-1] - layout.columns.shape[1]
-    pace, later, identity = np.empty(count), np.empty(count), np.eye(count)
+    pace, later, stages = np.empty(count), np.empty(count), np.empty((4, count))
+    first, third, fourth, table = stages[0], stages[2], stages[3], np.empty((count, 2 * count))
     jacobian, unused = np.empty((count, count)), np.empty((0, 0))
     drifts = layout.has_gaps
     for row in range(len(failing)):
         own, here = failing[row], point_at(layout, logs[row])
         trial = Point(here.logs.copy(), here.leaders, here.free, here.owners)
         flow(layout, own, penalises, drifts, here, pace, jacobian)
-        step = 0.01 / max(np.abs(pace).max(), 1e-280)
+        # A first step that is long beside the Jacobian would land on a saddle nearby, and stay there.
+        step = 0.01 / max(np.abs(pace).max(), 0.01 * np.abs(jacobian).max(), 1e-280)
         for _ in range(_MOST_STEPS):
             if _is_at_rest(here, pace) or step > 1e290:
                 break
-            inverse = _invert(identity - step / 2 * jacobian)
-            first = _stage(inverse, step * pace)
-            second = _stage(inverse, step * pace + 4 * first)
+            _invert(jacobian, step, table)
+            _solve_stage(table, step, pace, stages, 0)
+            _solve_stage(table, step, pace, stages, 1)
             _copy(here.logs, trial.logs)
             _shift(trial, first, 2.0)
             flow(layout, own, penalises, drifts, trial, later, unused)
-            third = _stage(inverse, step * later + first - second)
+            _solve_stage(table, step, later, stages, 2)
             _shift(trial, third, 1.0)
             flow(layout, own, penalises, drifts, trial, later, unused)
-            fourth = _stage(inverse, step * later + first - second - 8 / 3 * third)
+            _solve_stage(table, step, later, stages, 3)
             _shift(trial, fourth, 1.0)
             error = _relative_error(here, trial, fourth)
             if error <= 1:

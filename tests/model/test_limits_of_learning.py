@@ -167,3 +167,35 @@ def test_the_lyapunov_exponent_at_a_pure_language_is_the_log_of_the_ratio_of_adv
     space = {"parameters": ["V2"], "sentences": sentences}
     study = study_of({"space": space, "learner": {"kind": kind}, "population": {"start": start}})
     assert finish(lyapunov(study)) == pytest.approx(sign * np.log((2 / 5) / (1 / 4)), abs=1e-6)
+
+
+def verdicts(study):
+    return {tuple(each.shares.round(6)): each.stability for each in finish(equilibria(study)).found}
+
+
+def test_with_reward_only_a_tie_is_no_stable_mix():
+    study = two_grammars(0.5, 0.5, kind="per-parameter", reward_only=True)
+    assert verdicts(study) == {(1, 0): "stable", (0, 1): "stable", (0.5, 0.5): "unstable"}
+
+
+def test_a_child_that_rests_on_a_saddle_is_tipped_off_it():
+    sentences = [{"text": mask, "masks": [mask]} for mask in ("00", "11")]
+    learner = {"kind": "per-parameter", "reward_only": True}
+    dynamics = Dynamics(
+        study_of({"space": {"parameters": ["p", "q"], "sentences": sentences}, "learner": learner})
+    )
+    even, toward_00, toward_silence = np.full(4, 0.25), [1.0, 0, 0, -1], [-1.0, 1, 1, -1]
+    assert dynamics(even + 1e-4 * np.array(toward_00)).tolist() == [1, 0, 0, 0]
+    jump, none = dynamics.derivative(even, np.array([toward_00, toward_silence]))
+    assert np.isinf(jump).all() and none == pytest.approx(0)
+
+
+@pytest.mark.parametrize("lead", [1e-2, 1e-5, 1e-7, 1e-10])
+def test_the_least_lead_decides_between_two_far_grammars(lead):
+    sentences = [{"text": mask, "masks": [mask]} for mask in ("00", "11")]
+    document = {
+        "space": {"parameters": ["p", "q"], "sentences": sentences},
+        "learner": {"kind": "per-parameter", "reward_only": True},
+        "population": {"start": {"00": 1, "11": 1 + lead}, "generations": 1},
+    }
+    assert model.run(study_of(document)).shares[1].tolist() == [0, 0, 0, 1]

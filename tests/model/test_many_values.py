@@ -241,7 +241,9 @@ def test_simulated_children_wait_as_long_as_the_chain_says(success):
     document = {"space": WORD_ORDER, "view": {"learner": {"children": CHILDREN}}}
     study = study_of(document)
     chances, waits = oracle.learnability(document, "010", success)
-    mean_wait = sum(chance * wait for chance, wait in zip(chances, waits, strict=True) if chance) / sum(chances)
+    mean_wait = sum(chance * wait for chance, wait in zip(chances, waits, strict=True) if chance) / sum(
+        chances
+    )
     groups, goal = [pupils_of_target(study, 1)], goal_of(study.space, 1, success)
     found = finish(lives(study, study.learner, groups, goal, np.array([2000]), stop=True))
     assert (found.converged >= 0).mean() == pytest.approx(float(sum(chances) / 7), abs=0.015)
@@ -252,10 +254,14 @@ def test_simulated_children_wait_as_long_as_the_chain_says(success):
 @pytest.mark.parametrize("seed", range(8))
 def test_rounding_does_not_choose_between_twin_values(seed, reward_only):
     chance = random.Random(seed)
-    parameters = [{"name": name, "values": chance.sample([f"{name}{k}" for k in range(4)], 4)} for name in "pq"]
+    parameters = [
+        {"name": name, "values": chance.sample([f"{name}{k}" for k in range(4)], 4)} for name in "pq"
+    ]
     conditions = ["p0 and q0", "p1 and q1", "(p0 or p1 or p2) and q!=q3", "p0 or p1 or q2", "p3 or q0 or q1"]
     weights = [1, 1, *(chance.random() for _ in range(3))]
-    sentences = [{"text": when, "when": when, "weight": w} for when, w in zip(conditions, weights, strict=True)]
+    sentences = [
+        {"text": when, "when": when, "weight": w} for when, w in zip(conditions, weights, strict=True)
+    ]
     document = {
         "space": {"parameters": parameters, "sentences": sentences},
         "learner": {"kind": "per-parameter", "reward_only": reward_only},
