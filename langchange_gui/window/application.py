@@ -24,6 +24,7 @@ from model.study.files import OPENING, example
 # Windows waits in whole milliseconds, and would turn anything shorter into a busy loop.
 SWITCH_INTERVAL = 0.001 if sys.platform == "win32" else 0.0002
 _M_ARENA_MAX = -8  # from glibc's malloc.h
+_LIBRARY = 100  # modules
 
 
 def has_display() -> bool:
@@ -50,7 +51,7 @@ def prepare_application() -> Application:
     gc.disable()
     gc.freeze()
     collector = QTimer(application, interval=1000)
-    collector.timeout.connect(_collect)
+    collector.timeout.connect(Collector())
     collector.start()
     return application
 
@@ -61,11 +62,20 @@ def _share_one_heap() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
-def _collect() -> None:
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]
-    if due:
-        gc.collect(max(due))
+class Collector:
+    """Collects garbage when Python would have, but never looks through a library that has just loaded."""
+
+    def __init__(self) -> None:
+        self._modules = len(sys.modules)
+
+    def __call__(self) -> None:
+        if len(sys.modules) > self._modules + _LIBRARY:  # numba alone would take a tenth of a second
+            self._modules = len(sys.modules)
+            gc.freeze()
+        counts, thresholds = gc.get_count(), gc.get_threshold()
+        due = [generation for generation in range(3) if counts[generation] > thresholds[generation]]
+        if due:
+            gc.collect(max(due))
 
 
 def open_window(study: Study | None, file: Path | None, as_read: bytes | None, changed: bool) -> int:

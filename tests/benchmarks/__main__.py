@@ -23,4 +23,6 @@ if options.avx2 or os.environ.get("NUMBA_CPU_NAME") == "haswell":
 for part in options.parts or PARTS:
     print(f"\n## {part}", flush=True)
     script = f"from tests.benchmarks.time_{part} import main; main()"
+    if part in ("colag", "window"):  # the application loads before numpy does
+        script = f"import langchange_gui; {script}"
     subprocess.run([sys.executable, "-c", script], env=environment, check=True)
