@@ -162,7 +162,8 @@ class SentenceWeights(_Weights):
         self._choose_leading()
 
     def _follow(self) -> None:
-        if self.isVisible():  # or else its panel refreshes it when it is next seen
+        is_opening = self.workspace.run.state == "idle"  # and whose weights to show is not yet chosen
+        if self.isVisible() and not is_opening:  # or else its panel refreshes it in time
             self.refresh()
 
     def _choose_leading(self) -> None:
@@ -234,7 +235,11 @@ class SentenceWeights(_Weights):
         texts, frequencies = self._heard.result or ((), None)
         known = (audible or job.state == "running") and texts == space.texts and self._rows_fit(space)
         outcome = frequencies[self._rows] if known and frequencies is not None else None
-        self.show_bars(replace(self.list.bars, outcome=outcome))
+        bars = replace(self.list.bars, outcome=outcome)
+        if self._rows_fit(space):
+            self.show_bars(bars)
+        else:  # the rows of an earlier space, of which this study knows nothing
+            self.list.show_bars(replace(bars, overridden=lambda row: None))
 
     def _rows_fit(self, space: Space) -> bool:
         """Whether the rows on show still stand for the same sentences."""

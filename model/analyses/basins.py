@@ -43,7 +43,7 @@ def basins(study: Study) -> Work[Basins]:
         points = np.stack(np.meshgrid(side, side * plane.corners[:, 1].max()), axis=-1)
     rows, columns = np.indices(points.shape[:2])
     todo = plane.contains(points.reshape(-1, 2)).reshape(rows.shape)
-    todo[todo] = plane.populations(points[todo]) @ laws.sources().speaking > 0
+    todo[todo] = plane.are_audible(points[todo], laws.sources().speaking)
     inside, total = todo.copy(), max(int(todo.sum()), 1)
     leaders, fates = np.full(rows.shape, OUTSIDE), np.full(rows.shape, OUTSIDE)
     search: Search | None = None

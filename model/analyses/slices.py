@@ -62,8 +62,15 @@ class Slice:
 
     def populations(self, points: Floats) -> Floats:
         """(k, 2) -> (k, grammars). A point outside the slice is moved onto its edge."""
+        return self._mixes(points) @ normalised(self.groups.astype(float))
+
+    def are_audible(self, points: Floats, speaking: Floats) -> Bools:
+        """Whether the population at each point has any of the `speaking` grammars."""
+        return np.asarray(self._mixes(points) @ (self.groups @ speaking) > 0)
+
+    def _mixes(self, points: Floats) -> Floats:
         weights = self.weights(points.clip(0, 1))
-        return normalised(np.where(weights < 1e-12, 0, weights)) @ normalised(self.groups.astype(float))
+        return normalised(np.where(weights < 1e-12, 0, weights))
 
     def lattice(self, count: int) -> Floats:
         """At most this many evenly spaced points inside the slice."""

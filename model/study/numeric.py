@@ -39,7 +39,8 @@ def _numbers(
         yield keys
     elif declaration.form == "section" and value is not None:
         for name, inner in declaration.fields(value).items():
-            yield from _numbers(study, inner, part_of(value, name), (*keys, name))
+            has_parts = inner.form in ("section", "table")  # a sentence's condition is slow to spell out
+            yield from _numbers(study, inner, part_of(value, name) if has_parts else None, (*keys, name))
     elif declaration.form == "table" and declaration.item is not None:
         for key in islice(_offered_keys(study, declaration, value), _MOST):
             yield from _numbers(study, declaration.item, part_of(value, key), (*keys, key))
