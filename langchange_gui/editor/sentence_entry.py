@@ -7,7 +7,7 @@ from enum import Enum
 from langchange_gui.editor import alternatives as alt
 from langchange_gui.editor.sentence_cells import for_everyone, holders, with_values
 from model import Study, StudyError
-from model.settings import AMOUNT
+from model.settings import AMOUNT, WEIGHT
 from model.space import Sentence, Space, formulas, sentences
 from model.study import edits
 from model.tables import cells as cell
@@ -134,10 +134,11 @@ class Entry:
             return 1.0
         if re.fullmatch(r"[-+−]?[\d\s.,'’]+([eE][-+]?\d+)?", text):
             return float(AMOUNT.check(cell.number(text)))
-        study = edits.with_rates_of(self.study, text)
-        formulas.value(text, study.rates)
+        weight: formulas.Weight = WEIGHT.check(text)
+        study = edits.with_rates_of(self.study, weight)
+        formulas.value(weight, study.rates)
         self.study = study
-        return text
+        return weight
 
 
 def is_condition(space: Space, text: str) -> bool:

@@ -189,6 +189,12 @@ def test_a_bad_formula_makes_no_rate_and_a_mistyped_rate_goes_with_its_formula(a
     assert list(app.study.rates) == ["fronting", "drop"]
 
 
+def test_a_weight_that_was_only_a_rate_becomes_a_number_when_that_is_removed(app):
+    begin(app, "word-order")
+    app.click(app.window.languages.rates.rows[0].remove)
+    assert app.study.space.sentences[3].weight == 0.5
+
+
 def test_parameters_take_glosses_and_dependence_with_errors_in_place(app):
     begin(app, "word-order")
     page = app.page("parameters")

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from model.errors import StudyError, quoted
+from model.settings import WEIGHT
 from model.space import formulas, regeneration
 from model.study.renaming import Gone, Renaming, recording_drops, renamed
 from model.study.schema import Study
@@ -69,7 +70,7 @@ def _rewritten(study: Study, names: Mapping[str, str | None], rates: Mapping[str
 
     sentences = list(study.space.sentences)
     for text, positions in study.space.formulas.items():
-        new = formula(text)
+        new = WEIGHT.check(formula(text))  # a number, if that is all that is left
         for s in positions:
             sentences[s] = sentences[s]._replace(weight=new)
     removed = [("rates", name) for name in names]
