@@ -70,7 +70,10 @@ class SentencesPage(ListPage):
         current, space = self.sheet.currentIndex().row(), self.cells.space
         holders = self.cells.holders_in(current)
         if holders is None:
-            self.detail.setText("" if space.rules else _HOW)
+            first = (
+                "" if space.sentences else "Name the parameters under <b>Parameters</b>, or paste a table. "
+            )
+            self.detail.setText("" if space.rules else first + _HOW)
             return
         pattern = space.texts[self.cells.rows[current]]
         words = holders.words[:600]

@@ -14,10 +14,11 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPalette
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
 from langchange_gui.reports import Table
+from langchange_gui.widgets import theme
 from langchange_gui.widgets.sheet_model import ROOT, Cells, Index, Marked, SheetModel
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, reveal
 from model.tables.cells import guarded, unguarded
@@ -79,6 +80,11 @@ class SheetDelegate(QStyledItemDelegate):
     def __init__(self, sheet: "Sheet") -> None:
         super().__init__(sheet)
         self._sheet = sheet
+
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if self._sheet.cells.is_red(index.row(), index.column()):  # even while it is selected
+            option.palette.setColor(QPalette.ColorRole.Highlight, theme.colour("danger"))
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         editor = QLineEdit(parent)

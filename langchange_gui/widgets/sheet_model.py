@@ -44,6 +44,9 @@ class SheetModel(QAbstractTableModel):
     def enter(self, cells: Cells) -> None:
         raise NotImplementedError
 
+    def is_red(self, row: int, column: int) -> bool:
+        return False
+
     def marked(self) -> list[Marked]:
         return []
 

@@ -21,6 +21,7 @@ class Preview(TrajectoryTab):
         unused.setParent(self)
         unused.hide()
         super().arrange(options[:1])
+        self.plot.canvas.setMaximumHeight(self.fontMetrics().height() * 23)  # about as tall as it is wide
 
     def invitation(self) -> tuple[str, Remedy | None] | None:
         if self.workspace.study.space.sentences:
@@ -58,8 +59,7 @@ class Languages(QSplitter):
         self.editor = Editor(workspace)
         self.view = Preview(workspace)
         self.rates = RatesPanel(workspace)
-        beside = column(self.view, _Shelf(self.rates), spacing=0)
-        beside.setStretch(0, 1)
+        beside = column(self.view, _Shelf(self.rates), None, spacing=0)
         self.addWidget(self.editor)
         self.addWidget(holding(beside))
         self.setStretchFactor(0, 1)
