@@ -1,5 +1,8 @@
 """The editor's tabs, under a line that sums up the space."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
 import numpy as np
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QShowEvent
@@ -7,15 +10,21 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from langchange_gui.editor.grammars import GrammarsPage
 from langchange_gui.editor.grid import GridPage
+from langchange_gui.editor.page import Page
 from langchange_gui.editor.parameters import ParametersPage
-from langchange_gui.editor.rules import RulesPage
 from langchange_gui.editor.sentences import SentencesPage
 from langchange_gui.reports.words import counted
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.widgets.basics import column, label
+from langchange_gui.widgets.basics import column, holding, label
 from langchange_gui.widgets.card import show_card
 from model.space.relations import Relations, relations
+
+if TYPE_CHECKING:
+    from langchange_gui.editor.rules import RulesPage
+
+PAGES = ("sentences", "grid", "grammars", "parameters", "rules")
+_Widget = TypeVar("_Widget", bound=QWidget)
 
 
 class Editor(QWidget):
@@ -23,16 +32,12 @@ class Editor(QWidget):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self._workspace, document = workspace, workspace.document
+        self._workspace = workspace
+        self._document = workspace.document
         self._relations = Job(workspace.runner, self)
-        self.sentences = SentencesPage(document)
-        self.grid = GridPage(document)
-        self.grammars = GrammarsPage(document, self._relations)
-        self.parameters = ParametersPage(document)
-        self.rules = RulesPage(workspace)
         self.tabs = QTabWidget(documentMode=True)
-        for title in ("Sentences", "Grid", "Grammars", "Parameters", "Rules"):
-            self.tabs.addTab(getattr(self, title.lower()), title)
+        for name in PAGES:
+            self.tabs.addTab(holding(column()), name.capitalize())
         self.lock = label("Made by the rules. Names, weights, examples and tags can be edited.", muted=True)
         self.lock.setContentsMargins(0, 0, 8, 4)
         self.tabs.setCornerWidget(self.lock)
@@ -41,32 +46,77 @@ class Editor(QWidget):
         layout = column(self.tabs, self.summary)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        for page in (self.sentences, self.grid, self.grammars):
-            page.table_pasted.connect(self.table_pasted)
-            page.card_wanted.connect(self._show_card)
         self.tabs.currentChanged.connect(self._turn)
-        document.changed.connect(self._refresh)
+        self._document.changed.connect(self._refresh)
         self._relations.changed.connect(self._sum_up)
 
+    # Each page is built when it is first wanted, so that the editor opens without a stall.
+
+    @cached_property
+    def sentences(self) -> SentencesPage:
+        return self._placed("sentences", SentencesPage(self._document))
+
+    @cached_property
+    def grid(self) -> GridPage:
+        return self._placed("grid", GridPage(self._document))
+
+    @cached_property
+    def grammars(self) -> GrammarsPage:
+        return self._placed("grammars", GrammarsPage(self._document, self._relations))
+
+    @cached_property
+    def parameters(self) -> ParametersPage:
+        return self._placed("parameters", ParametersPage(self._document))
+
+    @cached_property
+    def rules(self) -> "RulesPage":
+        from langchange_gui.editor.rules import RulesPage
+
+        return self._placed("rules", RulesPage(self._workspace))
+
+    def _placed(self, name: str, page: _Widget) -> _Widget:
+        if isinstance(page, Page):
+            page.table_pasted.connect(self.table_pasted)
+            page.card_wanted.connect(self._show_card)
+        holder = self.tabs.widget(PAGES.index(name))
+        layout = holder.layout() if holder else None
+        assert layout is not None
+        layout.addWidget(page)
+        page.show()
+        return page
+
+    @property
+    def current(self) -> str:
+        return PAGES[self.tabs.currentIndex()]
+
+    def show_page(self, name: str) -> None:
+        self.tabs.setCurrentIndex(PAGES.index(name))
+
+    def _page(self) -> QWidget:
+        """The one on show, which this builds if need be."""
+        page: QWidget = getattr(self, self.current)
+        return page
+
     def take_keyboard(self) -> None:
-        self.tabs.currentWidget().setFocus()
+        self._page().setFocus()
 
     def begin(self) -> None:
         """Stand ready for typing in a new study."""
         if self._workspace.study.space.rules:
-            self.tabs.setCurrentWidget(self.rules)
+            self.show_page("rules")
         else:
-            self.tabs.setCurrentWidget(self.sentences)
+            self.show_page("sentences")
             self.sentences.sheet.select_rows([self.sentences.cells.count()])
         self.take_keyboard()
 
     def find_row(self) -> None:
-        if self.tabs.currentWidget() is self.rules and self.rules.draft.is_open:
+        if self.current == "rules" and self.rules.draft.is_open:
             self.rules.find_sentence()
             return
-        current = self.tabs.currentWidget()
-        page = current if isinstance(current, GridPage | GrammarsPage) else self.sentences
-        self.tabs.setCurrentWidget(page)
+        page = self._page()
+        if not isinstance(page, GridPage | GrammarsPage):
+            self.show_page("sentences")
+            page = self.sentences
         page.search.setFocus()
         page.search.selectAll()
 
@@ -83,8 +133,9 @@ class Editor(QWidget):
 
     def _refresh(self) -> None:
         if self.isVisible():
+            self._page()
             space = self._workspace.study.space
-            self.lock.setVisible(bool(space.rules) and self.tabs.currentWidget() is not self.rules)
+            self.lock.setVisible(bool(space.rules) and self.current != "rules")
             self._relations.request(space, lambda: relations(space.languages))
 
     def _sum_up(self) -> None:

@@ -118,7 +118,7 @@ class SentenceModel(EntryModel):
             case Field.EXAMPLE:
                 return sentence.example
             case Field.TAGS:
-                return ", ".join(sentence.tags)
+                return cell.spelled_tags(sentence.tags)
             case Field.WEIGHT:
                 return sentence.weight if isinstance(sentence.weight, str) else cell.spelled(sentence.weight)
             case Field.COSTS:

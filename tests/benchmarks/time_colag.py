@@ -57,7 +57,7 @@ def time_languages(clock):
     clock.report_plot("type a weight", lambda: cells.enter({(1, cells.column(Field.WEIGHT)): "3"}))
     clock.report("find a sentence", lambda: editor.sentences.search.setText("Aux Never"))
     for page in ("grid", "grammars", "parameters", "rules"):
-        clock.report(f"open its {page}", lambda: editor.tabs.setCurrentWidget(getattr(editor, page)))
+        clock.report(f"open its {page}", lambda: editor.show_page(page))
     show_memory()
 
     def add_parameter():

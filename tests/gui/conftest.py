@@ -129,7 +129,7 @@ class Driver:
     def page(self, name):
         self.window.show_editor()
         page = getattr(self.window.editor, name)
-        self.window.editor.tabs.setCurrentWidget(page)
+        self.window.editor.show_page(name)
         self.settle()
         return page
 
