@@ -113,6 +113,13 @@ def test_tables_keep_bits_where_the_screen_has_words():
     assert contrast.readable.columns[3] == "share of Old French +clitics's speech"
 
 
+def test_an_abridged_label_cannot_pass_for_a_condition():
+    names = ["null subjects", "null topics", "wh-movement"]
+    space = study({"parameters": [WORD_ORDER["parameters"][0], *names], "sentences": []}).space
+    assert space.label(0) == "only SOV"
+    assert space.matching(space.speakers("SOV")).sum() == 8
+
+
 def test_triggers_of_the_values_that_a_condition_allows():
     rows = table(study(WORD_ORDER, ("view.compare.value", "order!=SOV")), "space", "triggers")
     assert {(row["value"], row["sentence"]) for row in rows} == {("SVO", "X S V O"), ("VSO", "V S O")}

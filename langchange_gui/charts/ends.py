@@ -29,9 +29,11 @@ def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] 
     """
     found = []
     for mark in chart.shown:
-        if (text := _wrapped(mark.end_label, fits)) and (measures := _measures(chart, mark)):
-            found.append((measures[1], End(mark, text, measures[0], measures[0])))
-    ends = [end for _, end in sorted(found, key=lambda entry: -entry[0])]
+        if mark.end_label and (measures := _measures(chart, mark)):
+            found.append((measures[1], End(mark, _wrapped(mark.end_label, fits), measures[0], measures[0])))
+    ends = [end for _, end in sorted(found, key=lambda entry: -entry[0]) if end.text]
+    if 4 * len(ends) < 3 * len(found):  # the few that fit would pass for the ones that matter
+        return []
     while sum(map(lines_of, ends)) * line_height > 1:
         ends.pop()
     return placed(ends, line_height)

@@ -48,7 +48,8 @@ def contrast(study: Study) -> Report:
 
     one, other = map(space.label, pair)
     summary = (
-        f"{one} and {other} share {counted(len(found.shared), 'sentence')}; {len(found.only[0]):,} are only "
+        f"{one} and {other} share {counted(len(found.shared), 'sentence')}; "
+        f"{len(found.only[0]):,} {'is' if len(found.only[0]) == 1 else 'are'} only "
         f"{one}'s and {len(found.only[1]):,} only {other}'s. Advantage, the share of a grammar's "
         f"speech that the "
         f"other cannot parse: {one} {percent(found.advantages[0])}, {other} {percent(found.advantages[1])}."

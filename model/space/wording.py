@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from model.space.space import Space
 
 _SPELLED_OUT = 8  # parameters, up to which a file gives a grammar in words
-_SHORT = 28  # characters in a label that gives every value
+_SHORT = 34  # characters in a label that gives every value
 _NEAR = 2  # differences from a named grammar, by which another can be called
 _LANDMARKS = 64  # named grammars that are tried for that
 
