@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from langchange_gui.widgets import bar_cells, theme
 from langchange_gui.widgets.bar_cells import Bars, track_of
-from langchange_gui.widgets.basics import tip
+from langchange_gui.widgets.basics import asks_for_card, tip
 from langchange_gui.widgets.numbers import says_the_same
 from langchange_gui.widgets.sheet import ROOT, Index
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, is_in_use, reveal
@@ -150,6 +150,7 @@ class BarList(QTableView, HoldsText):
         self._model.typed.connect(self._enter)
         self._accepted = False
         self._fitted: object = None
+        self._reasons: list[str | None] = []  # why the rows in sight are dimmed
         self._width = 0
         self._most_rows = most_rows
         self._dragged: tuple[int, float] | None = None  # the row, and the bar's scale when it was grabbed
@@ -181,16 +182,33 @@ class BarList(QTableView, HoldsText):
         relabelled = bars.labels is not model.bars.labels and bars.labels != model.bars.labels
         if relabelled:
             model.beginResetModel()
-        model.bars = bars
+        before, model.bars = model.bars, bars
         model.outcome_top = (
             1 if bars.outcome is None else float(np.nan_to_num(bars.outcome).max(initial=0)) or 1
         )
         if relabelled:
             model.endResetModel()
-        if (words := (bars.titles[:_SAMPLED], bars.formula)) != self._fitted or relabelled:
+        sampled = range(min(len(bars.labels), _SAMPLED))
+        words = bars.titles[:_SAMPLED], list(map(bars.formula, sampled))
+        if words != self._fitted or relabelled:
             self._fitted = words
             self._fit()
-        self.viewport().update()
+        self._repaint(before)
+
+    def _repaint(self, before: Bars) -> None:
+        """Only the outcomes, if only they are new, as at each step of another setting's drag."""
+        bars, area = self.bars, self.viewport().rect()
+        reasons = list(
+            map(bars.overridden, range(max(self.rowAt(0), 0), len(bars.labels))[: self._most_rows + 1])
+        )
+        if bars.values is before.values and reasons == self._reasons:
+            if bars.outcome is None or before.outcome is None:
+                is_same = bars.outcome is before.outcome
+            else:
+                is_same = np.array_equal(bars.outcome, before.outcome)
+            area.setLeft(area.width() if is_same else self.columnViewportPosition(2))
+        self._reasons = reasons
+        self.viewport().update(area)
 
     def _fit(self) -> None:
         """Give the titles what room can be spared, and a second line if their labels would be cut short."""
@@ -305,7 +323,7 @@ class BarList(QTableView, HoldsText):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         keys: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
         row = self.currentIndex().row()
-        if event.key() == Qt.Key.Key_Question and row >= 0 and self.bars.grammars:
+        if asks_for_card(event) and row >= 0 and self.bars.grammars:
             self._ask_for_card(row)
         elif event.key() in keys and row >= 0 and not self.bars.overridden(row):
             self._move(row, self.bars.values[row] + keys[event.key()] * (0.01 if self.bars.shares else 0.1))

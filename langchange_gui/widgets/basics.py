@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, QRect, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -33,6 +33,14 @@ def tip(text: str) -> str:
 
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
+
+
+def asks_for_card(event: QKeyEvent) -> bool:
+    """Whether the key is ?, or Alt+Enter as in the editor, where ? could be typed."""
+    is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+    return event.key() == Qt.Key.Key_Question or (
+        is_enter and bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
+    )
 
 
 def label(text: str = "", wrap: bool = False, muted: bool = False, bold: bool = False) -> QLabel:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 from langchange_gui.charts import Image, Line, Mark, Points
 from langchange_gui.charts.palette import SCALE
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import Flow, tip
+from langchange_gui.widgets.basics import Flow, asks_for_card, tip
 from langchange_gui.widgets.fitting import fitted
 from langchange_gui.widgets.painter import SYMBOLS, pen
 
@@ -80,7 +80,7 @@ class Key(QAbstractButton):
         self.ask_for_card()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Question:
+        if asks_for_card(event):
             self.ask_for_card()
         else:
             super().keyPressEvent(event)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from langchange_gui.charts import Chart, Image, hover
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import column, row, small_button
+from langchange_gui.widgets.basics import asks_for_card, column, row, small_button
 from langchange_gui.widgets.end_labels import EndLabels
 from langchange_gui.widgets.legend import Legend
 from langchange_gui.widgets.painter import Painter
@@ -210,14 +210,14 @@ class Plot(QWidget):
             step = 2 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 12
             moved = pointer + QPointF(*moves[event.key()]) * step
             self._point(moved if area.contains(moved) else pointer, by_key=True)
+        elif asks_for_card(event) or event.key() == key.Key_Menu:
+            self._ask_for_cards(pointer)
         elif event.key() in (key.Key_Return, key.Key_Enter, key.Key_Space):
             self._choose(pointer)
         elif event.key() in (key.Key_Plus, key.Key_Equal, key.Key_Minus):
             factor = 1.25 if event.key() == key.Key_Minus else 0.8
             self.view.scaleBy((factor, factor), self.view.mapSceneToView(pointer))
             self._zoom()
-        elif event.key() in (key.Key_Question, key.Key_Menu):
-            self._ask_for_cards(pointer)
         elif event.key() == key.Key_0:
             self.reset_zoom()
         else:

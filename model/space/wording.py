@@ -102,8 +102,8 @@ def _abridged(grammars: Grammars, names: Mapping[int, str]) -> list[str]:
     is_switch = np.array([each.is_switch for each in grammars.parameters])
     shown = grammars.applies & ((values > 0) | ~is_switch)
     found = list(_joined(grammars, lambda p, value: words[p][value], " ", shown))
-    if is_switch.all():  # or it would pass for every grammar with those values
-        found = [f"only {text}" if text else "all off" for text in found]
+    for g in np.flatnonzero((shown != grammars.applies).any(axis=1) | is_switch.all()).tolist():
+        found[g] = f"only {found[g]}" if found[g] else "all off"  # or it would pass for a condition
     nearest = np.full(grammars.size, _NEAR + 1)
     for setting, name in list(names.items())[:_LANDMARKS]:
         differs = grammars.applies & (values != masks.rows_of(setting, grammars.counts))
