@@ -292,8 +292,14 @@ class Picker(QComboBox):
             self._show_choice()
 
     def _enter(self) -> None:
-        text = self.currentText()
-        if text.strip() and self.findText(text, Qt.MatchFlag.MatchFixedString) < 0:
+        """A label alone picks the option whose title it begins."""
+        text, flags = self.currentText().strip(), Qt.MatchFlag
+        if not text or self.findText(self.currentText(), flags.MatchFixedString) >= 0:
+            return
+        if (position := self.findText(f"{text} · ", flags.MatchStartsWith)) >= 0:
+            self.setCurrentIndex(position)
+            self.picked.emit(position)
+        else:
             self.typed.emit(text)
 
     def _show_choice(self) -> None:

@@ -133,6 +133,7 @@ class GrammarChoice(Control):
     def __init__(self, workspace: Workspace, setting: Setting) -> None:
         super().__init__(workspace, setting)
         self.picker = Picker(self.title)
+        self.picker.typed.connect(self.change)
         self.picker.picked.connect(self._pick)
         self.arrange(row(label(self.title), self.picker))
 
@@ -222,6 +223,7 @@ class MixControl(Control):
         self.preset = Picker(self.title, characters=12)
         self.preset.setPlaceholderText("a mix")
         self.preset.picked.connect(self._choose_preset)
+        self.preset.typed.connect(self.change)
         self.search = QLineEdit(placeholderText="Find by name, mask or condition", clearButtonEnabled=True)
         self.search.textChanged.connect(self._find)
         self.list = BarList(self.title)

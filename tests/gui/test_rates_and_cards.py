@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 import model
 from langchange_gui.panels.rates import RatesPanel
@@ -206,3 +206,19 @@ def test_a_mix_finds_grammars_by_a_condition(app):
     assert list(mix.list.bars.labels) == ["Old French", "Old French +clitics"]
     mix.list.moved.emit(1, 0.25)
     assert app.study.population.start == {"11011": 0.75, "11111": 0.25}
+
+
+def test_a_long_list_takes_a_label_or_a_condition_as_typed(app):
+    space = {"parameters": list("abcdef"), "glosses": {"000001": "the odd one"}}
+    space["sentences"] = [{"text": "x", "when": "always"}]
+    app.open(study_of({"space": space}), "portrait")
+    starts = app.control("population.start").preset.lineEdit()
+    QApplication.clipboard().setText(app.study.space.label(1))
+    starts.selectAll()
+    starts.paste()
+    app.qtbot.keyClick(starts, KEY.Key_Return)
+    assert app.study.population.start == {"000001": 1}
+    enter(app, starts, "+a +b +c +d +e +f")
+    assert app.study.population.start == {"111111": 1}
+    enter(app, app.view.slice.groups[0].picker.lineEdit(), "+c or -d")
+    assert app.study.view.portrait.x == "+c or -d"
