@@ -187,10 +187,11 @@ def test_labels_move_only_as_far_as_they_must():
 
 def test_only_curves_in_sight_are_labelled():
     x = np.arange(3.0)
-    lines = {"up": [0, 0.4, 0.8], "flat": [0, 0, 0], "broken": [0.3, 0.2, np.nan]}
+    lines = {"up": [0, 0.4, 0.8], "broken": [0.3, 0.2, np.nan]} | {name: [0, 0, 0] for name in "abc"}
     marks = [Line(x, np.array(y), end_label=name) for name, y in lines.items()]
     ends = labelled_ends(Chart(Axis(high=2), Axis(), marks), 0.05)
     assert [(end.mark.end_label, end.height) for end in ends] == [("broken", 0.2), ("up", 0.8)]
+    assert len(labelled_ends(Chart(Axis(high=2), Axis(), marks[:3]), 0.05)) == 3  # among few, a flat one too
     zoomed = labelled_ends(Chart(Axis(high=1.5), Axis(low=0.5), marks), 0.05)
     assert [(end.mark.end_label, end.height) for end in zoomed] == [("up", pytest.approx(0.2))]
 

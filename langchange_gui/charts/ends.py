@@ -11,6 +11,7 @@ from langchange_gui.charts.marks import Band, Chart, Line, Mark
 from model.arrays import Floats
 
 _NOTICED = 0.01  # of the axis: a curve that never rises this far cannot be told from its neighbours
+_FEW = 4  # curves, which are all labelled even so
 
 
 class End(NamedTuple):
@@ -28,8 +29,10 @@ def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] 
     A label that `fits` neither on one line nor on two is left to the legend, rather than cut short.
     """
     found = []
-    for mark in chart.shown:
-        if mark.end_label and (measures := _measures(chart, mark)):
+    marks = [mark for mark in chart.shown if mark.end_label]
+    for mark in marks:
+        least = -1 if isinstance(mark, Line) and len(marks) <= _FEW else _NOTICED
+        if (measures := _measures(chart, mark)) and measures[1] >= least:
             found.append((measures[1], End(mark, _wrapped(mark.end_label, fits), measures[0], measures[0])))
     ends = [end for _, end in sorted(found, key=lambda entry: -entry[0]) if end.text]
     if 4 * len(ends) < 3 * len(found):  # the few that fit would pass for the ones that matter
@@ -62,7 +65,7 @@ def _wrapped(label: str, fits: Callable[[str], bool]) -> str:
 
 
 def _measures(chart: Chart, mark: Mark) -> tuple[float, float] | None:
-    """Where a curve ends and how far it stands out, unless it is out of sight or lies along the floor."""
+    """Where a curve ends and how far it stands out, unless it is out of sight."""
     span = chart.y.high - chart.y.low
     middle: Floats
     if isinstance(mark, Line):
@@ -78,7 +81,7 @@ def _measures(chart: Chart, mark: Mark) -> tuple[float, float] | None:
         return None
     end = float(np.interp(chart.x.high, mark.x[known], middle[known]))
     height, size = (end - chart.y.low) / span, float(sizes[known].max()) / span
-    return (height, size) if 0 <= height <= 1 and size >= _NOTICED else None
+    return (height, size) if 0 <= height <= 1 else None
 
 
 def spread(wanted: Sequence[float], sizes: Sequence[float]) -> list[float]:

@@ -31,6 +31,8 @@ class DistributionPanel(Panel):
         self._problem = Problem()
         self._shares = {key: control(workspace, *_OVERLAP, key) for key in ("share", "a", "b")}
         pair = row(self.pair[0], label("and"), self.pair[1])
+        for position in (0, 2):
+            pair.setStretch(position, 1)
         self._details = holding(column(pair, self._problem, *self._shares.values(), self.separately))
         self._overlap = Fold("Overlap", self.overlapping, self._details)
         self.arrange("Sentence distribution", self.weights, self.tags, self._contact, self._overlap)
