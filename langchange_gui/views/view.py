@@ -110,7 +110,7 @@ class View(QWidget):
         """What to say instead of an error, when the user has simply not begun."""
         if self.workspace.study.space.sentences:
             return None
-        return "There are no sentences yet. Add some in the grammar space, or import a table.", None
+        return "There are no sentences yet. Add some under Languages, or import a table.", None
 
     def jobs(self) -> list[Job]:
         """The jobs that this view's report waits for."""
