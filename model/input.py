@@ -7,14 +7,14 @@ from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from model.arrays import Floats, Ints, normalised
 from model.errors import StudyError, at
 from model.settings import SHARE, Caution, Mix, Section, Weight, shares_of
 from model.settings.traits import Displaces, Entries, Flag, GrammarName, Overridden, SentenceText, TagName
 from model.space import Languages, Space, formulas
-from model.speech import Classes, Speech, classes_of
+from model.speech import Classes, Speech, classes_of, stacked
 from model.work import cached
 
 Weights = Mapping[str, Mapping[str, formulas.Weight]]  # by grammar, then by sentence
@@ -161,12 +161,12 @@ class Sources:
     @cached_property
     def speech(self) -> csr_array:
         """(sources but noise, sentences)"""
-        return _stacked([table.by_sentence for table in self.tables])
+        return stacked(self.languages, [table.by_sentence for table in self.tables])
 
     @cached_property
     def speech_by_class(self) -> csr_array:
         """(sources but noise, classes)"""
-        return _stacked([table.by_class for table in self.tables])
+        return stacked(self.classes.languages, [table.by_class for table in self.tables])
 
     def speech_of(self, grammars: Sequence[int]) -> csr_array:
         """Those rows of `speech`, without the cost of the others. Not for pooled sources."""
@@ -226,10 +226,6 @@ class Sources:
         return np.vstack([self.speech_by_class.toarray(), self.classes.shares])
 
 
-def _stacked(tables: Sequence[csr_array]) -> csr_array:
-    return tables[0] if len(tables) == 1 else csr_array(vstack(tables))
-
-
 def sources(space: Space, given: Input, rates: Mapping[str, float]) -> Sources:
     """What there is to hear in a space, under these settings and at these values of the named rates."""
     table = _speech(space, given.weights, given.tags, given.overlap, rates)
@@ -247,12 +243,12 @@ def sources(space: Space, given: Input, rates: Mapping[str, float]) -> Sources:
 
 def pooled(rows: Sequence[Sources]) -> Sources:
     """The sources of several inputs on the same languages, for a batch with a row for each."""
-    tables = {row.tables[0].by_sentence.data.tobytes(): row.tables[0] for row in rows}
+    tables = {row.tables[0].by_sentence.tobytes(): row.tables[0] for row in rows}
     numbers = {key: k for k, key in enumerate(tables)}
     return Sources(
         rows[0].languages,
         tuple(tables.values()),
-        np.array([numbers[row.tables[0].by_sentence.data.tobytes()] for row in rows]),
+        np.array([numbers[row.tables[0].by_sentence.tobytes()] for row in rows]),
         *(np.array([getattr(row, name) for row in rows]) for name in ("speaking", "own", "outside")),
     )
 

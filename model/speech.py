@@ -4,7 +4,7 @@ No exact learner can tell apart sentences that the same grammars derive at the s
 needs only their total. CoLAG's 2.4 million pairs of a grammar and a sentence are 145,000 by class.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -64,7 +64,7 @@ def classes_of(languages: Languages) -> Classes:
 
 @dataclass(frozen=True, eq=False)
 class Speech:
-    """Its tables have a row for each grammar, which sums to 1 unless the grammar is silent."""
+    """A *table* gives the chance of each pair in a `Languages.by_grammar`, given the pair's grammar."""
 
     languages: Languages
     weights: Floats  # of each sentence
@@ -72,39 +72,43 @@ class Speech:
     overlaps: tuple[tuple[int, int, float], ...]  # a grammar, another, and the share that they have in common
 
     @cached_property
-    def by_class(self) -> csr_array:
-        """(grammars, classes). Raises StudyError if the weights overflow."""
+    def _by_class(self) -> tuple[Floats, Floats]:
         classes = classes_of(self.languages)
         return self._table(classes, classes.languages.by_grammar, np.arange(self.languages.grammars.size))
 
+    @property
+    def by_class(self) -> Floats:
+        return self._by_class[0]
+
+    @property
+    def speaking(self) -> Floats:
+        """1 for each grammar that says anything, else 0. Raises StudyError if the weights overflow."""
+        return self._by_class[1]
+
     @cached_property
-    def by_sentence(self) -> csr_array:
-        """(grammars, sentences)"""
+    def by_sentence(self) -> Floats:
         languages = self.languages
         if classes_of(languages).languages is languages:
             return self.by_class
-        return self._table(_singly(languages), languages.by_grammar, np.arange(languages.grammars.size))
-
-    @cached_property
-    def speaking(self) -> Floats:
-        """1 for each grammar that says anything, else 0."""
-        return (_row_totals(self.by_class.data, self.by_class.indptr) > 0).astype(float)
+        return self._table(_singly(languages), languages.by_grammar, np.arange(languages.grammars.size))[0]
 
     def of(self, grammars: Ints) -> csr_array:
-        """The rows of `by_sentence` for these grammars, to the last digit, without the cost of the others."""
+        """(these grammars, sentences): `by_sentence` to the last digit, without the cost of the others."""
         languages = self.languages
         rows = [languages.of(g) for g in grammars.tolist()]
         sentences = np.concatenate([np.zeros(0, int), *rows])
         bounds = np.cumsum([0, *map(len, rows)])
         shape = len(rows), len(languages.classes)
         pairs = csr_array((np.ones(len(sentences), bool), sentences, bounds), shape)
-        return self._table(_singly(languages), pairs, grammars)
+        table, _ = self._table(_singly(languages), pairs, grammars)
+        return csr_array((table, sentences, bounds), shape)
 
     def said(self, speakers: Floats) -> Floats:
-        """speakers @ by_sentence, to rounding, but worked out by class: (k, grammars) -> (k, sentences)."""
+        """What each mix of speakers says, worked out by class: (k, grammars) -> (k, sentences)."""
         classes = classes_of(self.languages)
+        by_class = stacked(classes.languages, [self.by_class])
         if classes.languages is self.languages:
-            return np.asarray(speakers @ self.by_class)
+            return np.asarray(speakers @ by_class)
         # All who have no weights of their own divide a class among its sentences in the same way.
         special = np.array(list(self.own), dtype=int)
         ordinary = speakers.copy()
@@ -113,14 +117,15 @@ class Speech:
         parts = np.divide(
             self.weights, totals, out=np.zeros(len(totals)), where=(totals > 0) & (totals < np.inf)
         )
-        said: Floats = (ordinary @ self.by_class)[:, classes.of] * parts
+        said: Floats = (ordinary @ by_class)[:, classes.of] * parts
         if len(special):
             said += speakers[:, special] @ self.of(special)
         return said
 
-    def _table(self, classes: Classes, pairs: csr_array, grammars: Ints) -> csr_array:
-        """The chances of `pairs`, whose rows are these grammars and whose columns are these classes."""
+    def _table(self, classes: Classes, pairs: csr_array, grammars: Ints) -> tuple[Floats, Floats]:
+        """The chances of `pairs` of these grammars and these classes, and which of the grammars speak."""
         bounds = pairs.indptr
+        sizes, totals = bounds[1:] - bounds[:-1], np.zeros(len(grammars))
         with np.errstate(over="ignore", invalid="ignore"):  # reported below
             table: Floats = classes.totals(self.weights)[pairs.indices]
             for g, multipliers in self.own.items():
@@ -128,7 +133,7 @@ class Speech:
                     own, sentences = slice(bounds[row], bounds[row + 1]), self.languages.of(g)
                     amounts = classes.totals(self.weights[sentences] * multipliers, sentences)
                     table[own] = amounts[pairs.indices[own]]
-            totals = _row_totals(table, bounds)
+            totals[sizes > 0] = np.add.reduceat(table, bounds[:-1][sizes > 0])
         if not np.isfinite(totals).all():
             raise StudyError("the weights are too large to multiply together", ("input",))
 
@@ -143,11 +148,15 @@ class Speech:
                     amounts /= np.where(shared, inside, outside)
                     amounts *= np.where(shared, share, 1 - share)
                     totals[row] = 1
-        table /= np.repeat(np.where(totals > 0, totals, 1), np.diff(bounds))
-        return csr_array((table, pairs.indices, bounds), pairs.shape)
+        table /= np.repeat(np.where(totals > 0, totals, 1), sizes)
+        return table, (totals > 0).astype(float)
 
 
-def _row_totals(entries: Floats, bounds: Ints) -> Floats:
-    totals, filled = np.zeros(len(bounds) - 1), np.diff(bounds) > 0
-    totals[filled] = np.add.reduceat(entries, bounds[:-1][filled])
-    return totals
+def stacked(languages: Languages, tables: Sequence[Floats]) -> csr_array:
+    """Tables of speech as one matrix, with a row for each grammar of each."""
+    matrix, copies = languages.by_grammar, len(tables)
+    if copies == 1:
+        return csr_array((tables[0], matrix.indices, matrix.indptr), matrix.shape)
+    bounds = np.append(0, np.tile(languages.sizes, copies).cumsum())
+    entries = np.concatenate(tables), np.tile(matrix.indices, copies), bounds
+    return csr_array(entries, (len(bounds) - 1, matrix.shape[1]))

@@ -72,10 +72,15 @@ def _binomial(trials: int, chance: float) -> tuple[int, Floats]:
     return mode - len(below), weights / weights.sum()
 
 
-@compiled
 def chances_of_leaving(origins: Ints, rates: Floats) -> Floats:
-    leaving = np.zeros(len(origins))
+    """Each state's chance of moving to another, in one chain that is given as (states, slots)."""
+    leaving = np.zeros(len(origins))  # here, since allocating in a kernel doubles its time to compile
+    _add_moves(origins, rates, leaving)
+    return leaving
+
+
+@compiled
+def _add_moves(origins: Ints, rates: Floats, leaving: Floats) -> None:
     for h in range(len(origins)):
         for j in range(1, origins.shape[1]):
             leaving[origins[h, j]] += rates[h, j]
-    return leaving
