@@ -48,8 +48,11 @@ def test_the_editor_has_the_whole_width_and_gives_it_back(app):
 
 def test_the_switch_is_worked_by_keys(app):
     switch = app.window.workspaces.switch
-    assert switch.focusPolicy() & Qt.FocusPolicy.TabFocus
-    switch.setFocus()
+    app.window.tabs.setFocus()
+    for _ in range(100):
+        if not switch.hasFocus():
+            app.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
+    assert switch.hasFocus()
     app.qtbot.keyClick(switch, Qt.Key.Key_Left)
     assert app.window.editor.isVisible()
     assert switch.hasFocus()
