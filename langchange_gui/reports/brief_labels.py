@@ -7,14 +7,15 @@ from langchange_gui.charts.marks import Axis, category_axis
 from model.arrays import Ints
 from model.space import Space
 
-LINE = 24  # letters
+_LINE = 24  # letters
+_ON_AN_AXIS = 16  # where names may have to stand on end
 _CLIPPED = 3  # letters kept of a long name, unless more are needed to tell it from another
 
 
-def brief_labels(space: Space, grammars: Sequence[int] | Ints) -> list[str]:
-    """If any is longer than a line, switches' names are clipped in them all: +agreement is +agr."""
+def brief_labels(space: Space, grammars: Sequence[int] | Ints, room: int = _LINE) -> list[str]:
+    """If any has more letters than there is room for, switches' names are clipped in them all: +agreement is +agr."""
     labels = [space.label(g) for g in grammars]
-    if max(map(len, labels), default=0) <= LINE:
+    if max(map(len, labels), default=0) <= room:
         return labels
     clipped = _clipped_terms(space)
     for k, g in enumerate(grammars):
@@ -25,7 +26,8 @@ def brief_labels(space: Space, grammars: Sequence[int] | Ints) -> list[str]:
 
 def grammar_axis(title: str, space: Space, grammars: Sequence[int] | Ints) -> Axis:
     """An axis with a place for each of these grammars."""
-    return category_axis(title, brief_labels(space, grammars), [int(g) for g in grammars])
+    labels = brief_labels(space, grammars, _ON_AN_AXIS)
+    return category_axis(title, labels, [int(g) for g in grammars])
 
 
 def _clipped_terms(space: Space) -> dict[str, str]:
@@ -43,4 +45,4 @@ def _clipped_terms(space: Space) -> dict[str, str]:
 
 def wrapped(label: str, lines: int) -> str:
     """On at most so many lines."""
-    return textwrap.fill(label, LINE, max_lines=lines, placeholder=" …", break_on_hyphens=False)
+    return textwrap.fill(label, _LINE, max_lines=lines, placeholder=" …", break_on_hyphens=False)

@@ -67,7 +67,8 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
             f" Shown are {room} of {space.size:,} grammars: those most often held after {_LATE:,} sentences, "
             "and some that lead to them."
         )
-    summary += _listed(space, "Absorbing", ranked[absorbing[ranked]])
+    target_first = ranked[np.argsort(~given.goal[ranked], kind="stable")]
+    summary += _listed(space, "Absorbing", target_first[absorbing[target_first]])
     summary += _listed(space, "Local maxima, from which the target is never reached", ranked[wrong[ranked]])
 
     grammars = np.sort(ranked[:room])

@@ -13,12 +13,12 @@ from langchange_gui.reports.listening import goal_in_words, target_of, wait_in_w
 from langchange_gui.reports.report import Report, Table
 from model import Study, limits, with_setting
 from model.analyses import learnability as analysis
-from model.errors import first_few
 from model.study.phases import in_force
 from model.study.view import Success
 from model.work import Work, staged
 
 WHOLE_TABLE = 64  # grammars up to which the window shows every target
+_LISTED = 4  # targets named in a summary
 _SURE = 1 - 1e-12
 
 
@@ -92,8 +92,10 @@ def _report(study: Study, success: Success, found: analysis.Learnability) -> Rep
 
     hard = [f"{label} ({count:,})" for label, count in zip(labels, failing, strict=True) if count]
     summary = "Every target shown is learned from every first guess."
-    if hard:
-        summary = f"Targets with first guesses that can fail, and how many: {first_few(hard[:4], len(hard))}."
+    if len(hard) > _LISTED:
+        summary = f"{len(hard):,} of the {len(labels):,} targets have first guesses that can fail."
+    elif hard:
+        summary = f"Targets with first guesses that can fail, and how many: {', '.join(hard)}."
     columns = ["target", "% who succeed", "their mean wait", "first guesses that can fail"]
     aside = Table(columns, labels, 100 * chances, waits, failing)
     return Report(table, chart, summary, study.cautions(), aside=aside)

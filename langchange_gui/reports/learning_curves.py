@@ -40,6 +40,7 @@ def curves(study: Study) -> Work[Report]:
     if given.is_pure:
         peaks[given.target] = np.inf
     leading = np.sort(np.argsort(-peaks, kind="stable")[:_CURVES]).tolist()
+    leading.sort(key=lambda g: g == given.target)  # last, so that a twin's curve does not hide it
     colours = grammar_colours(space, leading)
     lines = [
         Line(times * 1.0, shares[:, g], colour=colours[g], label=space.label(g), grammar=g) for g in leading

@@ -6,6 +6,7 @@ from langchange_gui.charts.marks import percent
 from langchange_gui.reports.words import counted
 from model import Study, StudyError
 from model.analyses.shortfall import Shortfall, main_languages, shortfall
+from model.analyses.success import goal_of
 from model.settings import Caution
 from model.settings.traits import Role
 from model.study.paths import describe, keys_of
@@ -46,12 +47,15 @@ def _caution(study: Study, generation: int, found: Shortfall) -> Caution:
     learner = phases(study)[generation].learner
     opening = f"From generation {generation:,}, a" if generation else "A"
     opening += f" child who hears only {study.space.label(found.target)}"
+    # The Learner view beside this may count the target alone, and so give a smaller share.
+    has_others = goal_of(study.space, found.target, "supersets").sum() > 1
+    of_it = "of it (counting equivalents and supersets)" if has_others else "of it"
     if found.cause and found.best is not None:
         share = percent(found.best)
         return Caution(
-            f"{opening} would learn just {share} of it even with no limit on sentences: {found.cause}."
+            f"{opening} would learn just {share} {of_it} even with no limit on sentences: {found.cause}."
         )
-    message = f"{opening} learns just {percent(found.learned)} of it, for lack of sentences"
+    message = f"{opening} learns just {percent(found.learned)} {of_it}, for lack of sentences"
     if found.learned - found.first < ((found.best or 1) - found.first) / 4:
         message += (
             f": in {counted(int(learner.examples), 'sentence')}, children barely leave their first guess"
