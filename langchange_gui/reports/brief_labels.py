@@ -13,7 +13,7 @@ _CLIPPED = 3  # letters kept of a long name, unless more are needed to tell it f
 
 
 def brief_labels(space: Space, grammars: Sequence[int] | Ints, room: int = _LINE) -> list[str]:
-    """If any has more letters than there is room for, switches' names are clipped in them all: +agreement is +agr."""
+    """If any is too long for the room, switches' names are clipped in them all: +agreement is +agr."""
     labels = [space.label(g) for g in grammars]
     if max(map(len, labels), default=0) <= room:
         return labels

@@ -19,6 +19,11 @@ from model.work import Work, staged
 
 WHOLE_TABLE = 64  # grammars up to which the window shows every target
 _LISTED = 4  # targets named in a summary
+_REACHING = {
+    "target": "reaching the target",
+    "equivalents": "reaching its language",
+    "supersets": "reaching its language or more",
+}
 _SURE = 1 - 1e-12
 
 
@@ -109,8 +114,7 @@ def _chart(study: Study, success: Success, found: analysis.Learnability) -> Char
             Axis("Mean sentences to success", 0, float(np.nanmax(found.wait, initial=1))),
         )
     else:
-        goal = goal_in_words("the target", success)
-        values, scale = found.chance, Axis(f"Chance of ever reaching {goal}", form="percent")
+        values, scale = found.chance, Axis(f"Chance of ever {_REACHING[success]}", form="percent")
     if len(found.targets) == 1 and space.size > WHOLE_TABLE:
         ordered = -np.sort(-values[0]) if by_time else np.sort(values[0])
         ordered = ordered[~np.isnan(ordered)]

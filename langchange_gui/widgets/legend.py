@@ -45,6 +45,7 @@ def _look(mark: Mark) -> object:
         mark.key is None,
         getattr(mark, "dash", 0),
         getattr(mark, "symbol", 0),
+        getattr(mark, "hollow", 0),
     )
 
 

@@ -177,7 +177,13 @@ def _french() -> Iterator[Finding]:
             "NB 5.1", f"grammars that have “{text}”", count, int(space.parsers(space.sentence(text)).sum())
         )
     also = "By the table in 5.1, Old French also has “(S) V Y”"
-    yield _judged("NB 5.2", "sentences of Old French", 4, int(space.languages.sizes[0b11011]), why=also)
+    yield _judged(
+        "NB 5.2",
+        "sentences of Old French",
+        4,
+        int(space.languages.sizes[space.grammar("Old French")]),
+        why=also,
+    )
 
     equal = (
         "No sentence of Old French mentions clitics, so this must equal its twin's share, and the "
@@ -189,7 +195,7 @@ def _french() -> Iterator[Finding]:
             "NB 5.3.1",
             f"{bits} in generation 1",
             share,
-            first[int(bits, 2)],
+            first[space.grammar(bits)],
             "reconstructed",
             _UNSTATED,
             equal,
@@ -205,21 +211,33 @@ def _french() -> Iterator[Finding]:
         for bits, share in (("11111", 0.46), ("01111", 0.27), ("11110", 0.15)):
             quantity = f"{bits} in generation 20, {table} table"
             yield _judged(
-                "NB 5.3.1, figure 11", quantity, share, last[int(bits, 2)], "reconstructed", assumed, why
+                "NB 5.3.1, figure 11",
+                quantity,
+                share,
+                last[space.grammar(bits)],
+                "reconstructed",
+                assumed,
+                why,
             )
         yield from _contact(load(f"figure-12{suffix}"), table, why)
 
 
 def _contact(study: Study, table: str, why: str) -> Iterator[Finding]:
     assumed = "Children are taken to learn in the limit" + (f", and {_AMENDED}" if table == "amended" else "")
-    shares = run(study).shares
+    space, shares = study.space, run(study).shares
     for generation, bits, share in ((1, "11110", 0.22), (1, "11111", 0.78), (30, "11110", 0.22)):
         quantity = f"{bits} in generation {generation} from 10% Modern French, {table} table"
         yield _judged(
-            "NB 5.3.2", quantity, share, shares[generation, int(bits, 2)], "reconstructed", assumed, why
+            "NB 5.3.2",
+            quantity,
+            share,
+            shares[generation, space.grammar(bits)],
+            "reconstructed",
+            assumed,
+            why,
         )
     for modern, share in ((0.1, 0.2), (0.2, 0.4)):
-        lost = run(with_setting(study, "population.start.10100", modern)).shares[1, ::2].sum()
+        lost = run(with_setting(study, "population.start.10100", modern)).shares[1] @ space.matching("-V2")
         quantity = f"V2 lost from {modern:.0%} Modern French, {table} table"
         yield _judged("NB figure 12", quantity, share, lost, "reconstructed", assumed, why)
 

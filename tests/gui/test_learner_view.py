@@ -1,0 +1,18 @@
+"""Choosing what counts as success, in the window."""
+
+from tests.studies import french
+
+
+def test_one_choice_serves_every_view_once_it_is_made(app):
+    app.open(french("Old French"), "learner")
+    picker = app.control("view.learner.success").picker
+    for show, counted in (("learnability", "the target alone"), ("rivals", "its equivalents too")):
+        app.set("view.learner.show", show)
+        app.settle()
+        assert picker.isVisible() and picker.currentText() == counted
+    picker.picked.emit(2)
+    app.set("view.learner.show", "learnability")
+    app.settle()
+    assert picker.currentText() == "its supersets too"
+    successes = {target: percent for target, percent, *_ in app.view.report().aside.rows()}
+    assert round(successes["Old French"], 9) == 100
