@@ -1,5 +1,6 @@
 """The manual's samples run, and its links lead somewhere."""
 
+import csv
 import re
 import shlex
 from pathlib import Path
@@ -10,6 +11,9 @@ import model
 from langchange_gui.cli import main
 from langchange_gui.scripting import report
 from model.study import edits
+from model.study.space_section import read_table
+from model.tables.layout import Choices
+from model.work import finish
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,7 +53,10 @@ def test_studies(text):
 @pytest.mark.parametrize("text", samples("csv"))
 def test_tables(text):
     Path("t.csv").write_text(text)
-    assert model.with_setting(edits.blank(), "space.file", "t.csv").space.texts == ("O V", "V O")
+    imported, link = finish(read_table(Path("t.csv"), Choices()))
+    rows = list(csv.DictReader(text.splitlines()))
+    space = edits.from_table(imported, link).space
+    assert space.texts == tuple(dict.fromkeys(row["sentence"] for row in rows if row["sentence"]))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

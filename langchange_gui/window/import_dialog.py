@@ -46,7 +46,7 @@ _ASK = "Ask if in doubt"
 # By the key of a choice: its title, its options with the default first, and the shapes that it bears on.
 _OPTIONS: dict[str, tuple[str, Mapping[object, str], tuple[Shape, ...]]] = {
     "counts": ("Numbers are", {True: "Weights in each grammar", False: "Only ticks"}, ("grid",)),
-    "decimal": ("Decimal mark", {None: _ASK, "point": "Point", "comma": "Comma"}, ("grid",)),
+    "decimal": ("Decimal mark", {None: _ASK, "point": "Point", "comma": "Comma"}, _EVERY),
     "totals": ("Sums", {None: _ASK, True: "Are totals", False: "Are data"}, ("grid",)),
     "hash_rows": ("Rows with #", {None: _ASK, "comments": "Comments", "sentences": "Sentences"}, _EVERY),
 }

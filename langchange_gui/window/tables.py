@@ -27,6 +27,7 @@ from model.study.space_section import RULES_SUFFIX, rules_text
 from model.tables.layout import heading_key
 from model.tables.reader import Source
 from model.tables.records import TIMES
+from model.tables.writing import holds_weights
 
 if TYPE_CHECKING:
     from langchange_gui.window.rules_dialog import RulesDialog
@@ -175,7 +176,10 @@ class Tables(QObject):
         except CancelledError:
             pass
         else:
-            self._window.statusBar().showMessage(f"Wrote {path}", 6000)
+            message, weights = f"Wrote {path}", study.input.weights
+            if weights and (shape == "rules" or not holds_weights(study.space, shape, weights)):
+                message += ", without the grammars' own weights; a row for each grammar and sentence has them"
+            self._window.statusBar().showMessage(message, 10_000)
 
     def _wait(self, text: str, work: Callable[[], Any]) -> Any:
         return wait_for(self._window, self._workspace.runner, text, work)

@@ -85,9 +85,18 @@ def _parsed(text: str, folder: Path, amended: Mapping[tuple[str, ...], object] |
         Study.checked(document)  # names a misspelt [space], or else the missing one
 
     with at("space"):
-        space, link, weights = yield from read_section(document.pop("space"), folder)
+        space, link, weights = yield from read_section(document.pop("space"), folder, _spoken(document))
     study = Study.of(space, under_weights(document, weights, space), link)
     return migrations.from_first_release(study) if is_old else study
+
+
+def _spoken(table: Mapping[str, Any]) -> set[str]:
+    """The grammars that a document's mixes and weights name, before anything in it is checked."""
+    found: set[str] = set()
+    for key, value in table.items():
+        if isinstance(value, dict):
+            found |= set(value) if key in ("start", "mix", "weights") else _spoken(value)
+    return found
 
 
 def _check_format(given: object) -> None:

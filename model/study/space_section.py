@@ -1,7 +1,7 @@
 """Reading the `[space]` section of a study file."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
@@ -63,7 +63,8 @@ def builtin(name: str) -> Space:
     return finish(read_section(builtin_section(name), Path())).space
 
 
-def read_section(given: object, folder: Path) -> Work[Found]:
+def read_section(given: object, folder: Path, spoken: Collection[str] = ()) -> Work[Found]:
+    """`spoken` are the grammars that the rest of the study names, which may settle a table's shape."""
     section = SpaceSection.checked(given)
     source = next((key for key in _BESIDE if key and getattr(section, key) is not None), "")
     is_rules_file = (section.file or "").lower().endswith(RULES_SUFFIX)
@@ -80,7 +81,7 @@ def read_section(given: object, folder: Path) -> Work[Found]:
             space, link = read_rules(path)
         else:
             choices = Choices.checked(section.model_dump(include=set(Choices.model_fields)))
-            imported, link = yield from read_table(path, choices)
+            imported, link = yield from read_table(path, choices, spoken)
             doubts = () if section.checksum else doubts_about(imported, path)
             link = replace(link, changed=section.checksum not in (None, link.checksum), doubts=doubts)
             space, weights = imported.space, imported.weights
@@ -97,12 +98,12 @@ def read_section(given: object, folder: Path) -> Work[Found]:
     return Found(space, link, weights)
 
 
-def read_table(path: Path, choices: Choices) -> Work[tuple[Imported, Link]]:
+def read_table(path: Path, choices: Choices, spoken: Collection[str] = ()) -> Work[tuple[Imported, Link]]:
     if not path.exists():
         raise MissingTable(f"the table {path} is not there", ("file",))
     with at(file=path), ThreadPoolExecutor(1) as other_core:
         digest = other_core.submit(checksum, path)
-        imported = yield from read_space(Source(path, choices), choices)
+        imported = yield from read_space(Source(path, choices), choices, spoken)
     choices = to_read_again(imported, choices)
     return imported, Link(disk.located(path), digest.result(), choices, imported.space, imported.is_worded)
 

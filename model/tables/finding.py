@@ -2,16 +2,17 @@
 
 import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
 from model.errors import StudyError
 from model.space import digits
-from model.tables.cells import Row, cell_error, cleaned, is_comment, is_tick
-from model.tables.counts import is_count
+from model.tables import counts
+from model.tables.cells import Row, cell_error, cell_place, cleaned, is_comment, is_tick
 from model.tables.declarations import Declarations
 from model.tables.layout import (
+    DECIMAL_MARKS,
     REMARKS,
     Choices,
     Layout,
@@ -21,12 +22,16 @@ from model.tables.layout import (
     is_header,
     roles_of,
 )
+from model.tables.questions import decimal_question
 from model.tables.reader import Source
 from model.tables.shapes import shaped
 
 
-def find_layout(source: Source, choices: Choices) -> Layout:
-    """How a table is laid out, judging by its first rows. Raises a `Question` where that is not sure."""
+def find_layout(source: Source, choices: Choices, spoken: Collection[str] = ()) -> Layout:
+    """How a table is laid out, judging by its first rows. Raises a `Question` where that is not sure.
+
+    `spoken` are names that are known from elsewhere to be grammars'.
+    """
     head = source.head
     if not any(map(any, head)):
         raise StudyError("is empty")
@@ -41,8 +46,27 @@ def find_layout(source: Source, choices: Choices) -> Layout:
     columns = {role: column for role, column in columns.items() if column not in skipped}
     spare = [k for k in range(len(layout.headings)) if k not in {*columns.values(), *skipped}]
     body = [row for row in head[layout.first - 1 :] if not is_comment(row)]
-    layout = shaped(replace(layout, columns=columns), spare, body, choices)
-    return replace(layout, unused=_unused(layout, spare, choices))
+    layout = shaped(replace(layout, columns=columns), spare, body, choices, spoken)
+    decimal = DECIMAL_MARKS[choices.decimal] or _decimal_mark(source, layout, choices)
+    return replace(layout, unused=_unused(layout, spare, choices), decimal=decimal)
+
+
+def _decimal_mark(source: Source, layout: Layout, choices: Choices) -> str | None:
+    """That of a column of weights which shows that it groups its thousands, as in 5,120 beside 104."""
+    column = layout.columns.get("weight")
+    if column is None or source.is_workbook or source.decimal_mark:
+        return None
+    rows = enumerate(source.head[layout.first - 1 :], layout.first)
+    weights = {row[column]: n for n, row in rows if column < len(row) and counts.is_count(row[column])}
+    text, mark = counts.doubtful(weights), counts.decimal_mark(weights)
+    if text is None or mark is None or mark in text:
+        return None
+    if "," in text:
+        return mark
+    # A saved study states its parameters, and goes on reading 3.000 as 3.
+    if layout.parameters or not (choices.parameters or layout.declared.is_exact):
+        raise decimal_question(cell_place(weights[text], column, layout.headings), text)
+    return None
 
 
 def _header_row(head: Sequence[Row], choices: Choices) -> int:
@@ -144,8 +168,8 @@ def _is_grid(header: Row, rows: Sequence[Row]) -> bool:
     if not others:
         return True
     # A table with no header may be all numbers too, but a grid's rows begin with sentences.
-    has_sentences = not any(is_count(row[0]) for row in rows)
-    return all(map(is_count, others)) and has_sentences and not _headless(header)
+    has_sentences = not any(counts.is_count(row[0]) for row in rows)
+    return all(map(counts.is_count, others)) and has_sentences and not _headless(header)
 
 
 def _refuse_twins(headings: Row, columns: Mapping[Role, int], header: int, choices: Choices) -> None:

@@ -8,6 +8,7 @@ from model.settings import AMOUNT
 from model.space import Sentence, formulas
 from model.space.formulas import Weight
 from model.space.syntax import TextError
+from model.tables import cells
 from model.tables.layout import Layout
 from model.tables.reader import Source
 
@@ -27,7 +28,7 @@ class Found(NamedTuple):
 def weight_in(cell: str, source: Source, layout: Layout) -> Weight:
     """A number, or a formula of rates."""
     try:
-        amount = source.number(cell)
+        amount = cells.number(cell, layout.decimal) if layout.decimal else source.number(cell)
     except StudyError as error:
         if "could be" in error.cause or (_NO_WEIGHT.fullmatch(cell) and not layout.declared.is_exact):
             raise

@@ -17,13 +17,12 @@ from model.tables import cells, counts
 from model.tables.cells import Row, cell_place, cleaned
 from model.tables.found import Found
 from model.tables.grammars import Spelling
-from model.tables.layout import Choices, Layout
-from model.tables.questions import Answer, Question
+from model.tables.layout import DECIMAL_MARKS, Choices, Layout
+from model.tables.questions import Answer, Question, decimal_question
 from model.tables.reader import Source
 from model.tables.rows import Line, Rows
 from model.work import Progress, Work
 
-_MARKS = {"point": ".", "comma": ",", None: None}
 _ABSENT = ("−", "—", "--", ".")  # besides what `cells.tick` knows
 _NO_CHANCE = 10  # a sum this large does not match by accident
 
@@ -144,6 +143,8 @@ class _Grid:
 
     def _counted(self) -> csr_array:
         """(sentences, grammars), without totals or the percentages that repeat a column."""
+        if self._layout.declared.is_exact:  # as it was exported, so no sum is more than chance
+            return self._amounts()
         headings = self._layout.headings
         self._drop_lines([counts.is_total(line.text) for line in self._lines])
         self._drop_columns([counts.is_total(headings[k]) or self._repeats(k) for k in self._columns])
@@ -200,18 +201,12 @@ class _Grid:
     def _decimal_mark(self, texts: Sequence[str]) -> str | None:
         if self._source.is_workbook and not self._choices.decimal:
             return "."
-        mark = _MARKS[self._choices.decimal] or counts.decimal_mark(texts)
+        mark = DECIMAL_MARKS[self._choices.decimal] or counts.decimal_mark(texts)
         if mark or (text := counts.doubtful(texts)) is None:
             return mark
         if self._source.separator == ",":
             return "."
-        same, other = ("comma", "point") if "," in text else ("point", "comma")
-        raise Question(
-            f"{cell_place(*self._place(text), self._layout.headings)}: "
-            f"does {quoted(text)} run into thousands, or have three decimals?",
-            Answer("Thousands", {"decimal": other}),
-            Answer("Decimals", {"decimal": same}),
-        )
+        raise decimal_question(cell_place(*self._place(text), self._layout.headings), text)
 
     def _sums(self, amounts: csr_array, labels: Sequence[str], is_row: bool) -> list[bool]:
         """Which of the first and last rows of `amounts` holds totals. Asks where that is not sure."""
@@ -260,6 +255,8 @@ class _Grid:
 
     def _check_percentages(self, amounts: csr_array) -> None:
         """Weights compare the sentences of one grammar, so each column must be all of one kind."""
+        if not amounts.nnz:
+            return
         texts, grid = self._cells.texts, self._grid
         is_percentage = np.array(list(map(counts.is_percentage, texts)))[grid.data]
         has_percentages = np.bincount(grid.indices[is_percentage], minlength=len(self._columns)) > 0
@@ -268,11 +265,12 @@ class _Grid:
             line = self._lines[int(np.searchsorted(grid.indptr, k, side="right")) - 1]
             cause = f"{quoted(texts[grid.data[k]])} stands among percentages; make the column all of one kind"
             raise self._rows.error(cause, line.number, self._columns[grid.indices[k]])
-        is_across = _are_close(amounts.sum(axis=1), np.array(100.0)).all()
-        is_down = _are_close(amounts.sum(axis=0), np.array(100.0)).all()
+        whole = np.array(100.0 if amounts.max() > 1 else 1.0)  # a workbook holds 45% as 0.45
+        is_across = _are_close(amounts.sum(axis=1), whole).all()
+        is_down = _are_close(amounts.sum(axis=0), whole).all()
         if is_across and not is_down and min(amounts.shape) > 1 and self._choices.shape is None:
             raise Question(
-                "each row adds up to 100, so these may be the languages' shares of each sentence; "
+                "each row adds up to 100%, so these may be the languages' shares of each sentence; "
                 "weights must be the sentences' counts or shares within each language",
                 Answer("They are weights all the same", {"shape": "grid"}),
                 Answer("Use them only as ticks", {"shape": "grid", "counts": False}),

@@ -1,17 +1,17 @@
 """Parameters that nobody has declared, as far as a table's own words make them sure."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from model.space import Parameter, conditions
-from model.tables.cells import composed
 
 _OTHER = "other"
 
 
 def folded(name: str) -> str:
-    """The form in which names are compared: their case and spacing make no difference."""
-    return " ".join(composed(name).casefold().split())
+    """The form in which names are compared: their case, spacing and a final stop make no difference."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).removesuffix(".")
 
 
 def distinct(names: Iterable[str]) -> tuple[str, ...]:

@@ -29,6 +29,7 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
     "costs": ("costs", "cost"),
 }
 CONDITIONS = ("when", "condition", "conditions")  # headings that are remarks beside masks or grammars
+DECIMAL_MARKS = {"point": ".", "comma": ",", None: None}
 REMARKS = (
     *("note", "notes", "comment", "comments", "remark", "remarks", "source", "gloss", "translation"),
     *("id", "no", "no.", "number", "total", "sum"),
@@ -68,6 +69,7 @@ class Layout:
     grammars: tuple[int, ...] = ()  # a grid's columns
     parameters: tuple[int, ...] = ()  # the columns that hold parameters' values
     unused: tuple[str, ...] = ()  # headings
+    decimal: str | None = None  # the decimal mark of its weights, if the usual one for the file is in doubt
     caution: str = ""  # about a reading that is not the only possible one
 
 

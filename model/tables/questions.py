@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from model.errors import StudyError, literal
+from model.errors import StudyError, literal, quoted
 
 
 class Answer(NamedTuple):
@@ -41,6 +41,16 @@ def answered_in(section: str) -> Iterator[None]:
     except Question as question:
         question.section = section
         raise
+
+
+def decimal_question(place: str, text: str) -> Question:
+    """Asks what the one mark in a number such as 1,125 is."""
+    same, other = ("comma", "point") if "," in text else ("point", "comma")
+    return Question(
+        f"{place}: does {quoted(text)} run into thousands, or have three decimals?",
+        Answer("Thousands", {"decimal": other}),
+        Answer("Decimals", {"decimal": same}),
+    )
 
 
 def hash_question(place: str) -> Question:

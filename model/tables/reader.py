@@ -141,10 +141,11 @@ class Source:
     def number(self, text: str) -> float:
         """A number, with the decimal mark that goes with the file's separator."""
         usual = "." if self.is_workbook or self.separator == "," else None
-        return number(text, self._decimal_mark or usual)
+        return number(text, self.decimal_mark or usual)
 
     @cached_property
-    def _decimal_mark(self) -> str | None:
+    def decimal_mark(self) -> str | None:
+        """The one that the first rows leave no doubt of."""
         cells = " ".join(cell for row in self.head for cell in row if re.fullmatch(r"[-+\d.,% ]+", cell))
         marks = set(re.findall(r"(?<![\d.,])(?:0([.,])\d+|\d+([.,])(?:\d{1,2}|\d{4,}))(?![\d.,])", cells))
         found = {first or second for first, second in marks}

@@ -1,7 +1,7 @@
 """Telling a table's shape by what its columns hold, or asking."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, get_args
@@ -19,9 +19,14 @@ _Kind = Literal["blank", "signs", "answers", "ticks", "counts", "words"]
 _AS_PARAMETERS = Answer("They are parameters", {"shape": "parameters"})
 
 
-def shaped(layout: Layout, spare: Sequence[int], body: Sequence[Row], choices: Choices) -> Layout:
-    """The layout with its shape, and with a use for those of the `spare` columns that have one."""
-    return _Look(layout, spare, body, choices).shaped()
+def shaped(
+    layout: Layout, spare: Sequence[int], body: Sequence[Row], choices: Choices, spoken: Collection[str]
+) -> Layout:
+    """The layout with its shape, and with a use for those of the `spare` columns that have one.
+
+    `spoken` are names that are known from elsewhere to be grammars'.
+    """
+    return _Look(layout, spare, body, choices).shaped(spoken)
 
 
 class _Look:
@@ -35,7 +40,7 @@ class _Look:
         given = [each.name for each in choices.parameters or ()]
         self._declared = given or layout.declared.cells("parameters")
 
-    def shaped(self) -> Layout:
+    def shaped(self, spoken: Collection[str]) -> Layout:
         layout, columns = self._layout, self._layout.columns
         stated = [shape for shape in get_args(Shape) if layout.declared.cells("shape") == [shape]]
         shape = self._choices.shape or next(iter(stated), None)
@@ -51,7 +56,7 @@ class _Look:
             return replace(layout, shape=shape, parameters=self._beside_pairs())
         caution = ""
         if shape is None:
-            shape, caution = self._grid_or_parameters()
+            shape, caution = self._grid_or_parameters(spoken)
         if shape == "grid":
             return replace(layout, shape=shape, grammars=self._grammar_columns())
         columns = {role: column for role, column in columns.items() if role not in ("grammar", "masks")}
@@ -116,7 +121,7 @@ class _Look:
         names = set(map(folded, self._declared))
         return [k for k in self._spare if folded(parameter_name(self._headings[k])) in names]
 
-    def _grid_or_parameters(self) -> tuple[Shape, str]:
+    def _grid_or_parameters(self, spoken: Collection[str]) -> tuple[Shape, str]:
         """The shape, and a caution if the table might also have been meant as a grid."""
         if self._names_grammars():
             return "grid", ""
@@ -133,7 +138,7 @@ class _Look:
         texts = [row[self._layout.columns["sentence"]] for row in self._rows]
         if len(set(texts)) < len(texts) or not all(is_tick(sign) or sign in MINUS for sign in signs):
             return "parameters", ""
-        if any(sign.isalpha() for sign in signs):
+        if any(map(str.isalpha, signs)) or any(self._headings[k] in spoken for k in self._named):
             return "grid", ""
         rows = [{cleaned(row[column]) for column in self._named} for row in self._rows]
         # In a grid, minus and blank would mean the same, and no grammar would have such a sentence.

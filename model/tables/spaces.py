@@ -1,6 +1,6 @@
 """A grammar space from a table of any shape."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -35,10 +35,13 @@ class Imported:
     is_worded: bool  # whether the table spells its parameters, and so cannot follow their renaming
 
 
-def read_space(source: Source, choices: Choices) -> Work[Imported]:
-    """The space that a table describes. Raises a `Question` where the table has more than one reading."""
+def read_space(source: Source, choices: Choices, spoken: Collection[str] = ()) -> Work[Imported]:
+    """The space that a table describes. Raises a `Question` where the table has more than one reading.
+
+    `spoken` are names that are known from elsewhere to be grammars'.
+    """
     with answered_in("space"):
-        layout = find_layout(source, choices)
+        layout = find_layout(source, choices, spoken)
         spelling = Spelling(layout, choices)
         found = yield from _read(source, layout, spelling, choices)
     if layout.shape == "parameters" and found.listed is not None:

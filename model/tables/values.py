@@ -15,7 +15,7 @@ EITHER = {"", "*", "±", "+/-", "-/+", "+/−", "any", "either"}
 NEITHER = "never"  # the cell of a sentence that no grammar has
 _ANSWERS = {"1": "+", "yes": "+", "true": "+", "0": "-", "no": "-", "false": "-"}
 _NEGATION = re.compile(r"(?i)(?:not\s+|!=?|≠|¬|[-−–](?=\w))\s*")
-_PARTS = re.compile(r'\s*("(?:[^"\\]|\\.)*"|.+?)\s*(?:[/,;|]|\s(?i:or)\s|$)')
+_PARTS = re.compile(r'(?s)\s*("(?:[^"\\]|\\.)*"|.+?)\s*(?:[/,;|]|\s(?i:or)\s|$)')
 
 
 class _Mention(NamedTuple):

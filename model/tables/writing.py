@@ -25,7 +25,7 @@ _AT_ONCE = 200  # sentences between reports of progress
 def table_text(
     space: Space, shape: Shape, weights: OwnWeights | None = None, rates: Mapping[str, float] | None = None
 ) -> Work[list[str]]:
-    """CSV, in pieces. Only pairs have a place for each grammar's own `weights`.
+    """CSV, in pieces, with the grammars' own `weights` if the shape `holds_weights`.
 
     Those of the `rates` that the table's formulas use are declared above it.
     """
@@ -33,7 +33,7 @@ def table_text(
         raise StudyError(
             "derivation costs belong to masks, and this shape would lose them; export with masks"
         )
-    weights = (weights or {}) if shape == "pairs" else {}
+    weights = weights if weights and holds_weights(space, shape, weights) else {}
     writer = _WRITERS[shape](space, weights)
     pieces = [_lines([*_declarations(space, shape, _used(space, weights, rates or {})), writer.header()])]
     count = len(space.sentences)
@@ -42,6 +42,15 @@ def table_text(
         pieces.append("".join(map(writer.lines, range(first, min(first + _AT_ONCE, count)))))
         yield Progress(first / count)
     return [*pieces, writer.ending()]
+
+
+def holds_weights(space: Space, shape: Shape, weights: OwnWeights) -> bool:
+    """Whether a shape has a place for these weights. A grid of bits has only ticks, and 0 is no count."""
+    if shape != "grid" or space.grammars.are_switches:
+        return shape == "pairs"
+    return all(
+        not isinstance(weight, str) and weight > 0 for own in weights.values() for weight in own.values()
+    )
 
 
 def _lines(rows: Sequence[Row]) -> str:
@@ -104,6 +113,7 @@ class _Writer:
 
     def __init__(self, space: Space, weights: OwnWeights) -> None:
         self.space, self.weights = space, weights
+        self.own = [weights.get(key, {}) for key in space.keys] if weights else []
         self.has_costs = any(sentence.costs for sentence in space.sentences)
         optional: dict[str, Callable[[Sentence], str]] = {
             "example": lambda sentence: guarded(sentence.example),
@@ -200,7 +210,6 @@ class _Pairs(_Writer):
     def __init__(self, space: Space, weights: OwnWeights) -> None:
         super().__init__(space, weights)
         self._labels = [_lines([[label]]).removesuffix("\n") for label in _labels(space)]
-        self._own = [weights.get(key, {}) for key in space.keys]
 
     def header(self) -> Row:
         return ["grammar", "sentence", *["weight"] * bool(self.weights), *self.optional]
@@ -215,7 +224,7 @@ class _Pairs(_Writer):
             return _lines([["", guarded_sentence(sentence.text), *own, *self.extras(sentence)]])
 
         if parsers and self.weights:
-            return "".join([self._labels[g] + rest(self._own[g].get(sentence.text, 1.0)) for g in parsers])
+            return "".join([self._labels[g] + rest(self.own[g].get(sentence.text, 1.0)) for g in parsers])
         return rest(None).join(map(self._labels.__getitem__, parsers)) + rest(None)
 
     def ending(self) -> str:
@@ -233,7 +242,7 @@ class _Grid(_Writer):
     def lines(self, s: int) -> str:
         sentence, ticks = self.space.sentences[s], [""] * self.space.size
         for g in self.parsers(s):
-            ticks[g] = "x"
+            ticks[g] = _weight(self.own[g].get(sentence.text, 1.0)) if self.weights else "x"
         return _lines([[guarded_sentence(sentence.text), *ticks, *self.extras(sentence)]])
 
 

@@ -141,6 +141,16 @@ def test_a_typed_table_is_saved_whole_after_any_edit(table, tmp_path, monkeypatc
         assert seed > 1 or back.link.path.name == "t.csv"
 
 
+@pytest.mark.parametrize("shape", ["grid", "pairs"])
+def test_counts_are_exported_as_counts(shape, tmp_path):
+    (tmp_path / "t.csv").write_text("sentence,Old,New\na,1200,0\nb,1.125,1\nN,1201.125,1\n")
+    study = edits.from_table(*finish(read_table(tmp_path / "t.csv", Choices(totals=False))))
+    model.export_space(study, tmp_path / "u.csv", shape)
+    back = edits.from_table(*finish(read_table(tmp_path / "u.csv", Choices())))
+    assert (back.space, back.input.weights) == (study.space, study.input.weights)
+    assert model.setting(back, "input.weights.Old.b") == 1.125
+
+
 def test_the_table_that_a_linguist_sees(tmp_path):
     model.export_space(study_of({"space": WORD_ORDER}), tmp_path / "t.csv", "parameters")
     assert (tmp_path / "t.csv").read_text().splitlines()[:9] == [

@@ -65,6 +65,11 @@ def test_signs_that_could_be_ticks_ask(rows):
     assert answered(text, "parameters").space.parameter_names == ("Latin", "Norse")
 
 
+@pytest.mark.parametrize("table", [SIGNS, "sentence,OV,V2\na,+,-\nb,-,+\n"])
+def test_a_study_that_has_speakers_of_a_column_makes_it_a_grammar(table, tmp_path):
+    assert linked(tmp_path, table, "[population]\nstart = {OV = 1}").space.labels == ("OV", "V2")
+
+
 def test_named_values_negations_and_alternatives():
     found = imported(
         "sentence,order,±V2,weight,example\n"
@@ -175,6 +180,19 @@ def test_counts_that_have_two_readings_ask():
     text = grid([*COUNTS, ["Yhteensä", "5225", "5082"]])
     assert [len(answered(text, label).space.texts) for label in ("totals", "sentence")] == [3, 4]
     assert answered("sentence,A,B\na,60,45\nb,40,55\nN,812,377\n", "totals").space.texts == ("a", "b")
+
+
+def test_thousands_in_a_column_of_weights():
+    assert weights(imported("grammar\tsentence\tcount\nA\ta\t5,120\nB\ta\t104\n"))["A"] == {"a": 5120}
+    text = "order;sentence;count\nSOV;a;3.000\nSVO;a;4\nSVO;b;5\nSOV;b;6\n"
+    assert weights(answered(text, "Thousands"))["SOV"] == {"a": 3000, "b": 6}
+    saved = imported("sentence;masks;weight\na;1;3.000\nb;0;4\n", parameters=["p"])
+    assert saved.space.sentences[0].weight == 3
+
+
+def test_values_are_the_same_however_they_are_typed():
+    space = imported('sentence,order\na,SOV\nb,sov.\nc,"verb\nfirst"\n').space
+    assert space.parameters[0].values == ("SOV", "verb\nfirst")
 
 
 # Names
