@@ -40,6 +40,8 @@ def _table(space: Space, weights: Weights) -> Table:
         columns.append(("masks", [digits.join(space.masks_of(s)) for s in positions]))
     elif not space.has_only_names:
         columns.append(("when", [space.condition_of(s) for s in positions]))
+    if any(sentence.weight != 1 for sentence in shown):
+        columns.append(("weight", [_spelled(sentence.weight) for sentence in shown]))
 
     if space.size <= _GRAMMARS or weights or space.has_only_names:
         parsers = [space.parsers(s) for s in positions]
@@ -49,7 +51,6 @@ def _table(space: Space, weights: Weights) -> Table:
             columns.append((space.label(g), [marks[s] if parsers[s][g] else "" for s in positions]))
 
     optional = {
-        "weight": ["" if sentence.weight == 1 else _spelled(sentence.weight) for sentence in shown],
         "example": [sentence.example for sentence in shown],
         "tags": [cells.spelled_tags(sentence.tags) for sentence in shown],
         "costs": [cells.spelled_costs(sentence.costs) for sentence in shown],

@@ -13,7 +13,7 @@ from model.arrays import Bools, Floats, Ints
 from model.errors import StudyError, quoted
 from model.space import Parameter, Sentence, conditions, covers, digits, masks
 from model.space.covers import Options
-from model.tables import cells, inference, values
+from model.tables import cells, values
 from model.tables.cells import cleaned
 from model.tables.columns import Table, sentences_of
 from model.tables.found import Found
@@ -82,7 +82,7 @@ class _Across:
         spelling.is_worded = True
         spelling.adopt(parameters)
         if not spelling.declared:
-            spelling.notes.append(f"Each column is a parameter: {inference.summary(parameters)}.")
+            spelling.notes.append("Each column was read as a parameter.")
         return owners
 
     def _allowed(self, column: int) -> dict[str, frozenset[int]]:

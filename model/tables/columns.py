@@ -134,12 +134,10 @@ def sentences_of(table: Table) -> tuple[Ints, list[Sentence]]:
     alike, alike_tags = cells.Spellings(), cells.Spellings()
     sentences, number_of = [], np.full(len(first), -1, np.int32)
     present = np.flatnonzero(first >= 0)
-    for key in present[np.argsort(first[present])].tolist():
-        text, force = (
-            cleaned(patterns[key // len(forces.values)]),
-            cleaned(forces.values[key % len(forces.values)]),
-        )
-        row = int(first[key])
+    present = present[np.argsort(first[present])]
+    texts, force_texts = list(map(cleaned, patterns)), list(map(cleaned, forces.values))
+    for key, row in zip(present.tolist(), first[present].tolist(), strict=True):
+        text, force = texts[key // len(force_texts)], force_texts[key % len(force_texts)]
         if not text:
             if table.layout.colag and cell("grammar", row):
                 raise table.error("the sentence is blank", row, "sentence")
@@ -155,7 +153,7 @@ def sentences_of(table: Table) -> tuple[Ints, list[Sentence]]:
                 tags = cells.tags(f"{force},{cell('tags', row)}", alike_tags)
             else:
                 tags = (force,) if force else ()
-            weight = weights[weight_of[row]]
+            weight = weights[weight_of[row]] if weights[1:] else 1.0
             sentences.append(Sentence(text, b"", cell("example", row), tags, weight))
         number_of[key] = numbers[text]
     return number_of[combined], sentences

@@ -198,9 +198,8 @@ class Spelling:
         return {text: found[reference] for text, (_, reference) in parts.items()}
 
     def _is_digits(self, reference: str) -> bool:
-        is_binary = set(self.counts) <= {2}
-        is_setting = "*" not in reference and (digits.looks_like_bits(reference) or not is_binary)
-        return is_setting and self.is_mask(reference)
+        is_setting = "*" not in reference and (digits.looks_like_bits(reference) or set(self.counts) - {2})
+        return bool(is_setting) and self.is_mask(reference)
 
     def _parts(self, text: str, known: dict[str, str]) -> tuple[str, str]:
         """A grammar's name, if the text gives it one, and its bits or condition."""

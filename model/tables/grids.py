@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
+from operator import itemgetter
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -76,13 +77,16 @@ class _Grid:
         return Found(sentences, listed, _weights(amounts, listed, sentences))
 
     def _take(self) -> Work[None]:
-        columns, positions = self._columns, range(len(self._columns))
+        columns, positions = self._columns, list(range(len(self._columns)))
+        in_grid = itemgetter(*columns, columns[0])  # with one more, so that it always gives a tuple
         roles = self._layout.columns.values()
         numbers, indices, bounds = array("i"), array("i"), [0]
         for line in self._rows.lines(self._is_data):
-            own = list(map(self._cells.__getitem__, map(line.row.__getitem__, columns)))
+            row = in_grid(line.row)
+            filled = list(compress(positions, row))
+            own = [self._cells[row[k]] for k in filled]
             numbers.extend(filter(None, own))
-            indices.extend(compress(positions, own))
+            indices.extend(compress(filled, own))
             bounds.append(len(numbers))
             self._lines.append(line._replace(row={k: line.row[k] for k in roles}))  # type: ignore[arg-type]
             limits.require(len(numbers), limits.PAIRS, "or more pairs of a grammar and its sentence")

@@ -98,7 +98,9 @@ class _Look:
         """The column headed `when`, unless it stands in a grid."""
         for column in self._named:
             if heading_key(self._headings[column]) in CONDITIONS and "masks" not in self._choices.columns:
-                has_ticks = all(map(is_tick, self._cells(column))) and not self._layout.declared.is_exact
+                filled = self._cells(column)
+                has_ticks = all(map(is_tick, filled)) and bool(filled or self._named[1:])
+                has_ticks &= not self._layout.declared.is_exact
                 is_grid = has_ticks or self._names_grammars()
                 return None if is_grid and self._choices.shape is None else column
         return None

@@ -106,6 +106,14 @@ def _weight(weight: Weight) -> str:
     return guarded(weight) if isinstance(weight, str) else cells.spelled(weight)
 
 
+def _condensed(space: Space, sentence: Sentence) -> Sentence:
+    """With masks, and with as few as will do if it only lists its grammars."""
+    grammars = space.grammars
+    if sentence.when or sentence.costs or not masks.are_settings(masks.unpack(sentence.masks)).all():
+        return sentences.as_masks(grammars, sentence)
+    return sentence._replace(masks=masks.pack(covers.cover(grammars, sentences.parsers(grammars, sentence))))
+
+
 class _Writer:
     """The header of one shape, and the lines of each sentence."""
 
@@ -153,7 +161,7 @@ class _Masks(_Writer):
 
     def _joined(self, packed: bytes) -> str:
         if self.space.rules:  # these list every grammar, and would overflow a spreadsheet's cell
-            packed = sentences.as_masks(self.space.grammars, Sentence("", packed)).masks
+            packed = _condensed(self.space, Sentence("", packed)).masks
         return " or ".join(map(self._mask, masks.unpack(packed).tolist()))
 
     def header(self) -> Row:
@@ -176,7 +184,7 @@ class _Parameters(_Writer):
     def _spelled(self, who: Sentence) -> list[tuple[Row, float]]:
         """The cells and the cost of each alternative."""
         grammars = self.space.grammars
-        masked = sentences.as_masks(grammars, who)
+        masked = _condensed(self.space, who)
         options = covers.options_of(
             masks.unpack(masked.masks).tolist(), grammars.counts, merge=not masked.costs
         )
