@@ -50,6 +50,8 @@ def to_read_again(imported: Imported, choices: Choices) -> Choices:
     Grammars' own weights become the study's, where they can be changed.
     """
     settled: dict[str, object] = {"shape": imported.layout.shape}
+    if imported.layout.declared.cells("exclude"):  # which may have been only a comment
+        settled["exclude"] = imported.space.exclude
     if imported.weights and imported.layout.shape == "grid":
         settled["counts"] = False
     elif imported.weights:

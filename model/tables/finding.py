@@ -64,7 +64,8 @@ def _decimal_mark(source: Source, layout: Layout, choices: Choices) -> str | Non
     if "," in text:
         return mark
     # A saved study states its parameters, and goes on reading 3.000 as 3.
-    if layout.parameters or not (choices.parameters or layout.declared.is_exact):
+    is_saved = (choices.parameters or layout.declared.is_exact) and not layout.parameters
+    if not is_saved and source.separator != ",":
         raise decimal_question(cell_place(weights[text], column, layout.headings), text)
     return None
 

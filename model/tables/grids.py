@@ -203,13 +203,15 @@ class _Grid:
         return amounts
 
     def _decimal_mark(self, texts: Sequence[str]) -> str | None:
-        if self._source.is_workbook and not self._choices.decimal:
-            return "."
-        mark = DECIMAL_MARKS[self._choices.decimal] or counts.decimal_mark(texts)
-        if mark or (text := counts.doubtful(texts)) is None:
+        if self._choices.decimal or self._source.is_workbook:
+            return DECIMAL_MARKS[self._choices.decimal] or "."
+        mark, text = counts.decimal_mark(texts), counts.doubtful(texts)
+        if text is None:
             return mark
-        if self._source.separator == ",":
-            return "."
+        if self._source.separator == ",":  # which goes with a decimal point
+            mark = None if mark == "," and "." in text else mark or "."
+        if mark:
+            return mark
         raise decimal_question(cell_place(*self._place(text), self._layout.headings), text)
 
     def _sums(self, amounts: csr_array, labels: Sequence[str], is_row: bool) -> list[bool]:

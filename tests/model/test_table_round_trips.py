@@ -125,7 +125,7 @@ def test_a_large_table_is_saved_whole_after_any_edit(shape, tmp_path, monkeypatc
         "sentence,order,V2\na,SOV,+\nb,not SOV,\na,SVO/VSO,-\n",
         "order,V2,sentence,count\nSOV,-,a,3\nSOV,+,a,4\nSOV,+,b,5\nSVO,+,b,6\n",
         "sentence,when\na,order=SOV\nb,+V2 or order=SVO\n",
-        "language,sentence,weight\nOld,a,2\nNew,a,1\nNew,b,3\n",
+        "# exclude,the poems\nlanguage,sentence,weight\nOld,a,2\nNew,a,1\nNew,b,3\n",
         "sentence,masks\na,1*\nb,01\n",
     ],
 )

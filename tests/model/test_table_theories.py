@@ -1,5 +1,6 @@
 """Tables in a linguist's terms: columns of parameters, counts, names and conditions."""
 
+import openpyxl
 import pytest
 
 import model
@@ -168,6 +169,14 @@ def test_counts_set_what_is_heard(tmp_path):
     assert shares[1, 1] == pytest.approx(0.5 - 0.5 * 104 / 5225)
 
 
+def test_counts_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([None, "A", "B", "Sum"], ["a", 1.125, "5,120", 5121.125], ["b", 0, 2, 2], ["Σ", 1.125, 5122]):
+        book.active.append(row)
+    book.save(tmp_path / "t.xlsx")
+    assert weights(imported(tmp_path / "t.xlsx")) == {"A": {"a": 1.125}, "B": {"a": 5120, "b": 2}}
+
+
 def test_percentages():
     found = imported("sentence;A;B\na;62,5 %;100%\nb;37,5 %;0\nTotal;100%;100%\n")
     assert weights(found) == {"A": {"a": 62.5, "b": 37.5}, "B": {"a": 100}}
@@ -177,6 +186,7 @@ def test_percentages():
 def test_counts_that_have_two_readings_ask():
     text = "sentence;A;B\na;1,125;2\nb;3;4\n"
     assert [weights(answered(text, label))["A"]["a"] for label in ("Thousands", "Decimals")] == [1125, 1.125]
+    assert weights(answered("sentence,A,B\na,1.250,2\nb,3,4\n", "Decimals"))["A"]["a"] == 1.25
     text = grid([*COUNTS, ["Yhteensä", "5225", "5082"]])
     assert [len(answered(text, label).space.texts) for label in ("totals", "sentence")] == [3, 4]
     assert answered("sentence,A,B\na,60,45\nb,40,55\nN,812,377\n", "totals").space.texts == ("a", "b")
