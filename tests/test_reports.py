@@ -10,6 +10,7 @@ from langchange_gui.cli import main
 from langchange_gui.export.files import save_report
 from langchange_gui.reports import Report, Table
 from langchange_gui.reports.catalogue import COMMANDS, LEARNER_SHOWS, command_report
+from langchange_gui.reports.trajectory import trajectory
 from langchange_gui.scripting import FigureStyle, report, save
 from model.work import finish
 from tests.commands import table
@@ -169,3 +170,11 @@ def test_a_long_table_is_written_whole_and_marked_for_an_accent_in_its_last_row(
     save_report(Report(Table(["label", "n"], labels, np.arange(50_000))), tmp_path / "t.csv")
     rows = "".join(f"{label},{n}\n" for n, label in enumerate(labels))
     assert (tmp_path / "t.csv").read_bytes() == f"label,n\n{rows}".encode("utf-8-sig")
+
+
+def test_a_trajectory_draws_the_grammars_that_its_summary_names():
+    study = model.load("figure-11")
+    shares = np.zeros((3, 32))
+    shares[:2, :8], shares[2, 8:] = 1 / 8, np.linspace(1, 2, 24) / 36
+    found = trajectory(model.Run(study, shares, shares[:, None, None]), study.view.trajectory)
+    assert {29, 30, 31} <= {mark.grammar for mark in found.chart.marks}

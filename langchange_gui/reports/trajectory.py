@@ -11,7 +11,7 @@ from langchange_gui.charts.marks import padded_axis, rule, shares_axis
 from langchange_gui.charts.palette import DASHES, grammar_colours, other_colour, ramp_colour, symbol_of
 from langchange_gui.reports.report import Block, Report, Table
 from langchange_gui.reports.series import Series, labels_of, observable_of, position_of, series_of, titles_of
-from langchange_gui.reports.words import counted, differences, mix_in_words
+from langchange_gui.reports.words import counted, differences, leaders, mix_in_words
 from model import Run, Study, limits
 from model.analyses.following import followed
 from model.arrays import Floats
@@ -157,8 +157,13 @@ def _leading(series: Series, earlier: Sequence[Series], stacked: bool) -> tuple[
         prints = (np.cos(np.arange(len(series.values))) @ np.nan_to_num(series.values)).astype(np.float32)
         _, candidates, copies = np.unique(prints, return_index=True, return_counts=True)
         alike = dict(zip(candidates.tolist(), copies.tolist(), strict=True))
-    leading = candidates[np.argsort(-peaks[candidates].round(12), kind="stable")[:LEADING]]
-    return leading[peaks[leading] > 0.025 * np.median(peaks[leading[:3]])].tolist(), alike
+    highest = candidates[np.argsort(-peaks[candidates].round(12), kind="stable")[:LEADING]]
+    leading = highest[peaks[highest] > 0.025 * np.median(peaks[highest[:3]])].tolist()
+    if series.noun == "grammar":  # the summary names those that end highest
+        named = leaders(series.values[-1])
+        others = [g for g in leading if g not in named]
+        leading = named + others[: LEADING - len(named)]
+    return leading, alike
 
 
 def _colours(space: Space, series: Series, chosen: Sequence[int]) -> dict[int, str]:

@@ -11,13 +11,16 @@ from model.space import Space, wording
 from model.study import Study
 
 
+def leaders(shares: Floats, most: int = 3) -> list[int]:
+    """The grammars with the largest shares, less any that has under a hundredth of the first's."""
+    return [g for g in np.argsort(-shares, kind="stable")[:most].tolist() if shares[g] >= shares.max() / 100]
+
+
 def mix_in_words(space: Space, shares: Floats, most: int = 3, names: Sequence[str] = ()) -> str:
     """The leading grammars and their shares. For a table, give the space's headings as `names`."""
     if space.size > most and np.ptp(shares) < 1e-12:
         return "all grammars equally"
-    leading = [
-        g for g in np.argsort(-shares, kind="stable")[:most].tolist() if shares[g] >= shares.max() / 100
-    ]
+    leading = leaders(shares, most)
     words = ", ".join(f"{percent(shares[g])} {(names or space.labels)[g]}" for g in leading)
     return words + (" and others" if shares[leading].sum() < 0.99 else "")
 
