@@ -8,6 +8,7 @@ import time
 import model
 from langchange_gui.views.tabs import TABS
 from langchange_gui.widgets.forms import Control
+from model.space.rules import gibson_wexler
 from tests.benchmarks.clock import Clock, scratch
 from tests.benchmarks.tools import show
 
@@ -56,7 +57,7 @@ def time_rules(clock):
     window.workspace.document.history.setClean()
     clock.settled(lambda: window.new_study("rules"))
     page = window.editor.rules
-    rules, times = page.text.toPlainText(), []
+    rules, times = gibson_wexler(), []
     for k in range(30):
         times.append(clock.settled(lambda: page.text.setPlainText(rules.replace("AUX", f"AUX{k}"))))
         assert any(f"AUX{k}" in text for text in page.sentences.space.texts)
