@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from threading import Event
 from typing import Any, Literal
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from model.errors import StudyError
 from model.limits import OUT_OF_MEMORY
@@ -15,6 +16,7 @@ from model.work import realised, stop_flag
 
 _REPORT_EVERY = 0.1  # seconds
 _TURN = 0.0004  # seconds of work between turns for the window
+_HEAD_START = 0.1  # seconds, at most
 State = Literal["idle", "running", "done", "failed", "cancelled"]
 
 
@@ -29,6 +31,21 @@ class Runner(QObject):
         self.threads = ThreadPoolExecutor(16, thread_name_prefix="job")
         self.running: list[Job] = []
         self.closed = False
+        # Threads share the interpreter. Where the window has much to do, new work lets it finish first.
+        self.gives_way = False
+        self._window_is_free = Event()
+        self._pause = QTimer(self, singleShot=True, interval=1)
+        self._pause.timeout.connect(self._window_is_free.set)
+
+    def submit(self, work: Callable[[], None]) -> None:
+        def in_turn() -> None:
+            self._window_is_free.wait(_HEAD_START)
+            work()
+
+        if self.gives_way:
+            self._window_is_free.clear()
+            self._pause.start()
+        self.threads.submit(in_turn if self.gives_way else work)
 
     def cancel(self) -> None:
         for job in self.running.copy():
@@ -95,7 +112,7 @@ class Job(QObject):
             self._request.stop.set()
         self._request = _Request(key, work)
         self.current, self.error, self.fraction = False, None, 0.0
-        self._runner.threads.submit(self._work, self._request)
+        self._runner.submit(partial(self._work, self._request))
         self._enter("running")
 
     def resume(self) -> None:
@@ -151,10 +168,10 @@ class Job(QObject):
         due, latest = time.monotonic() + _REPORT_EVERY, None
         while not request.stop.is_set():
             try:
-                fraction, partial = next(work)
+                fraction, so_far = next(work)
             except StopIteration as done:
                 return done.value
-            latest = latest if partial is None else partial
+            latest = latest if so_far is None else so_far
             if (now := time.monotonic()) > due and not (request.unread or request.stop.is_set()):
                 request.unread = True
                 self._arrived.emit(request, "running", realised(latest), fraction)

@@ -12,6 +12,7 @@ from model.population import evolve
 from model.study.phases import overridden_throughout
 
 MOST_PINNED = 3
+_LARGE = 10_000  # sentences, past which showing a study takes the window several frames
 
 
 class Workspace(QObject):
@@ -85,5 +86,6 @@ class Workspace(QObject):
         study = self.study.part()
         if self._grammars != self._grammar_key():  # the keys of a launched start may now mean something else
             self._grammars, self.launched = self._grammar_key(), ()
+        self.runner.gives_way = len(study.space.sentences) > _LARGE
         self.run.request(study, lambda: evolve(study))
         self.changed.emit()

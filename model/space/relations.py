@@ -27,6 +27,7 @@ class Relations:
         return np.flatnonzero(np.isin(self.language, self.within[self.language[grammar]]))
 
 
+@cached(2)
 def relations(languages: Languages) -> Relations:
     sizes, languages = languages.sizes, languages.merged
     numbers: dict[bytes, int] = {}
