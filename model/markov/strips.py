@@ -94,8 +94,8 @@ def _arrange(
                     if used[source] == strip:
                         shared[source] = strip
                     used[source] = strip
-        for lane in range(lanes):
-            for j in range(slots):
+        for j in range(slots):  # so that a lone move need not wait for the sum of the one before it
+            for lane in range(lanes):
                 rate = rates[top + lane, j]
                 if rate == 0:
                     continue

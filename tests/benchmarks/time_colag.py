@@ -1,13 +1,12 @@
 """CoLAG in the window, in a process that has loaded nothing for it yet."""
 
-import resource
 import time
 
 import model
 from langchange_gui.editor.sentence_model import Field
 from langchange_gui.views.tabs import TABS
 from tests.benchmarks.clock import Clock, scratch
-from tests.benchmarks.tools import show
+from tests.benchmarks.tools import peak_megabytes, show
 
 STUDY = """
 format = 1
@@ -20,9 +19,7 @@ population.start = "English"
 
 
 def show_memory():
-    print(
-        f"peak memory so far: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3:.0f} MB", flush=True
-    )
+    print(f"peak memory so far: {peak_megabytes():.0f} MB", flush=True)
 
 
 def time_population(clock, file):

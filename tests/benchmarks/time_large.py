@@ -13,12 +13,13 @@ import model
 from tests.benchmarks.tools import colag, irregular, once, show, timed, write_colag
 
 IMPORT = """
-import resource, sys, time, model
+import sys, time, model
+from tests.benchmarks.tools import peak_megabytes
 began = time.perf_counter()
 study = model.with_settings(model.load("figure-3"), [("population.start", None), ("space.file", sys.argv[1])])
 read = time.perf_counter()
 model.run(study)
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+peak = peak_megabytes() / 1000
 pairs, running = study.space.languages.sizes.sum(), time.perf_counter() - read
 print(read - began, f"{pairs:,} pairs; first run {running:.1f} s; peak {peak:.2f} GB")
 """

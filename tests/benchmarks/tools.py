@@ -1,4 +1,6 @@
+import re
 import time
+from pathlib import Path
 
 import numpy as np
 
@@ -24,6 +26,11 @@ def once(work):
 def show(name, seconds, baseline=None, more=""):
     ratio = "" if baseline is None else f"  baseline {1000 * baseline:9.1f} ms  {baseline / seconds:6.1f}x"
     print(f"{name:<62}{1000 * seconds:9.1f} ms{ratio}  {more}".rstrip(), flush=True)
+
+
+def peak_megabytes():
+    """Of this process, on Linux. getrusage would count what its parent had reached, too."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024 / 1e6
 
 
 def colag(**sections):
