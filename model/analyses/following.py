@@ -47,6 +47,7 @@ def _with_parameters(old: Study, space: Space) -> tuple[Study, Ints]:
         old, rows = edits.reorder_parameters(old, order), rows[:, order]
     for p, (before, after) in enumerate(zip(old.space.parameters, space.parameters, strict=False)):
         is_same = before.name == after.name and before.count == after.count
+        is_same = is_same and None not in values_by_name(before, after)
         if is_same and before.values != after.values:
             old = edits.set_values(old, p, after.values)
             rows[:, p] = np.array(values_by_name(before, after))[rows[:, p]]

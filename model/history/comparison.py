@@ -24,7 +24,7 @@ from model.history.observations import Observations
 from model.history.prediction import observes, rows_in_use
 from model.history.slopes import Course, course_of
 from model.study import Study, load, with_settings
-from model.study.renaming import naming, renamed
+from model.study.renaming import naming_for, renamed
 from model.work import Progress, Work, staged
 
 STUDY, LOGISTIC, CONSTANT_RATE = "study", "logistic", "constant rate"
@@ -235,7 +235,7 @@ def _rival(rival: Study, study: Study, contexts: Sequence[str]) -> Study:
     """A rival that does not say what the data observe borrows the study's words for it, and its timing."""
     if observes(rival, contexts):
         return rival
-    borrowed = renamed(study, naming(study.space)).history.model_dump(
+    borrowed = renamed(study, naming_for(study.space, rival.space)).history.model_dump(
         include={"observe", "contexts", "first_year", "years_per_generation"}, exclude_none=True
     )
     rival = with_settings(rival, [(("history", key), value) for key, value in borrowed.items()])

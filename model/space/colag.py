@@ -18,7 +18,13 @@ def is_grammar(setting: int) -> bool:
 
 def numbered(reference: str, parameters: Sequence[Parameter], names: Mapping[int, str]) -> int | None:
     """The setting with this id, in a space that is known as CoLAG by its parameters or by a language."""
-    if len(parameters) != len(PARAMETERS) or not reference.isdecimal() or len(reference) > 4:
+    if not reference.isdecimal() or len(reference) > 4 or not all(each.is_switch for each in parameters):
         return None
-    is_known = tuple(each.name for each in parameters) == PARAMETERS or names.items() & LANGUAGES.items()
-    return int(reference) if is_known and all(each.is_switch for each in parameters) else None
+    own = [each.name for each in parameters]
+    if set(PARAMETERS) <= set(own) and int(reference) < IDS:  # in any order, and with any others off
+        values = dict(zip(PARAMETERS, format(int(reference), "013b"), strict=True))
+        return int("".join(values.get(name, "0") for name in own), 2)
+    named = {setting: name for setting, name in names.items() if name in LANGUAGES.values()}
+    in_place = all(PARAMETERS[p] == name for p, name in enumerate(own[:13]) if name in PARAMETERS)
+    is_known = len(own) == len(PARAMETERS) and in_place and named and named.items() <= LANGUAGES.items()
+    return int(reference) if is_known else None

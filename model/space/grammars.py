@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from model import limits
-from model.arrays import Bools, Floats, Ints
+from model.arrays import Bools, Ints
 from model.errors import StudyError, at, quoted
 from model.space import conditions, masks
 from model.space.conditions import Condition
@@ -171,12 +171,6 @@ class Grammars:
     def slot_parameters(self) -> Ints:
         """The parameter that each column of `neighbours` changes."""
         return np.repeat(np.arange(len(self.counts)), np.array(self.counts) - 1)
-
-    @cached_property
-    def slot_chances(self) -> Floats:
-        """The chance of each column of `neighbours`: one of the parameters, then one of its other values."""
-        others = np.array(self.counts) - 1
-        return np.asarray(1 / (len(others) * others[self.slot_parameters]))
 
     @cached_property
     def neighbours(self) -> Ints:

@@ -73,15 +73,26 @@ def speakers(space: "Space", reference: str) -> str:
         if "*" in reference or space.width == 1:  # with one parameter, a value that no grammar has
             return masks.decode(masks.encode(reference, counts), counts)[0]
         return space.key(grammar(space, reference))
-    if reference in space.labels:
-        return space.key(space.labels.index(reference))
-    condition = _condition(space, reference)
+    try:
+        condition = _condition(space, reference)
+    except StudyError:
+        if reference in space.labels:
+            return space.key(space.labels.index(reference))
+        raise
     row = _whole_row(space, condition)
-    if row is not None and (position := int(space.grammars.positions(row)[0])) >= 0:
+    gives_every_value = len({leaf.parameter for leaf in conditions.leaves(condition)}) == space.width
+    if row is not None and gives_every_value and (position := int(space.grammars.positions(row)[0])) >= 0:
         return space.key(position)
     if sentences.is_masks(space.grammars, reference):
-        return conditions.spelled(condition, space.parameters)
-    return reference.strip()
+        return apart_from_names(space, conditions.spelled(condition, space.parameters))
+    return apart_from_names(space, reference.strip())
+
+
+def apart_from_names(space: "Space", condition: str) -> str:
+    """A condition, in brackets if it would be taken for a grammar's name."""
+    while as_spelled(condition, space.named) in space.named:
+        condition = f"({condition})"
+    return condition
 
 
 def could_be_a_name(text: str) -> bool:

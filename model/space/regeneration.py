@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from model.space.reshaping import Reshaping, carried, listed_after
+from model.space.sentences import Sentence
 from model.space.space import Space
 
 NOTES = ("example", "tags", "weight")  # what can be said of a sentence that rules generate
@@ -21,11 +22,27 @@ def notes(space: Space, plain: Space) -> dict[str, dict[str, Any]]:
     """By sentence, the weights, examples and tags in which a space differs from what its rules give."""
     if space.sentences == plain.sentences:
         return {}
-    return {
-        own.text: {key: getattr(own, key) for key in NOTES if getattr(own, key) != getattr(usual, key)}
-        for own, usual in zip(space.sentences, plain.sentences, strict=True)
-        if own != usual
-    }
+    found = {}
+    for own, usual in zip(space.sentences, plain.sentences, strict=True):
+        if own != usual:
+            found[own.text] = {
+                key: getattr(own, key) for key in NOTES if getattr(own, key) != getattr(usual, key)
+            }
+            if own.tags != usual.tags:
+                found[own.text]["tags"] = tuple(tag for tag in own.tags if tag not in usual.tags)
+    return found
+
+
+def with_generated_tags(space: Space, sentence: Sentence) -> Sentence:
+    """With the tags that the space's rules give it, if it has rules, and then its own."""
+    if not space.rules:
+        return sentence
+    plain = generated(space.rules)
+    return _tagged(sentence, plain.sentences[plain.sentence(sentence.text)].tags)
+
+
+def _tagged(sentence: Sentence, first: tuple[str, ...]) -> Sentence:
+    return sentence._replace(tags=tuple(dict.fromkeys([*first, *sentence.tags])))
 
 
 def own_notes(space: Space) -> dict[str, dict[str, Any]]:
@@ -37,13 +54,13 @@ def own_notes(space: Space) -> dict[str, dict[str, Any]]:
 
 
 def with_notes(space: Space, given: Mapping[str, Mapping[str, Any]]) -> Space:
-    """Those of sentences that the space lacks are passed over."""
+    """Tags are added to those that it has. Notes of sentences that the space lacks are passed over."""
     if not given:
         return space
     sentences = list(space.sentences)
     for text, own in given.items():
         if (s := space.sentence_at.get(text)) is not None:
-            sentences[s] = sentences[s]._replace(**own)
+            sentences[s] = _tagged(sentences[s]._replace(**own), sentences[s].tags)
     return replace(space, sentences=tuple(sentences))
 
 

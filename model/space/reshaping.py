@@ -58,6 +58,10 @@ class Reshaping:
         ]
         return cls(tuple(old), tuple(new), tuple(fates))
 
+    @property
+    def is_in_place(self) -> bool:
+        return self.fates == Reshaping.in_place(self.old, self.new).fates
+
     def rows(self, rows: Ints, unsaid: int) -> tuple[Ints, Bools]:
         """Rows of values in the new terms, and which have no removed value. New parameters get `unsaid`."""
         found = np.full((len(rows), len(self.new)), unsaid)
@@ -102,14 +106,10 @@ class Reshaping:
 
 
 def correspondence(old: Sequence[str], new: Sequence[str]) -> tuple[int | None, ...]:
-    """The new position of each old name. Where as many names have come as gone, they pair off in order."""
+    """The new position of each old name. One that has gone is renamed if a new name has just its place."""
     at_name = {name: k for k, name in enumerate(new)}
-    gone = [name for name in old if name not in at_name]
-    come = sorted(set(range(len(new))) - {at_name.get(name) for name in old})
-    if len(gone) == len(come):
-        at_name |= dict(zip(gone, come, strict=True))
-    else:
-        at_name |= {name: k for k, name in enumerate(old) if name in gone and k in come}
+    come = set(range(len(new))) - {at_name.get(name) for name in old}
+    at_name |= {name: k for k, name in enumerate(old) if name not in at_name and k in come}
     return tuple(map(at_name.get, old))
 
 

@@ -95,6 +95,11 @@ class Space:
         """Whether the grammars are just the named values of one parameter."""
         return self.width == 1 and not self.grammars.are_switches
 
+    def has_moved_in(self, other: "Space") -> bool:
+        """Whether another space has any of its parameters in another place, so that bits would mislead."""
+        places = {name: p for p, name in enumerate(other.parameter_names)}
+        return any(places.get(name, p) != p for p, name in enumerate(self.parameter_names))
+
     @cached_property
     def keys(self) -> tuple[str, ...]:
         return wording.keys(self.grammars)
@@ -188,7 +193,8 @@ class Space:
         """The speakers in whose grammars one parameter has this value."""
         if self.grammars.are_switches:
             return "*" * parameter + str(value) + "*" * (self.width - parameter - 1)
-        return self.parameters[parameter].term(value)
+        term = self.parameters[parameter].term(value)
+        return term if self.width == 1 else lookup.apart_from_names(self, term)
 
     def value_of(self, speakers: str) -> tuple[int, int] | None:
         """The parameter and value that they are given by, if it is only one."""

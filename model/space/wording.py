@@ -36,14 +36,21 @@ def positions_by_key(grammars: Grammars) -> dict[str, int]:
 
 @cached(2)
 def conditions(grammars: Grammars) -> tuple[str, ...]:
-    """For each grammar, a condition that it alone meets."""
-    return _joined(grammars, lambda p, value: grammars.parameters[p].term(value), " and ", grammars.applies)
+    """For each grammar, the condition that gives every parameter its value."""
+    return _conjunctions(grammars, np.ones_like(grammars.applies))
+
+
+def _conjunctions(grammars: Grammars, shown: Bools) -> tuple[str, ...]:
+    return _joined(grammars, lambda p, value: grammars.parameters[p].term(value), " and ", shown)
 
 
 def as_saved(space: "Space") -> tuple[str, ...]:
     """For each grammar, how a study file gives it: in words, unless the theory itself is in bits."""
     is_worded = space.rules or space.grammars.is_constrained or any(each.when for each in space.sentences)
-    return conditions(space.grammars) if is_worded and space.width <= _SPELLED_OUT else space.keys
+    if not is_worded or space.width > _SPELLED_OUT:
+        return space.keys
+    spellings = zip(conditions(space.grammars), space.keys, strict=True)
+    return tuple(key if words in space.named else words for words, key in spellings)
 
 
 @cached(4)
@@ -75,11 +82,13 @@ def has_terms(grammars: Grammars) -> bool:
 
 @cached(4)
 def headings(grammars: Grammars, names: Mapping[int, str]) -> tuple[str, ...]:
-    """For tables: a name, or else the key in brackets, which a spreadsheet keeps as text."""
+    """For tables: a name, or else its bits or values in brackets, which a spreadsheet keeps as text."""
     if len(grammars.counts) == 1 and not grammars.are_switches:
         usual = [grammars.parameters[0].values[value] for value in grammars.values[:, 0].tolist()]
-    else:
+    elif grammars.are_switches:
         usual = [f"[{key}]" for key in keys(grammars)]
+    else:
+        usual = [f"[{words}]" for words in _conjunctions(grammars, grammars.applies)]
     return _named(usual, grammars, names)
 
 

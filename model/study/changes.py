@@ -14,7 +14,7 @@ from model.study.paths import Level, Path, Setting, declared, keys_of, levels_of
 from model.study.rates import used_rates
 from model.study.schema import Study
 from model.study.society import Population
-from model.study.space_changes import changed_space
+from model.study.space_changes import changed_space, with_parameters
 
 Change = tuple[Path, object]
 
@@ -29,6 +29,9 @@ def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | 
     for path, given in changes:
         keys = keys_of(path)
         value = given.item() if isinstance(given, np.generic) else given
+        if keys == ("space", "parameters"):
+            study, sections = with_parameters(study.replaced(sections), value), {}
+            continue
         if keys[0] == "space":
             study, sections = _with_space_part(study, sections, keys, value)
             continue

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -109,9 +109,9 @@ def _check_format(given: object) -> None:
         raise StudyError(f"must be {FORMAT}, not {quoted(given)}", ("format",))
 
 
-def written_settings(study: Study) -> dict[str, Any]:
+def written_settings(study: Study, spellings: Sequence[str]) -> dict[str, Any]:
     """Everything but the space, as a file holds it: with defaults written out, and grammars by name."""
     from importlib.metadata import version  # slow to load
 
     signature = {"format": FORMAT, "saved_by": f"Langchange {version('langchange-gui')}"}
-    return signature | renamed(study, naming(study.space)).settings()
+    return signature | renamed(study, naming(study.space, spellings)).settings()

@@ -8,7 +8,7 @@ from model.errors import at
 from model.study.changes import Change, changed, is_share, with_shares
 from model.study.history import read_history
 from model.study.paths import Path, keys_of
-from model.study.renaming import naming, renamed
+from model.study.renaming import naming_for, renamed
 from model.study.schema import Study, under_weights
 from model.study.space_parts import SpaceParts
 from model.study.space_section import SpaceSection, read_section
@@ -78,10 +78,10 @@ def _on_another_space(
     study: Study, sections: dict[str, Any], section: object, folder: pathlib.Path
 ) -> tuple[Study, dict[str, Any]]:
     """The study on the new space, and its settings as tables that are yet to be checked against that."""
-    # Names outlast a change of space, where bits would silently come to mean another grammar.
-    sections = sections or renamed(study, naming(study.space)).settings()
     with at("space"):
         space, link, weights = finish(read_section(section, folder))
+    # Names outlast a change of space, where bits would silently come to mean another grammar.
+    sections = sections or renamed(study, naming_for(study.space, space)).settings()
     return study.model_copy(update={"space": space, "link": link}), under_weights(sections, weights, space)
 
 

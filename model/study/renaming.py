@@ -1,7 +1,7 @@
 """One walk over a study's references: to check them, to spell them by name, and to follow an edit."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from model.errors import Place, StudyError, as_spelled, at, quoted, spell, unkno
 from model.settings import Section
 from model.settings.declarations import Declaration, fields_of
 from model.settings.traits import Flag, Refers
-from model.space import Space, digits, formulas, wording
+from model.space import Space, conditions, digits, formulas, wording
 from model.space.space import RANKS
 from model.study.paths import declared, keys_of, levels_of, part_of
 
@@ -31,6 +31,7 @@ class Renaming:
     # Applied first to a grammar that a setting belongs to, such as its own weights or the path to its share.
     owner: Callable[[str], str] = str
     condition: Callable[[str], str] = str  # or mask
+    speaker: Callable[[str], str] | None = None  # for speakers given as a grammar, if not as `grammar`
     formula: Callable[[str], str] = str
     rate: Callable[[str], str] = str
     sentence: Callable[[str], str] = str
@@ -39,6 +40,8 @@ class Renaming:
     event: Callable[[str], str] = str
     sweep: Callable[[str], str] = str
     is_edit: bool = False  # an edit may make two grammars one, which in a typed study is a mistake
+    # With one parameter, speakers of a grammar are those of a value, and stay so once there are more.
+    splits_grammars: bool = False
 
 
 def resolving(study: "Study") -> Renaming:
@@ -75,16 +78,31 @@ def resolving(study: "Study") -> Renaming:
     )
 
 
-def naming(space: Space) -> Renaming:
-    """Refer to grammars by name where they have one, as a person would."""
-    spelled = wording.as_saved(space)
+def naming(space: Space, spellings: Sequence[str] | None = None) -> Renaming:
+    """Refer to grammars by name where they have one, as a person would, and else by their `spellings`."""
 
-    def grammar(reference: str) -> str:
-        if not space.is_grammar(reference):  # in a sweep that has not been checked
-            return reference
-        return space.name(g := space.grammar(reference)) or spelled[g]
+    def spelling(spelled: Sequence[str]) -> Callable[[str], str]:
+        def grammar(reference: str) -> str:
+            if not space.is_grammar(reference):  # in a sweep that has not been checked
+                return reference
+            return space.name(g := space.grammar(reference)) or spelled[g]
 
-    return Renaming(grammar=grammar)
+        return grammar
+
+    usual = wording.as_saved(space)  # these give every value, and so are never taken for a group
+    return Renaming(grammar=spelling(spellings or usual), speaker=spelling(usual))
+
+
+def naming_for(space: Space, other: Space) -> Renaming:
+    """References that mean the same in another space: in words, if it has the parameters in other places."""
+    if not space.has_moved_in(other):
+        return naming(space)
+    in_words = naming(space, wording.conditions(space.grammars)).grammar
+
+    def condition(text: str) -> str:
+        return text and conditions.spelled(space.condition(text), space.parameters)
+
+    return Renaming(grammar=in_words, condition=condition)
 
 
 # The study before the edit, and the place in it of each setting that the edit has dropped.
@@ -185,6 +203,10 @@ class _Walk:
             return self.path(text)
         if refers.to == "speakers":
             speakers = space.speakers(text)
+            if renaming.splits_grammars:
+                return renaming.condition(speakers)
+            if space.is_grammar(speakers) and renaming.speaker:
+                return renaming.speaker(speakers)
             return renaming.grammar(speakers) if space.is_grammar(speakers) else renaming.condition(speakers)
         if refers.to == "grammar or rank":
             key = space.key(space.ranked(text)) if text in RANKS else text

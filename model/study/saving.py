@@ -12,7 +12,7 @@ from model.study import inputs, links
 from model.study.files import written_settings
 from model.study.history import History
 from model.study.schema import Study
-from model.study.space_writing import frame_of, labels_of, write_section
+from model.study.space_writing import frame_of, labels_of, spellings_in, write_section
 from model.study.toml_text import text_of
 from model.tables.layout import Shape
 from model.tables.reader import WORKBOOKS
@@ -22,19 +22,21 @@ from model.work import Work, finish
 Export = Literal[Shape, "rules"]
 
 
-def dumps(study: Study, file: Path | None = None) -> str:
+def dumps(study: Study, file: Path | None = None, typed: bytes = b"") -> str:
     """A study as TOML.
 
     Given the study's file, large tables are linked from it or written beside it; otherwise they are embedded.
+    Grammars are spelled as in the `typed` file.
     """
-    settings = written_settings(study)
+    spellings = spellings_in(study.space, typed)
+    settings = written_settings(study, spellings)
     history = links.written_history(settings.pop("history"), file)
     document = {key: value for key, value in settings.items() if value not in ({}, ())}
     if file is not None and links.is_large(study.space):
-        beside = frame_of(study.space) | labels_of(study.space)
+        beside = frame_of(study.space) | labels_of(study.space, spellings)
         document["space"] = links.linked_section(study.space, study.link, file, beside)
     else:
-        document["space"] = write_section(study.space)
+        document["space"] = write_section(study.space, spellings)
     if study.history != History():
         document["history"] = history
     return text_of(document)
@@ -61,7 +63,7 @@ def write_study(study: Study, path: Path, typed: bytes, own: Path | None = None)
     """
     sparing = inputs.files_read(study, own)
     disk.spare(path, sparing)  # before any table is written beside it
-    text = dumps(study, Path(os.path.realpath(path)))
+    text = dumps(study, Path(os.path.realpath(path)), typed)
     if typed:
         from model.study.layout import laid_out_like  # tomlkit is slow to load
 

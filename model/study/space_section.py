@@ -196,9 +196,9 @@ def _excluding(space: Space, exclude: str) -> Space:
     same = Reshaping.in_place(space.parameters, space.parameters)
     if not space.rules:
         return reshaped(space, same, exclude)
-    if not exclude:
-        return space
     with at("exclude"):
+        if not exclude:
+            raise StudyError("can only add to what the rules exclude")
         space.grammars.meeting(exclude)
         line = " ".join(exclude.splitlines())
         return regenerated(space, generated(f"{space.rules.rstrip()}\nexclude {line}\n"))

@@ -38,7 +38,8 @@ class Baseline:
         self.source = self.source.astype(np.int32)
         self.target = grammars.neighbours[self.source, slots]
         triggers = parses[self.target] - parses[self.target] * parses[self.source]
-        self.edges = sparse.csr_array(triggers * grammars.slot_chances[slots, None])
+        others = np.array(grammars.counts)[grammars.slot_parameters[slots]] - 1
+        self.edges = sparse.csr_array(triggers / (len(grammars.counts) * others[:, None]))
 
     def chain(self, shares):
         heard = self.speech @ shares

@@ -72,7 +72,8 @@ def test_removing_a_parameter_drops_what_belongs_to_the_removed_twin_wherever_it
     assert {name: event.value for name, event in half.events.items()} == {"both": {"11": {"S V": 7}}}
     assert half.history.bounds == {"population.start.11": (0.2, 0.3)}
     assert half.population.start == {"11": 1}
-    assert losses == ["The weights in L1, in the event “both”", "The event “own”", "The bounds of a fit"]
+    assert losses[:3] == ["The weights in L1, in the event “both”", "The event “own”", "The bounds of a fit"]
+    assert losses[3:] == [f"The name L{k}" for k in (1, 3, 5, 7)]
 
 
 def test_a_table_that_a_script_gets_is_its_own_to_change():
@@ -147,7 +148,10 @@ def test_removing_a_sentence_takes_its_events_and_leaves_no_x_among_x():
 def test_removing_a_parameter_or_an_event_takes_what_was_about_it():
     study = model.with_setting(french(), "history.observe.speakers", "****1")
     edited, lost = with_losses(study, lambda study: edits.remove_parameter(study, 4, 1))
-    assert (edited.history.observe.is_empty, lost) == (True, ["What the data observe"])
+    assert (edited.history.observe.is_empty, lost) == (
+        True,
+        ["What the data observe", "The name Modern French"],
+    )
     study = verb_second(
         events={"e": {"generation": 2, "path": "input.noise", "value": 0.5}},
         history={"free": ["events.e.value"]},

@@ -24,17 +24,14 @@ def propose(study: Study, text: str) -> Proposal:
     if text != study.space.rules:
         generated = rules.generate(text)
         edited, lost_settings = with_losses(study, lambda before: edits.with_rules(before, generated))
-        losses = [*_lost_with_space(study.space, edited.space), *lost_settings]
+        losses = [*_lost_with_space(study.space), *lost_settings]
     before, after = study.space, edited.space
     kept = len(before.sentence_at.keys() & after.sentence_at.keys())
     _ = after.labels, after.languages  # prepared here, so that the window does not wait for them
     return Proposal(checked, edited, losses, len(after.sentences) - kept, len(before.sentences) - kept)
 
 
-def _lost_with_space(before: Space, after: Space) -> list[str]:
+def _lost_with_space(before: Space) -> list[str]:
     """What would have no place, beside the study's settings."""
-    remaining = set(after.glosses.values())
-    lost = [f"The gloss “{gloss}”" for gloss in before.glosses.values() if gloss not in remaining]
-    if before.sentences and not before.rules:
-        lost.insert(0, f"The table of {counted(len(before.sentences), 'sentence')}")
-    return lost
+    is_table = before.sentences and not before.rules
+    return [f"The table of {counted(len(before.sentences), 'sentence')}"] if is_table else []

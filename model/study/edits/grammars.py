@@ -8,7 +8,8 @@ from model.errors import StudyError, at, quoted
 from model.space import Grammars, Parameter, Space, lookup
 from model.space.reshaping import Reshaping, reshaped
 from model.study.edits.parameters import set_values
-from model.study.edits.spaces import reordered, require_table, with_reshaped, with_space
+from model.study.edits.spaces import reordered, require_table
+from model.study.moving import with_reshaped, with_space
 from model.study.schema import Study
 
 
@@ -63,7 +64,7 @@ def add_grammar(study: Study, text: str) -> Study:
     try:
         setting = lookup.setting(space, text, space.names, space.exclude)
     except StudyError:
-        if not lookup.could_be_a_name(text):
+        if not (space.has_only_names or lookup.could_be_a_name(text)):
             raise
         return _add_named(study, text)
     if space.grammars.position(setting) is not None:
@@ -74,6 +75,7 @@ def add_grammar(study: Study, text: str) -> Study:
 def _add_named(study: Study, name: str) -> Study:
     space = study.space
     require_table(space)
+    lookup.check_name(name)
     if space.width > 1:
         example = " and ".join(parameter.term(1) for parameter in space.parameters[:3])
         raise StudyError(

@@ -7,8 +7,8 @@ from model.errors import StudyError, at
 from model.space import Parameter, Space
 from model.space.parameters import check_parameters
 from model.space.reshaping import Fate, Reshaping, reshaped, values_by_name, with_conditions_followed
-from model.study.edits.spaces import first_names, reordered, require_table, unused, with_reshaped
-from model.study.renaming import record_drops
+from model.study.edits.spaces import first_names, reordered, require_table, unused
+from model.study.moving import with_reshaped
 from model.study.schema import Study
 
 
@@ -86,7 +86,7 @@ def set_values(study: Study, parameter: int, names: Sequence[str]) -> Study:
     fates[parameter] = Fate(parameter, values)
     reshaping = _followed(space.parameters, _with_one(space, parameter, new), fates)
     if None in values or new.count > old.count:
-        return _noting_names(study, _reshape(study, reshaping), {old.short(v) for v in range(old.count)})
+        return _reshape(study, reshaping)
     return reordered(study, lambda study: _reshape(study, reshaping))
 
 
@@ -94,13 +94,13 @@ def set_only_if(study: Study, parameter: int, condition: str) -> Study:
     """Make a parameter depend on earlier ones. Speakers of grammars that this rules out join their twins."""
     space = study.space
     new = _with_one(space, parameter, replace(space.parameters[parameter], only_if=condition.strip()))
-    return _noting_names(study, _reshape(study, Reshaping.in_place(space.parameters, new)))
+    return _reshape(study, Reshaping.in_place(space.parameters, new))
 
 
 def set_exclude(study: Study, condition: str) -> Study:
     """Remove the grammars that meet a condition, in place of those that were excluded before."""
     same = Reshaping.in_place(study.space.parameters, study.space.parameters)
-    return _noting_names(study, _reshape(study, same, condition.strip()))
+    return _reshape(study, same, condition.strip())
 
 
 def gloss_parameter(study: Study, parameter: int, gloss: str, glosses: Sequence[str]) -> Study:
@@ -112,11 +112,3 @@ def gloss_parameter(study: Study, parameter: int, gloss: str, glosses: Sequence[
     new = _with_one(space, parameter, replace(old, gloss=gloss.strip(), glosses=padded))
     with at("space"):
         return study.model_copy(update={"space": replace(space, parameters=tuple(new))})
-
-
-def _noting_names(before: Study, after: Study, meant: set[str] | None = None) -> Study:
-    """Record the names that have gone with their grammars, but for any that were `meant` to go."""
-    kept = {*after.space.named, *(meant or ())}
-    lost = [g for name, g in before.space.named.items() if name not in kept]
-    record_drops(before, [("space", "names", before.space.key(g)) for g in lost])
-    return after

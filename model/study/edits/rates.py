@@ -1,6 +1,7 @@
 """Edits to a study's named rates."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from model.errors import StudyError, quoted
@@ -35,9 +36,9 @@ def without_untouched(study: Study, names: Collection[str]) -> Study:
     """Less those of these rates that nobody has set or referred to, such as a name that was half typed."""
     for name in names:
         if study.rates[name] == _FIRST:
-            with recording_drops() as dropped:
+            with recording_drops() as dropped, suppress(StudyError):  # the rules may still name it
                 fewer = rename_rates(study, {name: None})
-            study = study if dropped else fewer
+                study = study if dropped else fewer
     return study
 
 
@@ -49,10 +50,6 @@ def rename_rates(study: Study, names: Mapping[str, str | None]) -> Study:
         formulas.check_name(new)
         if after.count(new) > 1:
             raise StudyError(f"the name {quoted(new)} is taken")
-    if study.space.rules:
-        for formula in regeneration.generated(study.space.rules).formulas:
-            for name in set(formulas.names(formula, study.rates)) & set(names):
-                raise StudyError(f"the rules use {quoted(name)}; change it there")
     rates = {new: value for new, value in zip(after, study.rates.values(), strict=True) if new is not None}
     return _rewritten(study, names, rates)
 
@@ -61,6 +58,9 @@ def _rewritten(study: Study, names: Mapping[str, str | None], rates: Mapping[str
     texts = {old: new or f"{study.rates[old]!r}".removesuffix(".0") for old, new in names.items()}
 
     def formula(text: str) -> str:
+        used = formulas.names(text, study.rates)
+        if names.keys().isdisjoint(used) and formulas.names(text, rates) == used:
+            return text
         return formulas.substituted(text, study.rates, texts)
 
     def rate(name: str) -> str:
@@ -68,6 +68,9 @@ def _rewritten(study: Study, names: Mapping[str, str | None], rates: Mapping[str
             raise Gone
         return new
 
+    for text in regeneration.generated(study.space.rules).formulas if study.space.rules else ():
+        if formula(text) != text:
+            raise StudyError(f"the rules have the weight {quoted(text)}; change it there")
     sentences = list(study.space.sentences)
     for text, positions in study.space.formulas.items():
         new = WEIGHT.check(formula(text))  # a number, if that is all that is left

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from operator import attrgetter
 
+from model.errors import StudyError, quoted
 from model.space import Sentence, Space, digits, masks
-from model.study.edits.spaces import first_names, require_table, unused, with_space
+from model.space.regeneration import with_generated_tags
+from model.study.edits.spaces import first_names, require_table, unused
+from model.study.moving import with_space
 from model.study.renaming import Renaming
 from model.study.schema import Study
 
@@ -21,7 +24,10 @@ def change_sentences(study: Study, given: Mapping[int, Sentence]) -> Study:
         if s >= len(old) or _structure(new) != _structure(old[s]):
             require_table(study.space)
         if s < len(old):
-            sentences[s] = new
+            whole = new if new.tags == old[s].tags else with_generated_tags(study.space, new)
+            for tag in set(whole.tags) - set(new.tags):
+                raise StudyError(f"the tag {quoted(tag)} comes from the rules; change it there")
+            sentences[s] = whole
             texts[old[s].text] = new.text
             lost, gained = set(old[s].tags) - set(new.tags), set(new.tags) - set(old[s].tags)
             if len(lost) == len(gained) == 1:

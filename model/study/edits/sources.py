@@ -4,13 +4,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from model.errors import Place, StudyError
-from model.space import Space, regeneration, switches
+from model.space import Space, conditions, regeneration, switches
 from model.space.formulas import Weight
 from model.space.reshaping import Reshaping
 from model.study.changes import changed
 from model.study.edits.rates import add_rate, with_rates_of, without_untouched
-from model.study.edits.spaces import with_reshaped, with_space
+from model.study.edits.spaces import reordered
 from model.study.links import Link
+from model.study.moving import with_reshaped, with_space
 from model.study.rates import used_rates
 from model.study.renaming import Gone, Renaming, record_drops
 from model.study.schema import Study
@@ -35,24 +36,41 @@ def from_table(imported: Imported, link: Link | None, study: Study | None = None
     for formula in formulas:
         study = with_rates_of(study, formula)
     old = study.space
-    if old.width == space.width and old.grammars.are_switches and space.grammars.are_switches:
+    are_bits = old.width == space.width and old.grammars.are_switches and space.grammars.are_switches
+    if are_bits and not old.has_moved_in(space):
         study = with_space(study, space)
     else:
-        study = with_space(study, space, Renaming(grammar=lambda key: _namesake(old, key, space)))
+        study = with_space(study, space, _by_names(old, space))
     remedies = [caution.remedy[1:] for caution in study.learner.cautions(space) if caution.remedy]
     weights = [(("input", "weights"), imported.weights)] if imported.weights else []
     return changed(study, [*remedies, *weights]).model_copy(update={"link": link})
 
 
-def _namesake(old: Space, key: str, new: Space) -> str:
+def _by_names(old: Space, new: Space) -> Renaming:
     """The same name, or else the same values, is the same grammar."""
-    g = old.grammar(key)
-    if old.label(g) in new.labels:
-        return new.key(new.labels.index(old.label(g)))
-    if set(old.parameter_names) == set(new.parameter_names):
-        with suppress(StudyError):
-            return new.key(new.grammar(old.in_words(g)))
-    raise Gone
+
+    def grammar(key: str) -> str:
+        g = old.grammar(key)
+        if old.label(g) in new.labels:
+            return new.key(new.labels.index(old.label(g)))
+        if set(old.parameter_names) == set(new.parameter_names):
+            with suppress(StudyError):
+                return new.key(new.grammar(old.in_words(g)))
+        raise Gone
+
+    def condition(text: str) -> str:
+        return text and conditions.spelled(old.condition(text), old.parameters)
+
+    return Renaming(grammar=grammar, condition=condition)
+
+
+def _with_same_terms(study: Study, space: Space) -> Study:
+    old = study.space
+    reshaping = Reshaping.by_names(old.parameters, space.parameters)
+    is_reordered = old.size == space.size and not reshaping.is_in_place
+    if is_reordered and set(old.parameter_names) == set(space.parameter_names):
+        return reordered(study, lambda study: with_reshaped(study, space, reshaping))
+    return with_reshaped(study, space, reshaping)
 
 
 def with_rules(study: Study, generated: Space) -> Study:
@@ -69,12 +87,11 @@ def with_rules(study: Study, generated: Space) -> Study:
         for key in notes
         if text not in space.sentence_at
     ]
-    lost += [("space", "names", old.key(g)) for name, g in old.named.items() if name not in space.named]
     record_drops(study, lost)
     had = used_rates(study)
     for formula in space.formulas:
         study = with_rates_of(study, formula)
-    study = with_reshaped(study, space, Reshaping.by_names(old.parameters, space.parameters))
+    study = _with_same_terms(study, space)
     return without_untouched(study, had - used_rates(study))
 
 
