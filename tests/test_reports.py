@@ -145,7 +145,7 @@ def test_a_learner_that_cannot_learn_one_language_is_explained_by_every_command(
     for command in (["run"], ["equilibria"], ["sweep", "--vary", "input.noise=0,0.1"]):
         assert main([command[0], str(tmp_path / "s.toml"), *command[1:]]) == 0
         assert (
-            "learn just 42.2% of it even with no limit on sentences: a failure penalises"
+            "just 42.2% of its weight even with no limit on sentences: a failure penalises"
             in capsys.readouterr().err
         )
     assert (

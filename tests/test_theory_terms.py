@@ -116,7 +116,7 @@ def test_tables_keep_bits_where_the_screen_has_words():
 def test_an_abridged_label_cannot_pass_for_a_condition():
     names = ["null subjects", "null topics", "wh-movement"]
     space = study({"parameters": [WORD_ORDER["parameters"][0], *names], "sentences": []}).space
-    assert space.label(0) == "only SOV"
+    assert space.label(0) == "SOV only"
     assert space.matching(space.speakers("SOV")).sum() == 8
 
 

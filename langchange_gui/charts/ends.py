@@ -35,7 +35,9 @@ def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] 
         if (measures := _measures(chart, mark)) and measures[1] >= least:
             found.append((measures[1], End(mark, _wrapped(mark.end_label, fits), measures[0], measures[0])))
     ends = [end for _, end in sorted(found, key=lambda entry: -entry[0]) if end.text]
-    if 4 * len(ends) < 3 * len(found):  # the few that fit would pass for the ones that matter
+    highest = max((end for _, end in found), key=lambda end: end.height, default=None)
+    if 4 * len(ends) < 3 * len(found) or (highest and not highest.text):
+        # Those that fit would pass for the ones that matter.
         return []
     while sum(map(lines_of, ends)) * line_height > 1:
         ends.pop()

@@ -12,7 +12,7 @@ from model.space import Space
 
 _SIDES = np.array([[1.5, 0], [0, 1.1], [0.62, 0.42]])  # of a cube, from the last parameter to the first
 _HALF_WIDTH = 1.5  # of a drawing whose height is a little over 2
-_LETTER = 0.036  # about its width, in a drawing of that size
+_LETTER = 0.046  # about its width, in a drawing of that size in a small window
 _POINTS = 13  # on a move's path
 HEAD = 8  # the point that has the arrowhead
 

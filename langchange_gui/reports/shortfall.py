@@ -49,13 +49,16 @@ def _caution(study: Study, generation: int, found: Shortfall) -> Caution:
     opening += f" child who hears only {study.space.label(found.target)}"
     # The Learner view beside this may count the target alone, and so give a smaller share.
     has_others = goal_of(study.space, found.target, "supersets").sum() > 1
-    of_it = "of it (counting equivalents and supersets)" if has_others else "of it"
+    counting = " (counting equivalents and supersets)" if has_others else ""
+
+    def succeeding(share: float) -> str:
+        if learner.holds_one_grammar:
+            return f"has just a {percent(share)} chance of learning it{counting}"
+        return f"gives it just {percent(share)} of its weight{counting}"
+
     if found.cause and found.best is not None:
-        share = percent(found.best)
-        return Caution(
-            f"{opening} would learn just {share} {of_it} even with no limit on sentences: {found.cause}."
-        )
-    message = f"{opening} learns just {percent(found.learned)} {of_it}, for lack of sentences"
+        return Caution(f"{opening} {succeeding(found.best)} even with no limit on sentences: {found.cause}.")
+    message = f"{opening} {succeeding(found.learned)}, for lack of sentences"
     if found.learned - found.first < ((found.best or 1) - found.first) / 4:
         message += (
             f": in {counted(int(learner.examples), 'sentence')}, children barely leave their first guess"
@@ -65,7 +68,7 @@ def _caution(study: Study, generation: int, found: Shortfall) -> Caution:
         if not learner.holds_one_grammar:
             message += " Short of the limit, small errors still add up over the generations."
     elif learner.in_the_limit() and found.best:
-        message += f". No number tried would do, but with no limit it learns {percent(found.best)}."
+        message += f". No number tried would do, but with no limit it is {percent(found.best)}."
         remedy = "Set no limit"
     else:
         return Caution(f"{message}.")

@@ -65,9 +65,9 @@ def fixation(run: Run) -> Report:
     numbers = np.reshape(rows, (len(fixed), 4))
     table = Table(columns, [space.heading(g) for g in fixed], numbers)
     summary = (
-        f"In {percent(found.chance(-1))} of {count:,} histories, no grammar newly reaches "
+        f"In {percent(1 - found.chance(-1))} of {count:,} histories, a grammar rises to "
         f"{percent(study.population.fixed_at)} within {len(generations) - 1:,} generations. Times "
-        f"are of those that do."
+        f"are of those histories."
     )
     x = padded_axis("Generation", 0, study.population.generations, "whole")
     return Report(

@@ -99,9 +99,9 @@ def trajectory(run: Run, view: TrajectoryView, pinned: Sequence[Run] = (), sprea
             or 1
         )
         y = Axis(series.axis_label, -0.02 * top, 1.05 * top, "percent")
-    chart = Chart(
-        padded_axis("Generation", 0, last, "whole"), y, [*marks, *event_marks(study, y, last)], study.title
-    )
+    events = event_marks(study, y, last)
+    marks = [*marks, *events] if stacked else [*events, *marks]  # a label must not hide a curve
+    chart = Chart(padded_axis("Generation", 0, last, "whole"), y, marks, study.title)
     return Report(Table(columns, np.arange(max(map(len, blocks))), *blocks), chart, summary, study.cautions())
 
 

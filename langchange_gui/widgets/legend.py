@@ -1,6 +1,7 @@
 """The legend: a wrapping row of keys, which toggle their curves by mouse or keyboard."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt, Signal
@@ -34,6 +35,16 @@ def _words(mark: Mark) -> str:
     return mark.label
 
 
+def _where_they_differ(texts: Sequence[str]) -> list[str]:
+    """Without the first words that they all share, so that shortening leaves what tells them apart."""
+    words = [text.split(" ") for text in texts]
+    shared = len(list(takewhile(lambda same: len(set(same)) == 1, zip(*words, strict=False))))
+    if len(texts) < 2 or not shared:
+        return list(texts)
+    shared = min(shared, min(map(len, words)) - 1)
+    return [" ".join(["…"] * bool(shared) + own[shared:]) for own in words]
+
+
 def _look(mark: Mark) -> object:
     return (
         type(mark),
@@ -54,8 +65,7 @@ class Key(QAbstractButton):
     mark: Mark
     words = ""
 
-    def stand_for(self, mark: Mark, is_crowded: bool) -> None:
-        words = (mark.end_label if is_crowded else "") or _words(mark)
+    def stand_for(self, mark: Mark, words: str) -> None:
         same = words == self.words and _look(mark) == _look(self.mark)
         self.mark, self.words = mark, words
         if same:
@@ -140,14 +150,17 @@ class Legend(QWidget):
         self._marks = marks
         length = sum(36 + self.fontMetrics().horizontalAdvance(_words(mark)) for mark in marks)
         is_crowded = length > _LINES * self.width()
+        texts = [(mark.end_label if is_crowded else "") or _words(mark) for mark in marks]
+        if any(50 + self.fontMetrics().horizontalAdvance(text) > self.width() for text in texts):
+            texts = _where_they_differ(texts)
         for k, mark in enumerate(marks):
             if k == len(self.keys):
                 self.keys.append(Key())
                 self.keys[k].clicked.connect(self._toggle)
                 self.keys[k].card_wanted.connect(self.card_wanted)
-                self.keys[k].stand_for(mark, is_crowded)
+                self.keys[k].stand_for(mark, texts[k])
                 self._flow.addWidget(self.keys[k])
-            self.keys[k].stand_for(mark, is_crowded)
+            self.keys[k].stand_for(mark, texts[k])
         for k, key in enumerate(self.keys):
             key.setVisible(k < len(marks))
 

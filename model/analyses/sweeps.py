@@ -245,6 +245,7 @@ class Branches:
 
 def bifurcation(study: Study, varied: Varied) -> Work[Branches]:
     """The equilibria at each value of one setting. Each value's are the first guesses for the next."""
+    refuse_replaced(study, varied.path, study.population.generations)  # equilibria are of the last settings
     grid, searches, hints = Grid.of(study, [varied]), list[Search](), None
     for point in grid.points():
         dynamics = Dynamics(grid.study_at(point))

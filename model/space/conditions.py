@@ -146,6 +146,16 @@ def leaves(condition: Condition) -> Iterator[Any]:
             yield condition
 
 
+def negated(condition: Condition) -> set[int]:
+    """The parameters of which a bound condition says what they are not."""
+    match condition:
+        case Not(part):
+            return {leaf.parameter for leaf in leaves(part)}
+        case And(parts) | Or(parts):
+            return set().union(*map(negated, parts))
+    return set()
+
+
 def alternatives(condition: Condition) -> tuple[Condition, ...]:
     """The parts that its outermost `or` joins, or else itself."""
     return condition.parts if isinstance(condition, Or) else (condition,)

@@ -1,7 +1,7 @@
 """From a set of grammars back to a few masks, or to a condition in words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -125,9 +125,17 @@ def options_of(codes: Sequence[int], counts: Sequence[int], merge: bool = True) 
     return found
 
 
-def condition_of(alternatives: Sequence[Options], counts: Sequence[int], factor: bool = False) -> Condition:
-    """The condition that one of the alternatives holds. `factor` says once what they all require."""
-    terms = [[_among(p, own, counts[p]) for p, own in enumerate(each)] for each in alternatives]
+def condition_of(
+    alternatives: Sequence[Options],
+    counts: Sequence[int],
+    factor: bool = False,
+    negated: Collection[int] = (),
+) -> Condition:
+    """The condition that one of the alternatives holds. `factor` says once what they all require.
+
+    Values are listed, so that one which is added later is left out, but for the `negated` parameters.
+    """
+    terms = [[_among(p, own, counts[p], p in negated) for p, own in enumerate(each)] for each in alternatives]
     common = []
     if factor and len(terms) > 2:
         common = [term for p, term in enumerate(terms[0]) if all(each[p] == term for each in terms)]
@@ -137,8 +145,8 @@ def condition_of(alternatives: Sequence[Options], counts: Sequence[int], factor:
     return conditions.all_of([*common, either])
 
 
-def _among(parameter: int, values: frozenset[int], count: int) -> Condition:
+def _among(parameter: int, values: frozenset[int], count: int, is_negated: bool) -> Condition:
     lacking = [value for value in range(count) if value not in values]
-    if len(lacking) < len(values):
+    if is_negated or not lacking:
         return conditions.all_of(Not(Is(parameter, value)) for value in lacking)
     return conditions.any_of(Is(parameter, value) for value in sorted(values))

@@ -112,7 +112,7 @@ def _abridged(grammars: Grammars, names: Mapping[int, str]) -> list[str]:
     shown = grammars.applies & ((values > 0) | ~is_switch)
     found = list(_joined(grammars, lambda p, value: words[p][value], " ", shown))
     for g in np.flatnonzero((shown != grammars.applies).any(axis=1) | is_switch.all()).tolist():
-        found[g] = f"only {found[g]}" if found[g] else "all off"  # or it would pass for a condition
+        found[g] = f"{found[g]} only" if found[g] else "all off"  # or it would pass for a condition
     nearest = np.full(grammars.size, _NEAR + 1)
     for setting, name in list(names.items())[:_LANDMARKS]:
         differs = grammars.applies & (values != masks.rows_of(setting, grammars.counts))

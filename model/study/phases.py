@@ -119,11 +119,14 @@ def _by_other_settings(own: Setting) -> str | None:
     return None
 
 
-def refuse_replaced(study: Study, path: Path) -> None:
-    """Varying a setting that an event replaces from the start would pass for a finding of no effect."""
-    if name := replacing_event(study, path):
+def refuse_replaced(study: Study, path: Path, generation: int = 0) -> None:
+    """Varying a setting that an event has replaced by then would pass for a finding of no effect."""
+    if name := replacing_event(study, path, generation):
         keys, target = keys_of(path), keys_of(study.events[name].path)
         advice = f"vary {spell(('events', name, 'value', *keys[len(target) :]))} instead"
         if target == KIND and keys != KIND:
             advice = "give the new learner this setting in a second event, and vary that event's value"
-        raise StudyError(f"the event “{name}” sets it from generation 0, so it has no effect; {advice}", keys)
+        cause = (
+            f"the event “{name}” sets it from generation {study.events[name].generation}, so it has no effect"
+        )
+        raise StudyError(f"{cause}{' on the equilibria' if generation else ''}; {advice}", keys)

@@ -246,12 +246,24 @@ class _Across:
         parts: list[conditions.Condition] = []
         costs: list[float] = []
         for k, cost in alternatives:
-            own = conditions.alternatives(covers.condition_of([self._options[k]], self._spelling.counts))
+            own = conditions.alternatives(
+                covers.condition_of([self._options[k]], self._spelling.counts, negated=self._negated(k))
+            )
             parts += own
             costs += [cost] * len(own)
         when = conditions.spelled(conditions.Or(tuple(parts)), self._spelling.parameters)
         sentence = Sentence("", when=when)
         return sentence.with_costs(costs) if any(costs) else sentence
+
+    def _negated(self, alternative: int) -> list[int]:
+        """The parameters whose cells in it say which values it lacks."""
+        row = int(np.argmax(self._alternative == alternative))
+        found = []
+        for column, p in self._owners.items():
+            texts, codes = self._table.columns[column]
+            if values.is_negation(cleaned(texts[codes[row]]), self._spelling.parameters[p]):
+                found.append(p)
+        return found
 
     @cached_property
     def _masks(self) -> list[list[int]]:

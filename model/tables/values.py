@@ -91,6 +91,11 @@ def allowed(cell: str, parameter: Parameter) -> frozenset[int]:
     return frozenset(range(parameter.count)) - named if is_negated else named
 
 
+def is_negation(cell: str, parameter: Parameter) -> bool:
+    """Whether a cell names the values that it does not allow."""
+    return not parameter.is_switch and cell not in parameter.values and bool(_NEGATION.match(cell))
+
+
 def _position(name: str, parameter: Parameter) -> int:
     if name in parameter.values:
         return parameter.values.index(name)
@@ -100,14 +105,13 @@ def _position(name: str, parameter: Parameter) -> int:
     return alike[0]
 
 
-def spelled(values: frozenset[int], parameter: Parameter) -> str:
-    """The cell that allows just these values."""
+def spelled(values: frozenset[int], parameter: Parameter, is_negated: bool) -> str:
+    """The cell that allows just these values: by naming them or, if `is_negated`, the others."""
     if len(values) in (0, parameter.count):
         return "" if values else NEITHER
     if parameter.is_switch:
         return "-+"[min(values)]
     lacking = frozenset(range(parameter.count)) - values
-    is_negated = len(lacking) < len(values)
     names = [_written(parameter.values[v]) for v in sorted(lacking if is_negated else values)]
     text = "not " * is_negated + "/".join(names)
     # Joined, they might spell another value.

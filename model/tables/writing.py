@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from model.errors import StudyError
-from model.space import Sentence, Space, covers, formulas, lookup, masks, sentences, wording
+from model.space import Sentence, Space, conditions, covers, formulas, lookup, masks, sentences, wording
 from model.space.formulas import Weight
 from model.tables import cells, values
 from model.tables.cells import Row, guarded, guarded_sentence
@@ -179,7 +179,9 @@ class _Parameters(_Writer):
     def __init__(self, space: Space, weights: OwnWeights) -> None:
         super().__init__(space, weights)
         self._alternatives = cache(self._spelled)
-        self._cell = cache(lambda p, own: guarded(values.spelled(own, space.parameters[p])))
+        self._cell = cache(
+            lambda p, own, is_negated: guarded(values.spelled(own, space.parameters[p], is_negated))
+        )
 
     def _spelled(self, who: Sentence) -> list[tuple[Row, float]]:
         """The cells and the cost of each alternative."""
@@ -188,7 +190,8 @@ class _Parameters(_Writer):
         options = covers.options_of(
             masks.unpack(masked.masks).tolist(), grammars.counts, merge=not masked.costs
         )
-        rows = [[self._cell(p, own) for p, own in enumerate(each)] for each in options]
+        negated = conditions.negated(conditions.read(who.when, self.space.parameters)) if who.when else set()
+        rows = [[self._cell(p, own, p in negated) for p, own in enumerate(each)] for each in options]
         rows = rows or [[values.NEITHER, *[""] * (self.space.width - 1)]]
         return list(zip(rows, masked.costs or [0.0] * len(rows), strict=True))
 

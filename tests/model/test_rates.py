@@ -5,7 +5,7 @@ import pytest
 
 import model
 from model import StudyError
-from model.analyses.sweeps import sweep
+from model.analyses.sweeps import bifurcation, sweep
 from model.history.fitting import StudyFit
 from model.history.prediction import rows_in_use
 from model.study import edits
@@ -134,3 +134,13 @@ def test_renaming_or_removing_a_rate_changes_no_result():
     for edited in (renamed, removed, edits.add_rate(study, "drop-cleft")):
         assert model.run(edited).shares.tolist() == model.run(study).shares.tolist()
         assert model.loads(dumps(edited)) == edited
+
+
+def test_a_bifurcation_diagram_refuses_a_rate_that_an_event_has_replaced():
+    event = {"generation": 2, "path": "rates.drop", "value": 0.7}
+    study = model.with_setting(model.loads(YANG), "events.more", event)
+    with pytest.raises(StudyError, match=r"no effect on the equilibria; vary events\.more\.value"):
+        finish(bifurcation(study, Varied(path="rates.drop", values=(0.2, 0.6))))
+    found = finish(bifurcation(study, Varied(path="events.more.value", values=(0.2, 0.6))))
+    stable = [each.shares[1] for one in found.searches for each in one.found if each.stability == "stable"]
+    assert stable == pytest.approx([1, 0], abs=1e-9)

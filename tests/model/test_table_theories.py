@@ -302,3 +302,13 @@ def test_weights_may_be_formulas():
 def test_refusals_name_the_cell(text, message):
     with pytest.raises(model.StudyError, match=message):
         imported(text)
+
+
+def test_a_list_of_values_leaves_out_a_later_one_and_a_negation_takes_it_in(tmp_path):
+    file = tmp_path / "t.csv"
+    file.write_text("sentence,order\nO V,SOV\nV O,SVO/VSO\nV X,not SOV\n")
+    for _ in range(2):
+        study = model.with_setting(edits.blank(), "space.file", file)
+        wider = edits.set_values(study, 0, ["SOV", "SVO", "VSO", "OVS"]).space
+        assert [wider.texts[s] for s in wider.languages.of(3)] == ["V X"]
+        model.export_space(study, file := file.with_stem(file.stem + "2"), "parameters")
