@@ -135,6 +135,8 @@ class Editor(QWidget):
         if self.isVisible():
             self._page()
             space = self._workspace.study.space
+            is_finished = self._workspace.study.view.unfinished_rules is None
+            self.tabs.setTabText(PAGES.index("rules"), "Rules" if is_finished else "Rules (unfinished)")
             self.lock.setVisible(bool(space.rules) and self.current != "rules")
             self._relations.request(space, lambda: relations(space.languages))
 

@@ -45,6 +45,9 @@ class GridModel(EntryModel):
     def editable(self, column: int) -> bool:
         return not self.space.rules
 
+    def are_alike(self, column: int, other: int) -> bool:
+        return True
+
     def why_locked(self, column: int) -> str:
         return MADE_BY_RULES if self.space.rules else ""
 

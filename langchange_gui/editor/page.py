@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from langchange_gui.charts.palette import HUES, colour_of, grammar_colours
 from langchange_gui.editor.fitted import FittedSheet
-from langchange_gui.widgets.basics import Problem, small_button, tip
+from langchange_gui.widgets.basics import small_button, tip
+from langchange_gui.widgets.cell_problem import CellProblem
 from langchange_gui.widgets.entry import EntryModel
 from model import Study
 from model.space import Space
@@ -64,10 +65,9 @@ class Page(QWidget):
 
     def __init__(self, cells: EntryModel, sheet: FittedSheet) -> None:
         super().__init__()
-        self.cells, self.sheet, self.problem = cells, sheet, Problem()
+        self.cells, self.sheet, self.problem = cells, sheet, CellProblem(cells)
         self.setFocusProxy(sheet)  # not Find, which comes first
         self.table_pasted = cells.table_pasted
-        cells.reported.connect(self.problem.report)
         sheet.refused.connect(self.problem.report)
         self._space: Space | None = None  # as last shown
         cells.document.changed.connect(self._follow)

@@ -93,7 +93,13 @@ class SentenceModel(EntryModel):
         return key in _NOT_FROM_RULES if self.space.rules else key is not Field.GRAMMARS
 
     def why_locked(self, column: int) -> str:
-        return MADE_BY_RULES if self.space.rules and self.key(column) is not Field.GRAMMARS else ""
+        return "" if self.editable(column) or self.key(column) is Field.GRAMMARS else MADE_BY_RULES
+
+    def are_alike(self, column: int, other: int) -> bool:
+        first, second = self.key(column), self.key(other)
+        if isinstance(first, int) and isinstance(second, int):
+            return self.space.parameters[first].values == self.space.parameters[second].values
+        return column == other
 
     def holders(self, position: int) -> Holders:
         return holders(self.space.grammars, self.space.sentences[position])

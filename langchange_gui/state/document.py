@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -10,6 +11,13 @@ import model
 from model import Study
 from model.errors import Place
 from model.study.losses import with_losses
+
+
+class Effect(NamedTuple):
+    """What a step does outside the study. Each is called once the study has been changed."""
+
+    undo: Callable[[], object]
+    redo: Callable[[], object]
 
 
 class Document(QObject):
@@ -25,6 +33,7 @@ class Document(QObject):
         # The file as it was last read or saved here: empty if there is no file, and None if it is not known.
         self.as_read: bytes | None = b""
         self.history = QUndoStack(self)
+        self._on_disk: Study | None = study  # as it was last opened or saved, unless it never was
         self._drag: Study | None = None  # the study as it was when a drag began
         self._drag_label = ""
         # Asked, with an edit's label and the settings that it would take away, whether it may go ahead.
@@ -32,7 +41,8 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return not self.history.isClean() or self._drag not in (None, self.study)
+        has_steps = not self.history.isClean() and self.study is not self._on_disk
+        return has_steps or self._drag not in (None, self.study)
 
     @property
     def name(self) -> str:
@@ -43,6 +53,7 @@ class Document(QObject):
     ) -> None:
         self._drag, self.study = None, study
         self.path, self.as_read = path, as_read
+        self._on_disk = None if unsaved else study
         self.history.clear()
         if unsaved:
             self.history.resetClean()
@@ -52,6 +63,7 @@ class Document(QObject):
     def mark_saved(self, path: Path, content: bytes) -> None:
         self.end_drag()
         self.path, self.as_read = path, content
+        self._on_disk = self.study
         self.history.setClean()
         self.saved.emit()
 
@@ -88,6 +100,18 @@ class Document(QObject):
             self.history.push(_Step(self, label, self.study, edited, continuing))
         return True
 
+    def record(self, label: str, since: Study, effect: Effect) -> None:
+        """Let Undo and Redo cover a change outside the study, such as a cell that has turned red.
+
+        If the study is no longer `since`, the change belongs to the edit that was just made.
+        """
+        self.end_drag()
+        if self.study is since:
+            self.history.push(_Step(self, label, since, since))
+        step = self.history.command(self.history.index() - 1)
+        assert isinstance(step, _Step)
+        step.effects.append(effect)
+
     def set(self, label: str, path: str | Place, value: object) -> None:
         self.edit(label, lambda study: model.with_setting(study, path, value))
 
@@ -121,6 +145,7 @@ class _Step(QUndoCommand):
     ) -> None:
         super().__init__(label)
         self._document, self._before, self._after, self._continuing = document, before, after, continuing
+        self.effects: list[Effect] = []
 
     def id(self) -> int:
         return 1 if self._continuing else -1
@@ -128,10 +153,15 @@ class _Step(QUndoCommand):
     def mergeWith(self, other: QUndoCommand) -> bool:
         if merging := isinstance(other, _Step) and other.text() == self.text():
             self._after = self._document.study
+            self.setObsolete(self._after == self._before)  # a slip that was typed and mended
         return merging
 
     def undo(self) -> None:
         self._document.show(self._before)
+        for effect in reversed(self.effects):
+            effect.undo()
 
     def redo(self) -> None:
         self._document.show(self._after)
+        for effect in self.effects:
+            effect.redo()

@@ -5,7 +5,8 @@ from functools import partial
 from langchange_gui.reports import Report, society
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, RunView
-from langchange_gui.widgets.basics import Problem, label, row, small_button
+from langchange_gui.widgets.basics import label, row, small_button
+from langchange_gui.widgets.cell_problem import CellProblem
 from langchange_gui.widgets.communities import CommunityModel
 from langchange_gui.widgets.forms import control
 from langchange_gui.widgets.sheet import Sheet
@@ -18,8 +19,8 @@ class CommunitiesTab(RunView):
         super().__init__(workspace)
         self.speakers = SpeakersPicker("Share with")
         self.speakers.chosen.connect(partial(workspace.document.set, "Follow other speakers", "view.spread"))
-        self.cells, self.problem = CommunityModel(workspace.document), Problem()
-        self.cells.reported.connect(self.problem.report)
+        self.cells = CommunityModel(workspace.document)
+        self.problem = CellProblem(self.cells)
         self.matrix = Sheet("Who hears whom", self.cells)
         hint = label(
             "Each row says how much that community hears of each, in relative amounts.", wrap=True, muted=True

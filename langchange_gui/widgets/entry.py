@@ -1,12 +1,13 @@
 """Tables whose edits go to the document, and in which a bad cell is marked, not lost."""
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 
-from langchange_gui.state.document import Document
+from langchange_gui.state.document import Document, Effect
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import tip
 from langchange_gui.widgets.red_cells import Cell, Keys, RedCell, destinations
@@ -42,7 +43,7 @@ class EntryModel(SheetModel):
         self._shape = [0, len(self.headings)]  # rows and columns, as the view knows them
         self._spare = 0  # rows below the last item
         self._red: dict[Cell, RedCell] = {}
-        # Red cells that an edit mended or removed, with the study before it, for Undo to bring back.
+        # Red cells that another edit mended or removed, with the study before it, for Undo to bring back.
         self._former: list[tuple[Study, dict[Cell, RedCell]]] = []
         document.opened.connect(self._forget)
         document.changed.connect(self._keep_up)
@@ -159,6 +160,9 @@ class EntryModel(SheetModel):
         red = self._red.get((self.position(row), column))
         return red.text if red else self._held(self.position(row), column)
 
+    def is_new(self, row: int) -> bool:
+        return row >= len(self.rows)
+
     def is_red(self, row: int, column: int) -> bool:
         return bool(self._red) and (self.position(row), column) in self._red
 
@@ -208,7 +212,8 @@ class EntryModel(SheetModel):
 
     def enter(self, cells: Cells) -> None:
         placed = {(self.position(row), column): text for (row, column), text in cells.items()}
-        before, count = self.document.study, self.count()
+        self.document.end_drag()
+        before, count, red_before = self.document.study, self.count(), dict(self._red)
         # Set aside, since the edit would take them for cells of the empty row, and move them down with it.
         new_rows = {position for position, _ in placed if position >= count}
         beside = {cell: red for cell, red in self._red.items() if cell[0] in new_rows and cell not in placed}
@@ -225,8 +230,6 @@ class EntryModel(SheetModel):
             faults = dict.fromkeys(placed, error.cause)
         self.refresh(self.rows if len(self.rows) < self.count() and isinstance(self.rows, list) else None)
 
-        if retyped and self.study is not before:
-            self._former.append((before, retyped))
         for (position, column), red in beside.items():
             if self.count() > count:
                 position = min(position, self.count() - 1)
@@ -235,6 +238,26 @@ class EntryModel(SheetModel):
             cause = re.sub(r"^line 1, column (\d+):", r"at character \1,", cause)  # a cell has one line
             self._red[cell] = RedCell(placed.get(cell, ""), cause, self._held(*cell))
         self.refresh(self.rows)
+        self._record(self.step, before, red_before)
+
+    def discard(self, cells: Iterable[Marked]) -> None:
+        red_before = dict(self._red)
+        for cell in cells:
+            del self._red[cell.position, cell.column]
+        self.refresh(self.rows)
+        self._record("Discard red cells", self.document.study, red_before)
+
+    def _record(self, label: str, before: Study, red_before: dict[Cell, RedCell]) -> None:
+        """Refused typing is undone and redone in its turn, like any other."""
+        if self._red != red_before:
+            effect = Effect(partial(self._show_red, red_before), partial(self._show_red, dict(self._red)))
+            self.document.record(label, before, effect)
+
+    def _show_red(self, cells: dict[Cell, RedCell]) -> None:
+        rows = self.rows if self.study is self.document.study else None
+        self._show_study(self.document.study)
+        self._red = dict(cells)
+        self.refresh(rows)
 
     def restructure(self, label: str, change: Callable[[Study], Study]) -> bool:
         """Add, remove or move rows. False if that was refused or cancelled."""

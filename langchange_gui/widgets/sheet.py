@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import (
     QAbstractItemModel,
+    QEvent,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
@@ -218,21 +219,49 @@ class Sheet(QTableView, HoldsText):
         self.fill("")
 
     def fill(self, text: str, index: Index | None = None) -> None:
-        """Put the same text in every selected cell."""
+        """Put the same text in the selected cells that are like the current one. A blank clears them all."""
         if index is not None and not self.selectionModel().isSelected(index):
             self.cells.enter({(index.row(), index.column()): text})
-        elif cells := {cell: text for cell in self.selected_cells() if self.cells.editable(cell[1])}:
-            self.cells.enter(cells)
+            return
+        cells = [cell for cell in self.selected_cells() if self.cells.editable(cell[1])]
+        if cells and text:
+            cells = self._like(self.currentIndex() if index is None else index, cells)
+        if cells:
+            self.cells.enter(dict.fromkeys(cells, text))
         else:
             self._explain_lock()
+
+    def _like(self, current: Index, cells: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Those in columns of its kind. The empty last row counts only if no other is selected."""
+        own = current.column() if self.selectionModel().isSelected(current) else cells[0][1]
+        alike = {column for column in {column for _, column in cells} if self.cells.are_alike(own, column)}
+        cells = [cell for cell in cells if cell[1] in alike]
+        return [cell for cell in cells if not self.cells.is_new(cell[0])] or cells
 
     def _explain_lock(self) -> bool:
         """Say why the current cell cannot be changed, if there is something to say."""
         current = self.currentIndex()
-        cause = self.cells.why_locked(current.column()) if current.isValid() else ""
+        is_locked = current.isValid() and not self.cells.editable(current.column())
+        cause = self.cells.why_locked(current.column()) if is_locked else ""
         if cause:
             self.refused.emit(cause)
         return bool(cause)
+
+    def _selected_red(self) -> list[Marked]:
+        marked = self.cells.marked()
+        chosen = {(self.cells.position(row), c) for row, c in self.selected_cells()} if marked else set()
+        return [cell for cell in marked if (cell.position, cell.column) in chosen]
+
+    def event(self, event: QEvent) -> bool:
+        """On a red cell, Esc is the sheet's and not the window's."""
+        if event.type() == QEvent.Type.ShortcutOverride and self._discards(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _discards(self, event: QEvent) -> bool:
+        is_escape = isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape
+        return is_escape and self.state() != QTableView.State.EditingState and bool(self._selected_red())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._explain_lock()
@@ -301,6 +330,8 @@ class Sheet(QTableView, HoldsText):
             if self.currentIndex().isValid():
                 self.entered_row.emit(self.currentIndex().row())
             self._move_down()
+        elif self._discards(event):
+            self.cells.discard(self._selected_red())
         elif event.key() == Qt.Key.Key_Backspace and self.cells.editable(self.currentIndex().column()):
             self.clear()
         elif not (is_typing and self._explain_lock()):

@@ -1,6 +1,6 @@
 """What a sheet asks of its cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
@@ -43,6 +43,21 @@ class SheetModel(QAbstractTableModel):
 
     def enter(self, cells: Cells) -> None:
         raise NotImplementedError
+
+    def are_alike(self, column: int, other: int) -> bool:
+        """Whether what is typed for one column would make sense in the other."""
+        return column == other
+
+    def is_new(self, row: int) -> bool:
+        """Whether typing in a row would add an item."""
+        return False
+
+    def position(self, row: int) -> int:
+        """That of the item in a row."""
+        return row
+
+    def discard(self, cells: Iterable[Marked]) -> None:
+        """Drop the text of some red cells, so that they show what the study has."""
 
     def is_red(self, row: int, column: int) -> bool:
         return False

@@ -22,6 +22,7 @@ class Refusal(NamedTuple):
     text: str
     cause: str  # blank where the widget does not know it
     go_to: Callable[[], object]
+    is_saved: bool = False  # with the study, although no result uses it
 
     def __str__(self) -> str:
         text = self.text if len(self.text) <= 40 else self.text[:39] + "…"

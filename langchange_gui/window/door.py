@@ -39,18 +39,25 @@ class Door(QObject):
         """All the text in the window that the study would not take."""
         return [refusal for holder in holders(self._window) for refusal in holder.refusals()]
 
-    def passed(self, verb: str) -> bool:
-        """Take in what is half typed, and ask about what is refused. False if the user goes to mend it."""
+    def unsaved(self) -> list[Refusal]:
+        """That part of it which a saved study would lack."""
+        return [refusal for refusal in self.refusals() if not refusal.is_saved]
+
+    def passed(self, verb: str, to_keep: bool = False) -> bool:
+        """Take in what is half typed, and ask about what is refused. False if the user goes to mend it.
+
+        If the study is wanted `to_keep`, and not for its results, text that is saved with it is no matter.
+        """
         self._workspace.document.finish_typing()
-        refusals = self.refusals()
+        refusals = self.unsaved() if to_keep else self.refusals()
         if not refusals or go_on_without(self._window, verb, refusals):
             return True
         refusals[0].go_to()
         return False
 
-    def study(self, verb: str) -> Study | None:
+    def study(self, verb: str, to_keep: bool = False) -> Study | None:
         """The study as the window shows it, open tab included."""
-        if not self.passed(verb):
+        if not self.passed(verb, to_keep):
             return None
         return with_setting(self._workspace.study, "view.tab", self._tabs.name)
 

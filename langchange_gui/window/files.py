@@ -62,7 +62,7 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._workspace, self._door = window, workspace, door
         self._document = workspace.document
-        self.recovery = Recovery(workspace, lambda: "\n".join(map(str, door.refusals())))
+        self.recovery = Recovery(workspace, lambda: "\n".join(map(str, door.unsaved())))
 
     def adopt(
         self, study: Study, path: Path | None = None, as_read: bytes | None = b"", unsaved: bool = False
@@ -122,11 +122,11 @@ class Files(QObject):
         return Read(study.with_tables_accepted(), content, bool(changes or moved))
 
     def save(self) -> bool:
-        study = self._door.study("Save")
+        study = self._door.study("Save", to_keep=True)
         return study is not None and self._save(study)
 
     def save_as(self) -> bool:
-        study = self._door.study("Save")
+        study = self._door.study("Save", to_keep=True)
         return study is not None and self._save_as(study)
 
     def _save(self, study: Study) -> bool:
@@ -170,7 +170,7 @@ class Files(QObject):
 
     def may_discard(self, verb: str = "Go on") -> bool:
         """Whether the open study may be given up, once the user has been asked about anything unsaved."""
-        study = self._door.study(verb)
+        study = self._door.study(verb, to_keep=True)
         return study is not None and self.offer_to_save(study)
 
     def offer_to_save(self, study: Study) -> bool:

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 _NOTES_WIDTH = 270
+_UNFINISHED = "The study keeps your unfinished rules, under Languages, but its results do not use them yet."
 _LAYOUT = 1  # the version of a stored layout; in 0, the editor was a dock that shared the notes' width
 
 
@@ -77,6 +78,8 @@ class MainWindow(QMainWindow):
         document = workspace.document
         for signal in (document.changed, document.saved, document.history.cleanChanged):
             signal.connect(self._entitle)
+        for signal in (document.opened, document.saved):
+            signal.connect(self._mention_unfinished_rules)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._entitle()
 
@@ -214,6 +217,12 @@ class MainWindow(QMainWindow):
         document = self.workspace.document
         self.setWindowTitle(f"{document.name.replace('[*]', '[*][*]')}[*] – Langchange")
         self.setWindowModified(document.modified)
+
+    def _mention_unfinished_rules(self) -> None:
+        if self.workspace.study.view.unfinished_rules is not None:
+            self.statusBar().showMessage(_UNFINISHED, 15_000)
+        elif self.statusBar().currentMessage() == _UNFINISHED:
+            self.statusBar().clearMessage()
 
     def _warn_of_recovery(self, cause: str) -> None:
         text = f"Unsaved work is not being copied, and would be lost in a crash, so save often. {cause}."

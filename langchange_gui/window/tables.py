@@ -53,7 +53,8 @@ def _from_rules(text: str, title: str, study: Study | None) -> Outcome:
     if study is None:
         return propose(edits.blank(), text).study.replaced({"title": title}), []
     proposal = propose(study, text)
-    return proposal.study, proposal.losses
+    has_unfinished = study.view.unfinished_rules not in (None, text)
+    return proposal.study, ["The unfinished rules"] * has_unfinished + proposal.losses
 
 
 class Tables(QObject):
@@ -102,7 +103,7 @@ class Tables(QObject):
 
     def import_table(self, origin: Path | str) -> None:
         """Preview a file of any kind that describes a space, or some pasted text, and take it in."""
-        if (study := self._door.study("Import")) is None:
+        if (study := self._door.study("Import", to_keep=True)) is None:
             return
         if isinstance(origin, Path) and _is_rules(origin):
             self._import_rules(origin, study)

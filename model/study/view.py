@@ -228,3 +228,5 @@ class View(Section):
     compare: CompareView = CompareView()
     trajectory: TrajectoryView = TrajectoryView()
     portrait: PortraitView = PortraitView()
+    # Text that was typed in place of the space's rules, and is faulty or not yet applied.
+    unfinished_rules: StrictStr | None = None

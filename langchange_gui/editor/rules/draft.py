@@ -1,11 +1,12 @@
 """Rules as they are being typed, and their way into the study."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from langchange_gui.editor.rules.proposal import Proposal, propose
+from langchange_gui.editor.rules.proposal import Proposal, propose, text_of, with_unfinished
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from model import Study, StudyError
@@ -13,12 +14,13 @@ from model import Study, StudyError
 PAUSE = 700  # milliseconds without a key, after which rules are applied and faults are shown
 _LARGE = 3000  # sentences, past which generating waits for a gap between keys
 _GAP = 250  # milliseconds
-_PATIENCE = 4000  # milliseconds that a command waits for the rules, before it asks what to do without them
+_PATIENCE = 4000  # milliseconds that a command waits for the rules, before it goes on without them
 
 
 class Draft(QObject):
     """Valid rules enter the study after a pause, unless they would take something away.
 
+    Any other text enters it as unfinished rules, and so is saved, recovered and undone like any edit.
     Each version is applied to the study as it was before the typing began, so that the versions which
     were passed through on the way leave no trace.
     """
@@ -29,9 +31,10 @@ class Draft(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self._workspace, self._document = workspace, workspace.document
-        self.text = self._document.study.space.rules
-        self.is_open = bool(self.text)  # False while the space is a table, and no rules are begun
-        self.set_aside = ""  # typed text that the study's own rules pushed out
+        self.text = text_of(self._document.study)
+        self.is_open = _has_text(self._document.study)  # False for a table, until rules are begun
+        self._is_fresh = False  # typed and not yet judged; text that Undo or a file brings waits for Apply
+        self._is_writing = False  # whether the study's present change is this draft's own
         self.job = Job(workspace.runner, self)
         self._origin = self._seen = self._document.study  # before the typing, and as last heard of
         self._label = "Edit the rules"
@@ -41,16 +44,21 @@ class Draft(QObject):
         self._gap.timeout.connect(self.examine)
         self.job.changed.connect(self._advance)
         self._document.changed.connect(self._follow_study)
-        self._document.opened.connect(self._forget)
+        self._document.opened.connect(self._start_again)
 
     @property
     def is_pending(self) -> bool:
-        """Whether there is text that the study does not have."""
+        """Whether there is text that the study does not use."""
         return self.text != self._seen.space.rules
 
     @property
     def is_typing(self) -> bool:
         return self._pause.isActive()
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the text is valid, and yet will enter the study only when it is applied."""
+        return self.is_pending and self.proposal is not None and not self._is_fresh
 
     @property
     def proposal(self) -> Proposal | None:
@@ -67,7 +75,7 @@ class Draft(QObject):
     def type(self, text: str, line: int) -> None:
         """Take the text as it is after a key. Typing on one line is one undo step."""
         self.text, self._label = text, f"Edit line {line} of the rules"
-        self.set_aside = ""
+        self._is_fresh = True
         self._pause.start()
         last: Proposal | None = self.job.result
         if last and len(last.study.space.sentences) > _LARGE:
@@ -78,17 +86,17 @@ class Draft(QObject):
             self.examine()
 
     def begin(self, text: str) -> None:
-        """Put other text in place of what is there, as though it had been typed."""
-        self.set_aside = self.text if self.is_pending else ""
-        self._label = "Use these rules"
-        self._replace(text)
+        """Start from some text, as though it had been typed."""
+        self._label = "Begin rules"
+        self._replace(text, is_open=True)
+        self._is_fresh = True
         self.examine()
 
     def discard(self) -> None:
-        """Go back to the study's rules, or to its table."""
-        self.set_aside = self.text
-        self._origin = self._seen
-        self._replace(self._seen.space.rules)
+        """Go back to the study's rules, or to its table. Undo brings the text back."""
+        self._keep()
+        self._document.edit("Discard the unfinished rules", lambda study: with_unfinished(study, None))
+        self._start_again()
         self.examine()
 
     def examine(self) -> None:
@@ -103,19 +111,21 @@ class Draft(QObject):
             self.job.request((self.text, self._origin), partial(propose, self._origin, self.text))
 
     def take_in(self) -> None:
-        """Apply the text now, if it is valid and takes nothing away."""
-        if self.is_pending:
+        """Apply what was just typed if it is valid and takes nothing away, or else keep it as unfinished."""
+        if self._is_fresh:
             self._pause.stop()
             self.examine()
             self._wait()
-            self._apply_if_harmless()
+            self._hand_over()
 
     def apply(self) -> None:
         """Apply valid text, after asking about whatever it takes away."""
         self.job.resume()
         self._document.finish_typing()
+        self.examine()
+        self._wait()
         if self.is_pending and (proposal := self.proposal):
-            self._enter("Apply the rules", proposal)
+            self._document.edit("Apply the rules", self._change_to(proposal), replaced=proposal.losses)
 
     def _wait(self) -> None:
         """For the job, but not for long. The window is painted meanwhile, and takes no input."""
@@ -128,20 +138,36 @@ class Draft(QObject):
         self.job.changed.disconnect(loop.quit)
 
     def _advance(self) -> None:
-        if self.is_pending and self.proposal and not self.is_typing:
+        if self._is_fresh and not self.is_typing:
             if QGuiApplication.mouseButtons() == Qt.MouseButton.NoButton:
-                self._apply_if_harmless()
+                self._hand_over()
             else:  # a drag elsewhere must stay one undo step
                 self._pause.start()
         self.changed.emit()
 
-    def _apply_if_harmless(self) -> None:
+    def _hand_over(self) -> None:
+        if not self._is_fresh:
+            return
         proposal = self.proposal
+        self._is_fresh = proposal is None and self.fault is None
         if self.is_pending and proposal and not proposal.losses:
-            self._enter(self._label, proposal)
+            self._write(self._change_to(proposal))
+        else:
+            self._keep()
 
-    def _enter(self, label: str, proposal: Proposal) -> None:
+    def _keep(self) -> None:
+        if self.text != text_of(self._document.study):
+            self._write(lambda study: with_unfinished(study, self.text))
+
+    def _write(self, change: Callable[[Study], Study]) -> None:
         self._document.end_drag()
+        self._is_writing = True
+        try:
+            self._document.edit(self._label, change, continuing=True)
+        finally:
+            self._is_writing = False
+
+    def _change_to(self, proposal: Proposal) -> Callable[[Study], Study]:
         known = self._document.study
 
         def edited(study: Study) -> Study:
@@ -149,32 +175,35 @@ class Draft(QObject):
                 return proposal.study
             return propose(study, proposal.rules.text).study  # it changed while the user was being asked
 
-        self._document.edit(label, edited, continuing=not proposal.losses, replaced=proposal.losses)
+        return edited
 
     def _follow_study(self) -> None:
-        study, proposal = self._document.study, self.proposal
-        was_pending, old_rules = self.is_pending, self._seen.space.rules
+        study = self._document.study
+        is_kept = self.text == text_of(self._seen)  # otherwise it is still being typed, and stays
         self._seen = study
-        if proposal and study is proposal.study and was_pending and not proposal.losses:
+        if self._is_writing:
             self.changed.emit()
             return
         self._origin = study
-        if study.space.rules not in (old_rules, self.text):
-            self.set_aside = self.text if was_pending else self.set_aside
-            self._replace(study.space.rules)
+        if is_kept and text_of(study) != self.text:
+            self._start_again()
         if self.is_pending:
             self.examine()
         else:
             self.changed.emit()
 
-    def _forget(self) -> None:
+    def _start_again(self) -> None:
+        """From the text that the study has."""
         self._origin = self._seen = self._document.study
-        self.set_aside = ""
-        self._replace(self._seen.space.rules)
+        self._replace(text_of(self._seen), _has_text(self._seen))
 
-    def _replace(self, text: str) -> None:
+    def _replace(self, text: str, is_open: bool) -> None:
         self._pause.stop()
         self._gap.stop()
-        self.text, self.is_open = text, bool(text)
+        self.text, self.is_open, self._is_fresh = text, is_open, False
         self.job.clear()
         self.replaced.emit()
+
+
+def _has_text(study: Study) -> bool:
+    return bool(study.space.rules) or study.view.unfinished_rules is not None

@@ -36,11 +36,12 @@ class RulesPage(QWidget, HoldsText):
         self.sentences = SentenceList()
         self.search = self.sentences.search
         self.derivation = DerivationPane(workspace.runner)
-        self.notice = Banner()  # about the text
-        self.aside = Banner()  # about text that is no longer there
+        self.notice = Banner()
         self.status = label(muted=True)
         self.status.setMinimumWidth(1)
-        self.discard = button("Discard", self.draft.discard, "Go back to what the study has")
+        self.discard = button(
+            "Discard", self.draft.discard, "Go back to what the study uses. Undo brings the text back"
+        )
         self.to_table = button(
             "Turn into a table",
             self._turn_into_table,
@@ -52,9 +53,7 @@ class RulesPage(QWidget, HoldsText):
         self._pages = QStackedWidget()
         self._pages.addWidget(self._invitation())
         self._pages.addWidget(self._workbench())
-        layout = column(self.aside, self._pages, margin=4)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self._pages, margin=4))
 
         apply = QShortcut(QKeySequence("Ctrl+Return"), self.text, self.draft.apply)
         apply.setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -113,13 +112,14 @@ class RulesPage(QWidget, HoldsText):
         lines = self.draft.text.split("\n")
         if isinstance(fault, TextError):
             typed = lines[min(fault.line, len(lines)) - 1].strip()
-            return [Refusal(f"Rules, line {fault.line}", typed, fault.fault, self._go_to_fault)]
+            cause = f"{fault.fault}; nothing typed since the last valid rules is in use"
+            return [Refusal(f"Rules, line {fault.line}", typed, cause, self._go_to_fault, is_saved=True)]
         cause = str(fault) if fault else "their sentences are not yet generated"
         if proposal:
-            cause = f"not yet applied, since this would be lost: {_few(proposal.losses)}"
+            cause = f"not yet applied{_because(proposal)}"
         in_study = set(self._document.study.space.rules.split("\n"))
         typed = next((line for line in lines if line not in in_study), lines[0])
-        return [Refusal("Rules", typed.strip(), cause, self._go_to_fault)]
+        return [Refusal("Rules", typed.strip(), cause, self._go_to_fault, is_saved=True)]
 
     def _go_to_fault(self) -> None:
         reveal(self.text)
@@ -133,9 +133,6 @@ class RulesPage(QWidget, HoldsText):
 
     def _begin_with_example(self) -> None:
         self._begin(rules.gibson_wexler())
-
-    def _bring_back(self) -> None:
-        self._begin(self.draft.set_aside)
 
     def _begin(self, text: str) -> None:
         self.draft.begin(text)
@@ -166,8 +163,6 @@ class RulesPage(QWidget, HoldsText):
         if not self.isVisible():
             return
         draft = self.draft
-        remedy = ("Bring it back", self._bring_back)
-        self.aside.say("Some text that you typed is set aside." if draft.set_aside else "", DOUBT, remedy)
         if not draft.is_open:
             self.sentences.show_space(None)
             return
@@ -177,6 +172,8 @@ class RulesPage(QWidget, HoldsText):
             self.text.highlighter.learn_names(proposal.rules)
         if space := self._space():
             self.sentences.show_space(space)
+        elif self.sentences.space is None and self._document.study.space.rules:
+            self.sentences.show_space(self._document.study.space)  # it was opened with a fault in its text
         self.discard.setVisible(draft.is_pending and not (draft.is_typing and self.discard.isHidden()))
         self.to_table.setVisible(bool(self._document.study.space.rules))
         self.to_table.setEnabled(self.discard.isHidden())
@@ -197,11 +194,15 @@ class RulesPage(QWidget, HoldsText):
         if draft.job.state == "cancelled":
             return "Stopped. Ctrl+Enter goes on."
         if draft.fault:
-            return "The sentences are those of the last valid rules." if self.sentences.space else ""
+            return (
+                "Kept as unfinished. The last valid rules are in use."
+                if self._document.study.space.rules
+                else ""
+            )
         if draft.proposal is None:
             return "Generating…"
         proposal = draft.proposal
-        state = "Not yet in the study" if draft.is_pending else "In the study"
+        state = "Not yet in use" if draft.is_pending else "In use"
         counts = [counted(proposal.study.space.size, "grammar")]
         if proposal.new:
             counts.append(counted(proposal.new, "new sentence"))
@@ -217,8 +218,8 @@ class RulesPage(QWidget, HoldsText):
             self.notice.say(sentence(str(fault)), "danger", ("Go there", self._go_to_fault))
         elif proposal is None:
             return
-        elif draft.is_pending and proposal.losses and not draft.is_typing:
-            text = sentence(f"these rules wait, because this would be lost: {_few(proposal.losses)}")
+        elif draft.is_waiting:
+            text = sentence(f"these rules wait to be applied{_because(proposal)}")
             self.notice.say(text, DOUBT, ("Apply…", draft.apply))
         elif proposal.rules.doubts and not draft.is_typing:
             self.notice.say(sentence(str(proposal.rules.doubts[0])), DOUBT)
@@ -250,5 +251,7 @@ class RulesPage(QWidget, HoldsText):
         self.sentences.sheet.scrollTo(self.sentences.sheet.currentIndex())
 
 
-def _few(losses: list[str]) -> str:
-    return "; ".join(losses[:3]) + (f"; and {len(losses) - 3:,} more" if losses[3:] else "")
+def _because(proposal: Proposal) -> str:
+    losses = proposal.losses
+    few = "; ".join(losses[:3]) + (f"; and {len(losses) - 3:,} more" if losses[3:] else "")
+    return few and f", because this would be lost: {few}"

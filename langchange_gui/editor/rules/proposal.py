@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from langchange_gui.reports.words import counted
-from model import Study
+from model import Study, with_setting
 from model.space import Space, rules
 from model.study import edits
 from model.study.losses import with_losses
@@ -17,9 +17,24 @@ class Proposal(NamedTuple):
     gone: int
 
 
+def text_of(study: Study) -> str:
+    """Its rules as they were last typed, finished or not."""
+    unfinished = study.view.unfinished_rules
+    return study.space.rules if unfinished is None else unfinished
+
+
+def with_unfinished(study: Study, text: str | None) -> Study:
+    """The study keeping some text beside the rules that it uses, or none."""
+    unfinished = None if text == study.space.rules else text
+    if unfinished == study.view.unfinished_rules:
+        return study
+    return with_setting(study, "view.unfinished_rules", unfinished)
+
+
 def propose(study: Study, text: str) -> Proposal:
     """Raises StudyError if the rules are faulty."""
     checked = rules.read(text)
+    study = with_unfinished(study, None)
     edited, losses = study, list[str]()
     if text != study.space.rules:
         generated = rules.generate(text)

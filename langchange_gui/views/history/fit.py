@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.history.tables import FreeModel
-from langchange_gui.widgets.basics import Fold, Problem, button, column, row
+from langchange_gui.widgets.basics import Fold, button, column, row
+from langchange_gui.widgets.cell_problem import CellProblem
 from langchange_gui.widgets.questions import STUDIES, choose_to_open
 from langchange_gui.widgets.settings import MenuButton, SettingPicker, add_command
 from langchange_gui.widgets.sheet import Sheet
@@ -37,8 +38,8 @@ class Fit(QWidget):
         self.job = Job(workspace.runner, self)
         self.job.changed.connect(self.changed)
         self._answers: list[object] = []  # the questions that the job's result answers
-        self.cells, self.problem = FreeModel(self._document), Problem()
-        self.cells.reported.connect(self.problem.report)
+        self.cells = FreeModel(self._document)
+        self.problem = CellProblem(self.cells)
         self.sheet = Sheet("Settings to fit", self.cells)
         self.sheet.verticalHeader().hide()
         self.adding = SettingPicker("Setting to fit", "Add a setting to fit…", 16)
