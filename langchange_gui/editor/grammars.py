@@ -18,7 +18,7 @@ from langchange_gui.widgets.sheet import Cells, Index
 from model import Study, StudyError
 from model.arrays import Ints
 from model.errors import first_few, quoted
-from model.space import Space, lookup
+from model.space import Space, colag, lookup
 from model.space.relations import Relations
 from model.study import edits
 
@@ -110,7 +110,24 @@ class GrammarModel(HintedModel):
             swatch = QPixmap(10, 10)
             swatch.fill(theme.colour(colour_in(self.space, self.rows[section])))
             return swatch
+        if is_grammar and role == Qt.ItemDataRole.DisplayRole and self.has_ids:
+            return self._id(self.rows[section])
         return super().headerData(section, orientation, role)
+
+    @property
+    def has_ids(self) -> bool:
+        """Whether the literature numbers these grammars. A row's own number would pass for its id."""
+        return colag.numbered("0", self.space.parameters, self.space.names) is not None
+
+    def _id(self, grammar: int) -> str:
+        space = self.space
+        found = colag.published_id(int(space.settings[grammar]), space.parameters, space.names)
+        return "no id" if found is None else f"id {found}"
+
+    def place(self, position: int, column: int) -> str:
+        if self.has_ids and position < self.count():
+            return f"{self.space.label(position)}, {self.headings[column]}"
+        return super().place(position, column)
 
     def enter(self, cells: Cells) -> None:
         """A name that was waiting for its grammar goes in with it."""
@@ -207,6 +224,7 @@ def _entered(
 
 class GrammarsPage(ListPage):
     noun = "grammar"
+    cells: GrammarModel
 
     def __init__(self, document: Document, relations: Job) -> None:
         cells = GrammarModel(document, relations)
@@ -228,6 +246,8 @@ class GrammarsPage(ListPage):
     def refresh(self) -> None:
         space = self.cells.document.study.space
         self.cells.refresh(self.search.rows(space))
+        by_id = "Find by name, gloss, condition or CoLAG id, such as 611"
+        self.search.setPlaceholderText(by_id if self.cells.has_ids else self.search.prompt)
         self.sheet.setColumnHidden(VALUES, space.has_only_names)  # they are the names
         self.sheet.fit()
         if not self.sheet.currentIndex().isValid() and not self.search.text():

@@ -1,103 +1,20 @@
 """The same table as a grid of ticks: one row a sentence, one column a grammar."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
-from typing import Any
-
 from PySide6.QtCore import QItemSelectionModel, QPoint, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QPainter
 from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.editor.fitted import FittedSheet
-from langchange_gui.editor.grammars import grammar_keys
+from langchange_gui.editor.grid_model import GridModel
 from langchange_gui.editor.page import MADE_BY_RULES, Page, colour_in, longest_pattern, named_first
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import Picker, column, label, row, tip
-from langchange_gui.widgets.entry import EntryModel, Faults
+from langchange_gui.widgets.basics import Picker, column, label, row
 from langchange_gui.widgets.search import Search
-from langchange_gui.widgets.sheet import Cells, Index
-from model import Study, StudyError
-from model.arrays import Bools
-from model.space import Space
-from model.study import edits
-from model.tables.cells import tick
 
 _IN_SIGHT = 32  # columns
-
-
-class GridModel(EntryModel):
-    step = "Tick the grid"
-    _recent: tuple[Space, int, Bools] | None = None  # cells are painted row by row
-
-    def count(self) -> int:
-        return len(self.space.sentences)
-
-    def current_headings(self) -> Sequence[str]:
-        return self.space.labels
-
-    def row_keys(self) -> Sequence[Hashable]:
-        return self.space.texts
-
-    def column_keys(self) -> Sequence[Hashable]:
-        return grammar_keys(self.space)
-
-    def editable(self, column: int) -> bool:
-        return not self.space.rules
-
-    def are_alike(self, column: int, other: int) -> bool:
-        return True
-
-    def why_locked(self, column: int) -> str:
-        return MADE_BY_RULES if self.space.rules else ""
-
-    def value(self, position: int, column: int) -> str:
-        if self._recent is None or self._recent[0] is not self.space or self._recent[1] != position:
-            self._recent = self.space, position, self.space.parsers(position)
-        return "x" if self._recent[2][column] else ""
-
-    def shown(self, row: int, column: int) -> str:
-        text = self.text(row, column)
-        return "✓" if text == "x" else text
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if not self._exists(index.row(), index.column()):
-            return None
-        if role == Qt.ItemDataRole.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignCenter
-        if role in (Qt.ItemDataRole.BackgroundRole, Qt.ItemDataRole.ToolTipRole):
-            text = self.text(index.row(), index.column())
-            if role == Qt.ItemDataRole.BackgroundRole and text == "x":
-                return theme.colour(colour_in(self.space, index.column()), 0.35)
-            if role == Qt.ItemDataRole.ToolTipRole and text in ("x", ""):
-                sentence = self.space.texts[self.rows[index.row()]]
-                return tip(f"{self.headings[index.column()]} {'has' if text else 'lacks'} “{sentence}”")
-        return super().data(index, role)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        if section >= len(self.rows if orientation == Qt.Orientation.Vertical else self.headings):
-            return None
-        if orientation == Qt.Orientation.Vertical and role in (0, Qt.ItemDataRole.ToolTipRole):
-            text = self.space.texts[self.rows[section]]
-            return tip(text) if role else text
-        if role == Qt.ItemDataRole.ToolTipRole:
-            lines = dict.fromkeys([self.space.title(section), self.space.terms(section)])
-            return tip("\n".join([*lines, f"[{self.space.bits(section)}]", "Click for more."]))
-        return super().headerData(section, orientation, role)
-
-    def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
-        ticks: dict[int, dict[int, bool]] = defaultdict(dict)
-        for (s, grammar), text in cells.items():
-            try:
-                ticks[s][grammar] = tick(text)
-            except StudyError as error:
-                faults[s, grammar] = error.cause
-        changed = {}
-        for s, own in ticks.items():
-            parsers = study.space.parsers(s).copy()
-            parsers[list(own)] = list(own.values())
-            changed[s] = study.space.with_grammars(study.space.sentences[s], parsers)
-        return edits.change_sentences(study, changed)
+_TICKING = "Click a cell, or select a block and press Space, to tick or untick it."
+_WEIGHTS = "A number is that grammar's own weight for the sentence, and a tick counts as 1."
 
 
 class _GrammarHeader(QHeaderView):
@@ -164,7 +81,8 @@ class GridSheet(FittedSheet):
         square = self.verticalHeader().defaultSectionSize()
         self.header.is_upright = widest * space.size > self.width() - patterns - 24
         self.header.height_wanted = min(widest, 170) if self.header.is_upright else square + 6
-        self.header.setDefaultSectionSize(square if self.header.is_upright else widest)
+        least = metrics.horizontalAdvance("0000.00") if self.cells.has_weights else square
+        self.header.setDefaultSectionSize(least if self.header.is_upright else max(widest, least))
         self.updateGeometries()
 
     def share(self) -> None:
@@ -180,7 +98,10 @@ class GridSheet(FittedSheet):
         self.card_wanted.emit(grammar, self.viewport().mapToGlobal(below))
 
     def _click(self) -> None:
-        if not QGuiApplication.keyboardModifiers():  # with Shift or Ctrl, a click selects
+        """With Shift or Ctrl, or on a weight, which may be about to be retyped, a click only selects."""
+        current = self.currentIndex()
+        is_tick = current.isValid() and self.cells.text(current.row(), current.column()) in ("x", "")
+        if is_tick and not QGuiApplication.keyboardModifiers():
             self.toggle()
 
     def toggle(self) -> None:
@@ -190,9 +111,18 @@ class GridSheet(FittedSheet):
         elif current.isValid():
             self.fill("" if self.cells.text(current.row(), current.column()) else "x", current)
 
+    def _begins_a_weight(self, event: QKeyEvent) -> bool:
+        is_wanted = event.text().isdigit() or event.text() == "." or event.key() == Qt.Key.Key_F2
+        is_free = self.state() != self.State.EditingState and not self.cells.space.rules
+        return is_wanted and is_free and self.cells.has_weights
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text() == " ":
             self.toggle()
+        elif self._begins_a_weight(event):
+            self.edit(self.currentIndex())
+            if editor := self.indexWidget(self.currentIndex()):
+                QGuiApplication.sendEvent(editor, event)
         elif event.text() in ("x", "X", "1", "0"):
             self.fill(event.text())
         else:
@@ -200,6 +130,7 @@ class GridSheet(FittedSheet):
 
 
 class GridPage(Page):
+    cells: GridModel
     sheet: GridSheet
 
     def __init__(self, document: Document) -> None:
@@ -211,9 +142,7 @@ class GridPage(Page):
         cells.all_rows_wanted.connect(self.search.clear)
         self.sheet.card_wanted.connect(self.card_wanted)
         self.offer_card(self._show_card)
-        self._hint = label(
-            "Click a cell, or select a block and press Space, to tick or untick it.", wrap=True, muted=True
-        )
+        self._hint = label(wrap=True, muted=True)
         self._offered: list[int] = []
         self.finder = Picker("Go to a grammar", characters=24)
         self.finder.picked.connect(self._go_to)
@@ -224,7 +153,11 @@ class GridPage(Page):
         space = self.cells.document.study.space
         self.cells.refresh(self.search.rows(space))
         self.sheet.fit()
-        self._hint.setVisible(not space.rules)
+        hints = [_TICKING] * (not space.rules)
+        if self.cells.has_weights:
+            hints.append(_WEIGHTS if space.rules else f"{_WEIGHTS} Type a number to change it.")
+        self._hint.setText(" ".join(hints))
+        self._hint.setVisible(bool(hints))
         self.finder.setVisible(space.size > _IN_SIGHT)
         self._offered = named_first(space, range(space.size))
         self.finder.offer(["Go to a grammar…", *map(space.label, self._offered)], 0)

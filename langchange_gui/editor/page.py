@@ -69,7 +69,7 @@ class Page(QWidget):
         self.setFocusProxy(sheet)  # not Find, which comes first
         self.table_pasted = cells.table_pasted
         sheet.refused.connect(self.problem.report)
-        self._space: Space | None = None  # as last shown
+        self._shown: Study | None = None
         cells.document.changed.connect(self._follow)
 
     def refresh(self) -> None:
@@ -87,12 +87,16 @@ class Page(QWidget):
     def _follow(self) -> None:
         study = self.cells.document.study
         # A table with red cells has refreshed itself, with no regard to this page's filter.
-        if self.isVisible() and (self._space is not study.space or self.cells.study is study):
-            self._space = study.space
+        if self.isVisible() and (self.cells.study is study or not self._is_showing(study)):
+            self._shown = study
             self.refresh()
 
+    def _is_showing(self, study: Study) -> bool:
+        shown = self._shown
+        return shown is not None and shown.space is study.space and shown.input is study.input
+
     def showEvent(self, event: QShowEvent) -> None:
-        self._space = self.cells.document.study.space
+        self._shown = self.cells.document.study
         self.refresh()
 
 

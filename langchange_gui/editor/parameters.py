@@ -1,10 +1,11 @@
 """The parameters, their values, and the combinations that are excluded."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from langchange_gui.editor.alternatives import listed, read_list
@@ -13,7 +14,7 @@ from langchange_gui.editor.fitted import FittedSheet, Width
 from langchange_gui.editor.page import MADE_BY_RULES, HintedModel, ListPage
 from langchange_gui.state.document import Document
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import column, label, message_box, row
+from langchange_gui.widgets.basics import Banner, column, label, message_box, row
 from langchange_gui.widgets.entry import Faults, renumber
 from langchange_gui.widgets.sheet import Cells, Index
 from model import Study, StudyError
@@ -23,6 +24,10 @@ from model.study import edits
 NAME, VALUES, GLOSS, GLOSSES, ONLY_IF = range(5)
 _WIDTHS = (Width(14), Width(22, 50), *[Width(14, 60, gives=True)] * 2, Width(16, gives=True))
 _MOST_BUTTONS = 4
+_ALREADY = (
+    "“{}” already has the values − and +. To say what they mean, use Values' glosses. "
+    "To rename them, type words, such as low, high."
+)
 
 
 class ParameterModel(HintedModel):
@@ -35,6 +40,7 @@ class ParameterModel(HintedModel):
         "A condition on parameters above it, such as -pro-drop. Elsewhere it has its first value.",
     )
     step = "Edit parameters"
+    told = Signal(str)  # why good typing changed nothing
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:
         self.grows = not self.document.study.space.rules
@@ -73,6 +79,18 @@ class ParameterModel(HintedModel):
 
     def is_whole_table(self, block: list[list[str]]) -> bool:
         return False
+
+    def enter(self, cells: Cells) -> None:
+        switches = [
+            self.space.parameters[row].name
+            for (row, column), text in cells.items()
+            if column == VALUES
+            and row < self.count()
+            and self.space.parameters[row].is_switch
+            and _are_signs(text)
+        ]
+        super().enter(cells)
+        self.told.emit(_ALREADY.format(switches[0]) if switches else "")
 
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
         count = study.space.width
@@ -113,10 +131,15 @@ def _entered(study: Study, p: int, column: int, text: str) -> Study:
     return edits.set_only_if(study, p, text)
 
 
+def _are_signs(text: str) -> bool:
+    """Whether it only lists the two signs, as in "+, -", "- or +" and "+/-"."""
+    return sorted(re.split(r"(?:[\s,;/]|or)+", re.sub("[−–]", "-", text.strip()))) == ["+", "-"]
+
+
 def _values(text: str) -> tuple[str, ...]:
-    names = tuple(name for name in read_list(text) if name)
-    if text.replace("−", "-") in ("- or +", "+ or -") or set(names) in ({"+", "-"}, {"+", "−"}):
+    if _are_signs(text):
         return ()
+    names = tuple(name for name in read_list(text) if name)
     if len(names) == 1:
         raise StudyError("give at least two values, with commas between them, or none for + and −")
     return names
@@ -143,10 +166,13 @@ class ParametersPage(ListPage):
         cells = ParameterModel(document)
         super().__init__(cells, FittedSheet("Parameters", cells, _WIDTHS))
         self.exclusions = ExclusionsPage(document)
+        self.news = Banner()
+        cells.told.connect(self.news.say)
+        document.changed.connect(self.news.hide)
         hint = "A grammar has one value of each parameter. Name the values, or leave them as − and +."
         tools = row(label(hint, wrap=True, muted=True), *self.buttons.values(), spacing=3)
         tools.setStretch(0, 1)
-        layout = column(tools, self.sheet, self.problem, self.exclusions, margin=6)
+        layout = column(tools, self.sheet, self.problem, self.news, self.exclusions, margin=6)
         layout.setStretchFactor(self.sheet, 5)
         layout.setStretchFactor(self.exclusions, 2)
         self.setLayout(layout)

@@ -51,9 +51,8 @@ class PinnedColumn(QWidget):
                     painter.fillRect(area, theme.colour("accent", 0.2))
                 painter.fillRect(0, area.bottom(), self.width(), 1, colours.mid())
                 area.adjust(3, 0, -3, 0)
-                text = sheet.cells.shown(row, 0)
-                text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-                painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
+                wrapped = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(area, wrapped, sheet.cells.shown(row, 0))
             painter.fillRect(self.width() - 1, 0, 1, self.height(), theme.colour("muted"))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

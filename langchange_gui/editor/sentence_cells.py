@@ -12,7 +12,7 @@ from langchange_gui.editor import alternatives as alt
 from langchange_gui.editor.alternatives import Alternative, Choice
 from model import StudyError
 from model.arrays import Ints
-from model.space import Sentence, conditions, digits, masks, sentences
+from model.space import Sentence, conditions, covers, digits, masks, sentences
 from model.space.grammars import Grammars
 from model.space.parameters import written
 from model.work import cached
@@ -24,9 +24,10 @@ _MOST_MASKS = 16  # spelled out alternative by alternative
 class Holders:
     """The grammars that have a sentence, in each of the sheet's notations."""
 
-    def __init__(self, grammars: Grammars, sentence: Sentence) -> None:
+    def __init__(self, grammars: Grammars, sentence: Sentence, is_generated: bool) -> None:
         self._grammars = grammars
         self._sentence = sentence
+        self._is_generated = is_generated
 
     @cached_property
     def positions(self) -> Ints:
@@ -35,7 +36,7 @@ class Holders:
     @cached_property
     def words(self) -> str:
         words = sentences.in_words(self._grammars, self._sentence)
-        return _by_names(self._grammars, words) if self._sentence.when else words
+        return _by_names(self._grammars, words) if self._sentence.when or self._is_mere_list else words
 
     @cached_property
     def alternatives(self) -> list[Alternative]:
@@ -45,14 +46,31 @@ class Holders:
                 return alt.alternatives_of(conditions.read(self._sentence.when, parameters), parameters)
             except alt.TooMany:
                 pass
+        counts = self._grammars.counts
+        if not self._grammars.are_switches and self._is_mere_list:
+            return [
+                {p: Choice(tuple(sorted(own))) for p, own in enumerate(options) if len(own) < counts[p]}
+                for options in covers.options_of(self._codes.tolist(), counts)
+            ]
         return [
             {p: Choice((value,)) for p, value in enumerate(row) if value != digits.ANY}
-            for row in masks.rows_of(self._codes, self._grammars.counts).tolist()
+            for row in masks.rows_of(self._codes, counts).tolist()
         ]
 
     @cached_property
+    def _is_mere_list(self) -> bool:
+        """Whether its masks list grammars, in a way that nobody would want kept as it was written."""
+        grammars = self._grammars
+        is_everyone = len(self.positions) == grammars.size > 1
+        has_only_names = len(grammars.parameters) == 1 and not grammars.are_switches
+        return sentences.is_list(self._sentence) and (self._is_generated or is_everyone or has_only_names)
+
+    @cached_property
     def _codes(self) -> Ints:
-        return masks.unpack(sentences.as_masks(self._grammars, self._sentence).masks)
+        sentence = self._sentence
+        if self._is_mere_list:
+            sentence = sentences.condensed(self._grammars, sentence)
+        return masks.unpack(sentences.as_masks(self._grammars, sentence).masks)
 
     @property
     def lines(self) -> int:
@@ -92,14 +110,15 @@ class Holders:
         return _with_or([_in_words(self._grammars, [each]) for each in self.alternatives])
 
 
-def holders(grammars: Grammars, sentence: Sentence) -> Holders:
+def holders(grammars: Grammars, sentence: Sentence, is_generated: bool = False) -> Holders:
     """The same object for sentences of one class, which a sheet asks about at every repaint."""
-    return _holders(grammars, Sentence("", sentence.masks, costs=sentence.costs, when=sentence.when))
+    bare = Sentence("", sentence.masks, costs=sentence.costs, when=sentence.when)
+    return _holders(grammars, bare, is_generated)
 
 
 @cached(4096)
-def _holders(grammars: Grammars, sentence: Sentence) -> Holders:
-    return Holders(grammars, sentence)
+def _holders(grammars: Grammars, sentence: Sentence, is_generated: bool) -> Holders:
+    return Holders(grammars, sentence, is_generated)
 
 
 def _by_names(grammars: Grammars, condition: str) -> str:

@@ -8,7 +8,7 @@ from langchange_gui.editor import alternatives as alt
 from langchange_gui.editor.sentence_cells import for_everyone, holders, with_values
 from model import Study, StudyError
 from model.settings import AMOUNT, WEIGHT
-from model.space import Sentence, Space, formulas, sentences
+from model.space import Sentence, Space, digits, formulas, masks, sentences
 from model.study import edits
 from model.tables import cells as cell
 
@@ -126,7 +126,8 @@ class Entry:
             case Field.WEIGHT:
                 return sentence._replace(weight=self._weight(text))
         if text and not sentence.when:  # one cost for each mask as it is shown
-            sentence = sentences.as_masks(self._grammars, sentence)
+            shown = digits.split(holders(self._grammars, sentence).masks)
+            sentence = sentence._replace(masks=masks.parse(shown, self._grammars.counts))
         return sentence.with_costs(cell.costs(text))
 
     def _weight(self, text: str) -> formulas.Weight:

@@ -102,7 +102,7 @@ class SentenceModel(EntryModel):
         return column == other
 
     def holders(self, position: int) -> Holders:
-        return holders(self.space.grammars, self.space.sentences[position])
+        return holders(self.space.grammars, self.space.sentences[position], bool(self.space.rules))
 
     def holders_in(self, row: int) -> Holders | None:
         """None for a row below the last sentence."""

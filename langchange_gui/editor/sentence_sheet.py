@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QMenu, QStyle, QStyleOptionViewItem
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyle, QStyleOptionViewItem
 
 from langchange_gui.editor import alternatives as alt
 from langchange_gui.editor.choice_menu import CellMenu, ChoiceMenu, Choices, plain
@@ -17,6 +17,9 @@ from langchange_gui.widgets import theme
 from langchange_gui.widgets.sheet import Index, SheetDelegate
 
 _LISTED = 24  # grammars in a cell's menu
+_MOST_WRAPPED = 3  # lines of a pattern
+_SETTLING = 4  # scrolls
+_MANY = 8  # parameters
 _WIDTHS = {
     Field.PATTERN: Width(least=10, most=44),
     Field.CONDITION: Width(least=11, most=44, gives=True),
@@ -36,9 +39,22 @@ class _Delegate(SheetDelegate):
         super().__init__(sheet)
         self._cells = sheet.cells
 
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        """Tab opens the next cell for typing. Until something is typed there, Space lists its values."""
+        is_untouched = isinstance(editor, QLineEdit) and not editor.isModified()
+        if is_untouched and isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+            is_value = isinstance(self._cells.key(self._sheet.currentIndex().column()), int)
+            if is_value and event.text() == " ":
+                self._sheet.take_in()
+                self._sheet.keyPressEvent(event)
+                return True
+        return super().eventFilter(editor, event)
+
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         """A count is of more use than a list of grammars that is cut short."""
         super().initStyleOption(option, index)
+        if index.column() == 0:
+            option.features |= QStyleOptionViewItem.ViewItemFeature.WrapText
         holders = self._cells.holders_in(index.row())
         is_list = holders and self._cells.key(index.column()) is Field.GRAMMARS
         if (
@@ -96,9 +112,18 @@ class SentenceSheet(FittedSheet):
         self._pressed = QPoint()
         self.clicked.connect(self._click)
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether the parameters leave little room for the other columns."""
+        return self.cells.space.width > _MANY
+
     def width_of(self, column: int) -> Width:
         key = self.cells.key(column)
-        return Width(least=3, most=18) if isinstance(key, int) else _WIDTHS[key]
+        if key is Field.PATTERN and self.is_wide:
+            return Width(least=16, most=24, gives=True)
+        if key is Field.GRAMMARS and self.is_wide:
+            return Width(least=13, most=24, gives=True)
+        return Width(least=3, most=26) if isinstance(key, int) else _WIDTHS[key]
 
     def sample(self, column: int, rows: range) -> set[str]:
         lines = super().sample(column, rows)
@@ -117,10 +142,17 @@ class SentenceSheet(FittedSheet):
         while room > 0 and row < self.cells.rowCount():
             holders = self.cells.holders_in(row)
             height = usual + (usual - 1) * (holders.lines - 1 if holders else 0)
+            height = max(height, usual + (self._pattern_lines(row) - 1) * self.fontMetrics().lineSpacing())
             if self.rowHeight(row) != height:
                 self.setRowHeight(row, height)
             row, room = row + 1, room - height
         self._pinned.follow()
+
+    def _pattern_lines(self, row: int) -> int:
+        """A pattern that is too long for its column is wrapped."""
+        metrics, room = self.fontMetrics(), QRect(0, 0, self.columnWidth(0) - 8, 0)
+        needed = metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.cells.shown(row, 0))
+        return min(max(round(needed.height() / metrics.lineSpacing()), 1), _MOST_WRAPPED)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -129,7 +161,12 @@ class SentenceSheet(FittedSheet):
     def scrollTo(
         self, index: Index, hint: FittedSheet.ScrollHint = FittedSheet.ScrollHint.EnsureVisible
     ) -> None:
-        super().scrollTo(index, hint)
+        for _ in range(_SETTLING):  # rows that come into sight may grow, and push it out again
+            first = self.rowAt(0)
+            super().scrollTo(index, hint)
+            if self.rowAt(0) == first:
+                break
+            self.updateGeometries()
         if index.isValid():
             self._pinned.uncover(index)
 

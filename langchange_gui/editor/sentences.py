@@ -5,19 +5,21 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy
 
 from langchange_gui.editor.page import ListPage, named_first
+from langchange_gui.editor.sentence_entry import Field
 from langchange_gui.editor.sentence_model import VARIES, SentenceModel
 from langchange_gui.editor.sentence_sheet import SentenceSheet
 from langchange_gui.state.document import Document
-from langchange_gui.widgets.basics import Banner, column, row
+from langchange_gui.widgets.basics import Banner, column, label, row
 from langchange_gui.widgets.search import Search
 from model import Study
 from model.errors import first_few
 from model.study import edits
 
 _LINKED = 16  # grammars under the sheet
+_OWN_WEIGHTS = "Grammars have weights of their own, such as counts, which multiply these. Grid shows them."
 _HOW = (
     "Type a pattern in the last row. Then click under a parameter to choose who has the sentence: "
     "a blank cell allows any value."
@@ -42,8 +44,12 @@ class SentencesPage(ListPage):
         cells.rates_made.connect(self._announce)
         self.sheet.card_wanted.connect(self.card_wanted)
         self.sheet.selectionModel().currentChanged.connect(self._describe)
-        tools = row(self.search, *self.buttons.values(), spacing=3)
-        layout = column(tools, self.sheet, self.problem, self.news, self.detail, margin=6)
+        self.own_weights = label(_OWN_WEIGHTS, wrap=True, muted=True)
+        self.notations = QCheckBox("Conditions and masks")
+        self.notations.setToolTip("Show those columns too. With so many parameters, the sheet then scrolls.")
+        self.notations.toggled.connect(self.refresh)
+        tools = row(self.search, self.notations, *self.buttons.values(), spacing=3)
+        layout = column(tools, self.sheet, self.problem, self.news, self.own_weights, self.detail, margin=6)
         layout.setStretchFactor(self.sheet, 1)
         self.setLayout(layout)
 
@@ -60,8 +66,20 @@ class SentencesPage(ListPage):
         self.cells.refresh(self.search.rows(self.cells.document.study.space))
         if not self.sheet.currentIndex().isValid() and not self.search.text():
             self.sheet.setCurrentIndex(self.cells.index(0, 0))
+        self.own_weights.setVisible(any(self.cells.study.input.weights.values()))
+        self._choose_columns()
         self.sheet.fit()
         self._describe()
+
+    def _choose_columns(self) -> None:
+        """Where rules give many parameters, what can be edited comes before what only repeats them."""
+        is_crowded = bool(self.cells.space.rules) and self.sheet.is_wide
+        self.notations.setVisible(is_crowded)
+        hidden = [Field.COSTS] * is_crowded
+        if is_crowded and not self.notations.isChecked():
+            hidden += [Field.CONDITION, Field.MASKS]
+        for position in range(self.cells.columnCount()):
+            self.sheet.setColumnHidden(position, self.cells.key(position) in hidden)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._describe()

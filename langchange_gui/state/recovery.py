@@ -124,6 +124,7 @@ class Recovery(QObject):
         self._timer = QTimer(self, singleShot=True, interval=_DELAY)
         self._timer.timeout.connect(self.keep)
         self._document.changed.connect(self._schedule)
+        self._document.history.indexChanged.connect(self._schedule)  # a cell may only have turned red
         self._document.saved.connect(self.keep)
 
     def _schedule(self) -> None:

@@ -1,6 +1,7 @@
 """What belongs to the window rather than the study: the current run, and runs pinned or launched."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from functools import cache, partial
 
 from PySide6.QtCore import QObject, Signal
@@ -87,5 +88,12 @@ class Workspace(QObject):
         if self._grammars != self._grammar_key():  # the keys of a launched start may now mean something else
             self._grammars, self.launched = self._grammar_key(), ()
         self.runner.gives_way = len(study.space.sentences) > _LARGE
-        self.run.request(study, lambda: evolve(study))
+        self.run.request(_run_key(study), lambda: evolve(study))
         self.changed.emit()
+
+
+def _run_key(study: Study) -> object:
+    """All but the text of its rules, of which a run reads only what they generate."""
+    space = study.space
+    parts = [getattr(space, each.name) for each in fields(space) if each.compare and each.name != "rules"]
+    return study.model_copy(update={"space": None}), parts

@@ -28,6 +28,9 @@ class CommunityModel(EntryModel):
     def editable(self, column: int) -> bool:
         return True
 
+    def are_alike(self, column: int, other: int) -> bool:
+        return column == other or min(column, other) >= HEARS
+
     def is_whole_table(self, block: list[list[str]]) -> bool:
         return False
 

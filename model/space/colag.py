@@ -28,3 +28,12 @@ def numbered(reference: str, parameters: Sequence[Parameter], names: Mapping[int
     in_place = all(PARAMETERS[p] == name for p, name in enumerate(own[:13]) if name in PARAMETERS)
     is_known = len(own) == len(PARAMETERS) and in_place and named and named.items() <= LANGUAGES.items()
     return int(reference) if is_known else None
+
+
+def published_id(setting: int, parameters: Sequence[Parameter], names: Mapping[int, str]) -> int | None:
+    """The reverse of `numbered`. None if the space is not CoLAG, or the grammar goes beyond it."""
+    bits = dict(
+        zip((each.name for each in parameters), format(setting, f"0{len(parameters)}b"), strict=False)
+    )
+    found = int("".join(bits[name] for name in PARAMETERS), 2) if bits.keys() >= set(PARAMETERS) else setting
+    return found if numbered(str(found), parameters, names) == setting else None

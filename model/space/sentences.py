@@ -70,6 +70,19 @@ def as_masks(grammars: Grammars, sentence: Sentence) -> Sentence:
     return sentence._replace(masks=_condensed(grammars, sentence.masks, sentence.when, _TYPED), when="")
 
 
+def is_list(sentence: Sentence) -> bool:
+    """Whether its masks do no more than list grammars one by one."""
+    has_masks = bool(sentence.masks) and not sentence.costs
+    return has_masks and bool(masks.are_settings(masks.unpack(sentence.masks)).all())
+
+
+def condensed(grammars: Grammars, sentence: Sentence) -> Sentence:
+    """With a few masks in place of a list so short that `as_masks` would take it to have been typed."""
+    if masks.count(sentence.masks) > _TYPED or not is_list(sentence):
+        return sentence
+    return sentence._replace(masks=_condensed(grammars, sentence.masks, "", 0))
+
+
 @cached(1024)
 def _condensed(grammars: Grammars, packed: bytes, when: str, few: int) -> bytes:
     """Masks stay as they are, unless they only list more than a few grammars."""

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QTextCursor
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 import model
 from langchange_gui.editor.fitted import FittedSheet
+from langchange_gui.editor.rules.text import RulesText
 from langchange_gui.reports.catalogue import view_report
 from langchange_gui.views.tabs import TABS
 from langchange_gui.widgets.bars import BarList
@@ -125,6 +126,16 @@ class Monkey:
             sheet.selectRow(self.random.randrange(sheet.cells.rowCount()))
             sheet.paste()
 
+    def escape(self):
+        if sheet := self.some(Sheet):
+            sheet.selectAll()
+            self.app.qtbot.keyClick(sheet, Qt.Key.Key_Escape)
+
+    def write_rules(self):
+        if text := self.some(RulesText):
+            text.moveCursor(QTextCursor.MoveOperation.End)
+            text.insertPlainText(self.random.choice(["\n# note", "\nmay delete S", "\nmove", "\nexclude V2"]))
+
     def find(self):
         if search := self.some(Search):
             search.setText(self.random.choice(["", "", "V", "+V2", "(", "L1"]))
@@ -208,6 +219,8 @@ IN_LANGUAGES = {
     "cell": 14,
     "menu": 8,
     "copy_row": 3,
+    "escape": 1,
+    "write_rules": 4,
     "find": 1,
     "edit": 5,
     "undo": 4,

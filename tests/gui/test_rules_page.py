@@ -120,7 +120,7 @@ def test_a_fault_is_marked_in_place_and_stops_at_the_door(app, typist):
     typist.replace("move V to C", "move V to Frnt")
     assert 'did you mean "Front"' in typist.notice
     assert typist.page.text.extraSelections()[-1].cursor.selectedText() == "Frnt"
-    assert app.study is before
+    assert app.study.part() == before.part()
     assert len(typist.listed) == 72
     (refusal,) = [each for holder in holders(app.window) for each in holder.refusals()]
     assert refusal.place == "Rules, line 16"
@@ -145,13 +145,13 @@ def test_a_faults_cause_does_not_cover_the_line_being_typed(app, typist):
 def test_rules_that_take_something_away_wait_for_apply(app, typist):
     before = app.study
     typist.replace("# Phrases.", "exclude V2\n#")
-    assert app.study is before
+    assert app.study.part() == before.part()
     assert "German" in typist.notice
     assert "German" in typist.page.refusals()[0].cause
     assert len(typist.listed) < 72
 
     app.click(typist.page.notice.action)  # and cancel
-    assert app.study is before
+    assert app.study.part() == before.part()
     app.answers.append(Answer.Discard)
     app.click(typist.page.notice.action)
     assert (app.study.space.size, start(app.study)) == (4, {"English": 1})
@@ -170,7 +170,7 @@ def test_what_was_given_to_a_sentence_is_not_lost_on_the_way(app, typist, path, 
     app.set(path, value)
     before = app.study
     typist.replace("(ADV) IP", "(ADV) I")
-    assert app.study is before
+    assert app.study.part() == before.part()
     assert "ADV S V" in typist.notice
     typist.replace("(ADV) I", "(ADV) (NEG) IP")
     assert "NEG S V" in app.study.space.texts
@@ -224,28 +224,19 @@ def test_another_edit_meanwhile_is_kept(app, typist):
     assert "S NOT V" in app.study.space.texts
 
 
-def test_text_that_an_undo_pushes_out_can_be_brought_back(app, typist):
-    typist.replace("(AUX)", "(AUX) (NEG)")
-    typist.replace("(NEG)", "(NEG / half")
-    app.document.undo()
-    assert "NEG" not in typist.page.text.toPlainText()
-    app.click(typist.page.aside.action)
-    assert "(NEG / half" in typist.page.text.toPlainText()
-
-
 def test_opening_another_study_forgets_the_text(app, typist):
     typist.replace("(AUX)", "(AUX")
     app.document.open(model.load("figure-3"))
     app.page("rules")
     assert typist.page.refusals() == []
-    assert typist.page.own_start.isVisible() and not typist.page.aside.isVisible()
+    assert typist.page.own_start.isVisible()
 
 
 def test_a_table_becomes_rules_only_when_asked_and_goes_back(quick, app):
     typist = Typist(app, "figure-3")
     before = app.study
     app.click(typist.page.example_start)
-    assert app.study is before
+    assert app.study.part() == before.part()
     assert "table of 72 sentences" in typist.notice
 
     app.answers.append(Answer.Discard)

@@ -277,9 +277,12 @@ def test_the_card_opens_from_a_cell_a_heading_and_a_row_number(app):
 
 def test_colag_stays_readable_as_it_scrolls_across(app):
     begin(app, "colag")
-    sheet = app.page("sentences").sheet
-    longest = max(app.study.space.texts, key=len)
-    assert sheet.columnWidth(0) > 0.9 * sheet.fontMetrics().horizontalAdvance(longest)
+    page = app.page("sentences")
+    sheet, last = page.sheet, len(app.study.space.texts) - 1
+    sheet.select_rows([last], 0)
+    assert sheet.viewport().rect().contains(sheet.visualRect(sheet.currentIndex()))
+    assert sheet.rowHeight(last) > 1.5 * sheet.fontMetrics().height()  # its pattern is wrapped
+    page.notations.click()
     sheet.select_rows([40_000], sheet.cells.headings.index("Weight"))
     assert sheet.horizontalScrollBar().value() > 0
     sheet.select_rows([40_000], 3)

@@ -112,7 +112,7 @@ class Draft(QObject):
 
     def take_in(self) -> None:
         """Apply what was just typed if it is valid and takes nothing away, or else keep it as unfinished."""
-        if self._is_fresh:
+        if self._is_fresh or self.is_pending:
             self._pause.stop()
             self.examine()
             self._wait()
@@ -122,8 +122,6 @@ class Draft(QObject):
         """Apply valid text, after asking about whatever it takes away."""
         self.job.resume()
         self._document.finish_typing()
-        self.examine()
-        self._wait()
         if self.is_pending and (proposal := self.proposal):
             self._document.edit("Apply the rules", self._change_to(proposal), replaced=proposal.losses)
 

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QHeaderView, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QWidget
 
 from langchange_gui.reports.words import counted
 from langchange_gui.widgets.basics import Picker, column, label, row
 from langchange_gui.widgets.search import Search
-from langchange_gui.widgets.sheet import ROOT, Index, Sheet, SheetModel
+from langchange_gui.widgets.sheet import ROOT, Index, Sheet, SheetDelegate, SheetModel
 from model.errors import first_few
 from model.space import Space
 
 _LISTED = 8  # grammars in a cell; among more, only those with names are listed
+_MEASURED = 40  # rows
 _FEW_PARAMETERS = 4  # in which a condition is shorter than a list of unnamed grammars
 
 
@@ -64,6 +66,16 @@ def _speakers(space: Space, sentence: int) -> str:
     return f"{len(grammars):,}: " + first_few([space.label(g) for g in shown], len(grammars))
 
 
+class _Delegate(SheetDelegate):
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """A count is of more use than a list of grammars that is cut short."""
+        super().initStyleOption(option, index)
+        cells = index.model()
+        is_cut = option.fontMetrics.horizontalAdvance(option.text) > option.rect.width() - 8
+        if is_cut and index.column() == 1 and isinstance(cells, _Cells) and cells.space:
+            option.text = f"{cells.space.parsers(cells.rows[index.row()]).sum():,} of {cells.space.size:,}"
+
+
 class _FreshSearch(Search):
     def rows(self, space: Space) -> Sequence[int]:
         self._asked = None  # other rules may give as many sentences, but not the same
@@ -82,7 +94,9 @@ class SentenceList(QWidget):
         self.language = Picker("Show the sentences of", characters=12)
         self.cells = _Cells()
         self.sheet = Sheet("Generated sentences", self.cells)
+        self.sheet.setItemDelegate(_Delegate(self.sheet))
         self.sheet.verticalHeader().hide()
+        self.sheet.verticalScrollBar().valueChanged.connect(self._fit)
         self.sheet.setSelectionBehavior(Sheet.SelectionBehavior.SelectRows)
         self.sheet.horizontalHeader().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.count = label(muted=True)
@@ -127,12 +141,21 @@ class SentenceList(QWidget):
             return
         shown = "" if len(rows) == len(space.sentences) else f"{len(rows):,} of "
         self.count.setText(f"{shown}{counted(len(space.sentences), 'sentence')}. Click one to see its tree.")
-        longest = space.sentences[rows[-1]].text if len(rows) else ""
-        width = self.fontMetrics().horizontalAdvance(longest) + 20
-        self.sheet.setColumnWidth(0, max(120, min(width, self.sheet.width() * 7 // 10)))
+        self._fit()
         position = space.sentence_at.get(self.sentence)
         if position is not None and position in rows:
             self.sheet.selectRow(rows.index(position))
+
+    def _fit(self) -> None:
+        """To the sentences in sight, leaving room at least for a count of grammars."""
+        first, metrics = max(self.sheet.rowAt(0), 0), self.fontMetrics()
+        rows = range(first, min(first + _MEASURED, self.cells.rowCount()))
+        widest = max((metrics.horizontalAdvance(self.cells.text(row, 0)[:200]) for row in rows), default=0)
+        room = self.sheet.viewport().width() - metrics.horizontalAdvance("0,000 of 0,000") - 12
+        self.sheet.setColumnWidth(0, max(120, min(widest + 20, room)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def _rows(self, space: Space) -> Sequence[int]:
         rows = self.search.rows(space)

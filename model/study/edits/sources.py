@@ -7,6 +7,7 @@ from model.errors import Place, StudyError
 from model.space import Space, conditions, regeneration, switches
 from model.space.formulas import Weight
 from model.space.reshaping import Reshaping
+from model.space.sentences import condensed
 from model.study.changes import changed
 from model.study.edits.rates import add_rate, with_rates_of, without_untouched
 from model.study.edits.spaces import reordered
@@ -97,4 +98,6 @@ def with_rules(study: Study, generated: Space) -> Study:
 
 def as_table(study: Study) -> Study:
     """The same space without its rules, so that each sentence and parameter can be edited."""
-    return study.model_copy(update={"space": replace(study.space, rules="")})
+    space = study.space
+    table = tuple(condensed(space.grammars, sentence) for sentence in space.sentences)
+    return study.model_copy(update={"space": replace(space, sentences=table, rules="")})
