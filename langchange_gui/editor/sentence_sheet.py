@@ -18,7 +18,6 @@ from langchange_gui.widgets.sheet import Index, SheetDelegate
 
 _LISTED = 24  # grammars in a cell's menu
 _MOST_WRAPPED = 3  # lines of a pattern
-_SETTLING = 4  # scrolls
 _MANY = 8  # parameters
 _WIDTHS = {
     Field.PATTERN: Width(least=10, most=44),
@@ -137,16 +136,20 @@ class SentenceSheet(FittedSheet):
 
     def _fit_heights(self) -> None:
         """Only the rows in sight: each needs its condition worked out."""
-        usual = self.verticalHeader().defaultSectionSize()
-        row, room = max(self.rowAt(0), 0), self.viewport().height()
-        while room > 0 and row < self.cells.rowCount():
+        self._fit_screenful(range(max(self.rowAt(0), 0), self.cells.rowCount()))
+        self._pinned.follow()
+
+    def _fit_screenful(self, rows: range) -> None:
+        usual, room = self.verticalHeader().defaultSectionSize(), self.viewport().height()
+        for row in rows:
             holders = self.cells.holders_in(row)
             height = usual + (usual - 1) * (holders.lines - 1 if holders else 0)
             height = max(height, usual + (self._pattern_lines(row) - 1) * self.fontMetrics().lineSpacing())
             if self.rowHeight(row) != height:
                 self.setRowHeight(row, height)
-            row, room = row + 1, room - height
-        self._pinned.follow()
+            room -= height
+            if room <= 0:
+                break
 
     def _pattern_lines(self, row: int) -> int:
         """A pattern that is too long for its column is wrapped."""
@@ -161,12 +164,10 @@ class SentenceSheet(FittedSheet):
     def scrollTo(
         self, index: Index, hint: FittedSheet.ScrollHint = FittedSheet.ScrollHint.EnsureVisible
     ) -> None:
-        for _ in range(_SETTLING):  # rows that come into sight may grow, and push it out again
-            first = self.rowAt(0)
-            super().scrollTo(index, hint)
-            if self.rowAt(0) == first:
-                break
+        if index.isValid():  # or the rows above it would grow as they came into sight, and push it out
+            self._fit_screenful(range(index.row(), -1, -1))
             self.updateGeometries()
+        super().scrollTo(index, hint)
         if index.isValid():
             self._pinned.uncover(index)
 
