@@ -101,6 +101,8 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         parser.add_argument("--name", help="a sweep saved in the study; by default, the one on show")
     if name == "fit":
         parser.add_argument("--against", action="append", default=[], metavar="STUDY", help="a rival theory")
+    if name == "explain":
+        _add_outcome(parser)
     figure = parser.add_argument_group("figures")
     for key in ("width", "height", "font_size", "dpi"):
         field = FigureStyle.model_fields[key]
@@ -110,6 +112,27 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         )
     figure.add_argument("--greyscale", action="store_true", help="greys and distinct dashes")
     return parser
+
+
+def _add_outcome(parser: argparse.ArgumentParser) -> None:
+    usual = "By default: what the study's goal is about, what its data observe, or else the last parameter."
+    outcome = parser.add_argument_group("the share to explain", usual)
+    outcome.add_argument("--observe", metavar="CONDITION", help="speakers: a grammar, a mask or a condition")
+    outcome.add_argument("--count", action="append", metavar="SENTENCE", help="or sentences; may be repeated")
+    outcome.add_argument("--among", action="append", metavar="SENTENCE", help="their rivals; by default, all")
+
+
+def _outcome(options: argparse.Namespace) -> dict[str, object]:
+    """What `explain` was asked to observe, as a study would say it. Empty if it was not asked."""
+    counted, rivals = options.count or [], options.among or []
+    if rivals and not counted:
+        raise StudyError("--among needs the sentences to count, given by --count")
+    asked: dict[str, object] = {} if options.observe is None else {"speakers": options.observe}
+    if counted:
+        asked["sentences"] = list(dict.fromkeys(counted))
+    if rivals:
+        asked["among"] = list(dict.fromkeys([*counted, *rivals]))
+    return asked
 
 
 def _study(options: argparse.Namespace) -> model.Study:
@@ -159,6 +182,8 @@ def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:
             ("view.learner.target", options.target),
             ("view.learner.only_target", bool(options.target)),
         ]
+    if "observe" in options and (outcome := _outcome(options)):
+        changes.append(("history.goal.observe", outcome))
     if getattr(options, "against", None):
         changes.append(("history.rivals", [*study.history.rivals, *options.against]))
     if getattr(options, "name", None):

@@ -113,6 +113,13 @@ COMMANDS = {
             "goal": _later("history", "goal"),
         },
     ),
+    "explain": Command(
+        "what matters most to a share in the last generation",
+        "trajectory",
+        {
+            "sentences": _later("effects", "sentences"),
+        },
+    ),
 }
 COMMANDS["replicate"] = Command(
     "the papers' numbers beside those computed now",
