@@ -109,17 +109,21 @@ def _stretches(run: Run) -> list[slice]:
 
 def measured(run: Run, observable: Observable) -> Floats:
     """One observable in each generation of a run; NaN where none of its sentences is ever said."""
+    if observable.speakers:
+        return measured_during(run, observable, slice(0, None))
+    return np.concatenate([measured_during(run, observable, some) for some in _stretches(run)])
+
+
+def measured_during(run: Run, observable: Observable, some: slice) -> Floats:
+    """The same for a few generations."""
     space = run.study.space
     if observable.speakers:
-        return np.asarray(run.shares @ space.matching(observable.speakers))
+        return np.asarray(run.shares[some] @ space.matching(observable.speakers))
     counted = [space.sentence(text) for text in observable.sentences]
     among = [space.sentence(text) for text in observable.among]
-    values = np.empty(len(run.shares))
-    for some in _stretches(run):
-        said = sentences_during(run, some)
-        with np.errstate(invalid="ignore"):
-            values[some] = said[:, counted].sum(axis=1) / (said[:, among].sum(axis=1) if among else 1)
-    return values
+    said = sentences_during(run, some)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(said[:, counted].sum(axis=1) / (said[:, among].sum(axis=1) if among else 1))
 
 
 def described(space: Space, observable: Observable) -> str:

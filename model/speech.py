@@ -113,14 +113,25 @@ class Speech:
         special = np.array(list(self.own), dtype=int)
         ordinary = speakers.copy()
         ordinary[:, special] = 0
-        totals = classes.totals(self.weights)[classes.of]
-        parts = np.divide(
-            self.weights, totals, out=np.zeros(len(totals)), where=(totals > 0) & (totals < np.inf)
-        )
-        said: Floats = (ordinary @ by_class)[:, classes.of] * parts
+        said: Floats = (ordinary @ by_class)[:, classes.of] * self.parts
         if len(special):
             said += speakers[:, special] @ self.of(special)
         return said
+
+    @property
+    def parts(self) -> Floats:
+        """Each sentence's part of its class, in the speech of all who have no weights of their own."""
+        classes = classes_of(self.languages)
+        totals = classes.totals(self.weights)[classes.of]
+        is_said = (totals > 0) & (totals < np.inf)
+        return np.asarray(np.divide(self.weights, totals, out=np.zeros(len(totals)), where=is_said))
+
+    def expected(self, amounts: Floats) -> Floats:
+        """The mean in each grammar's speech, of an amount for each sentence."""
+        classes, special = classes_of(self.languages), np.array(list(self.own), dtype=int)
+        means: Floats = stacked(classes.languages, [self.by_class]) @ classes.totals(self.parts * amounts)
+        means[special] = self.of(special) @ amounts
+        return means
 
     def _table(self, classes: Classes, pairs: csr_array, grammars: Ints) -> tuple[Floats, Floats]:
         """The chances of `pairs` of these grammars and these classes, and which of the grammars speak."""

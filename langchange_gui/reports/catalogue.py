@@ -118,6 +118,8 @@ COMMANDS = {
         "trajectory",
         {
             "sentences": _later("effects", "sentences"),
+            "settings": _later("effects", "settings"),
+            "tipping": _later("effects", "tipping"),
         },
     ),
 }

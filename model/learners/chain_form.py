@@ -1,6 +1,7 @@
 """The exact form of any learner whose shares follow a Markov chain that is linear in the input."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,8 +10,9 @@ from model import limits
 from model.arrays import Floats, Ints
 from model.errors import at
 from model.input import Sources
-from model.learners.contract import Exact
+from model.learners.contract import Exact, Gradient, unheard
 from model.markov import Chains, after_steps, derivatives, long_run
+from model.markov.gradients import StepGradients
 from model.space import Space
 from model.work import in_slices
 
@@ -21,11 +23,12 @@ class ChainForm(Exact):
         sources: Sources,
         origins: Ints,
         rates: Callable[[Floats], Floats],  # (k, classes of sentences) -> (k, states, slots)
+        causes: Callable[[Floats], Floats],  # its transpose, for one gradient: (states, slots) -> (classes)
         start: Floats,
         examples: int | Literal["limit"],
     ) -> None:
         self._sources, self._origins, self._rates = sources, origins, rates
-        self._start, self._examples = start, examples
+        self._causes, self._start, self._examples = causes, start, examples
         # A small space needs only one chain for each source, which are then mixed.
         small = is_small(origins, len(sources.classes)) and origins.size * sources.count <= 2**23
         self._parts = rates(sources.each_by_class()) if small else None
@@ -59,6 +62,22 @@ class ChainForm(Exact):
         if self._examples == "limit":
             return derivatives.of_limit(chain, changes, self._start)
         return derivatives.of_steps(chain, changes, self._start, self._examples)
+
+    def gradient(self, mix: Floats, worth: Floats) -> Gradient:
+        heard = self._sources.heard_by_class(mix[None])
+        rates = self._rates(heard)[0]
+        if self._examples == "limit":
+            from model.markov.limit_gradient import limit_gradient
+
+            by_move = limit_gradient(self._origins, rates, self._start, worth)
+            return Gradient(self._causes(by_move), unheard(heard[0]))
+        with at("learner", "examples"):
+            return Gradient(self._causes(self._step_gradients(rates, self._start, self._examples, worth)))
+
+    @cached_property
+    def _step_gradients(self) -> StepGradients:
+        under_noise = self._rates(self._sources.classes.shares[None])[0]
+        return StepGradients(self._origins, under_noise > 0)
 
 
 def is_small(origins: Ints, classes: int) -> bool:

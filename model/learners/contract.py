@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -34,6 +34,27 @@ _OR_LIMIT = Range(**_RANGE, word="limit", word_label="No limit")
 ExamplesOrLimit = Annotated[int | Literal["limit"], _OR_LIMIT, Field(**_EXAMPLES)]
 
 
+class Gradient(NamedTuple):
+    """A derivative by the chance of each class of sentences, up to a constant.
+
+    It holds for changes of the input at right angles to `doubt`. Others may break a tie, or open a way that
+    was closed. Where there are several such directions, `doubt` is an `arbitrary` sum of them.
+    """
+
+    by_class: Floats
+    doubt: Floats | None = None
+
+
+def arbitrary(count: int) -> Floats:
+    """Fixed numbers from 1 to 2, so unrelated that no sum of real changes cancels by them."""
+    return 1 + np.random.default_rng(0).random(count)
+
+
+def unheard(heard: Floats) -> Floats | None:
+    """The doubt of a learner who may be changed outright by the first trace of a new sentence."""
+    return None if heard.all() else (heard == 0) * arbitrary(len(heard))
+
+
 class Exact(ABC):
     """What is learned from inputs, given as mixes of the sources, without sampling."""
 
@@ -44,6 +65,10 @@ class Exact(ABC):
     @abstractmethod
     def derivative(self, mix: Floats, directions: Floats) -> Floats:
         """At one mix, along directions that sum to 0: (k, sources) -> (k, grammars). Exact to rounding."""
+
+    @abstractmethod
+    def gradient(self, mix: Floats, worth: Floats) -> Gradient:
+        """Of the sum of what is learned from one mix (sources), each grammar counting by its `worth`."""
 
 
 class Learner(Section):

@@ -1,9 +1,13 @@
 """Where the per-parameter learner comes to rest, as its rate goes to 0."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from model import limits
 from model.arrays import Bools, Floats
 from model.input import Sources
+from model.learners.contract import arbitrary
 from model.learners.failures import ByFailures
 from model.learners.parameter_flow import DEEPEST, flow, point_at, scores_at, weights_at
 from model.learners.parameter_kernels import grammar_chances
@@ -15,6 +19,16 @@ from model.work import in_slices
 _NEAR_AN_END = 11.5  # in logarithms: a weight under 1e-5 of its leader's
 _FLAT = 1e-10  # of a Jacobian's largest entry: a slope that is none
 _FELT = 1e-8  # a push that is more than rounding error
+
+
+class _NearRest(NamedTuple):
+    """The flow near its rest point, in the coordinates whose weights are above 0."""
+
+    chances: Floats  # of the grammars
+    scores: Floats  # (coordinates, grammars): the derivative of each chance's logarithm
+    jacobian: Floats
+    pushes: Floats  # (changes, coordinates): what each change of the chances of failing adds to the flow
+    moved: Floats  # and how far it moves the rest point
 
 
 class MeanFlowRest(ByFailures):
@@ -60,6 +74,19 @@ class MeanFlowRest(ByFailures):
 
         Infinite along a change that tips the child off a tie or a saddle.
         """
+        rest = self._near_rest(failing, changes)
+        responses = rest.chances * (rest.moved @ rest.scores)
+        return np.where(_tips_over(rest.jacobian, rest.pushes)[:, None], np.inf, responses)
+
+    def by_failing(self, failing: Floats, worth: Floats) -> tuple[Floats, Floats | None]:
+        """On a line of rest points, or at a saddle, the end depends on the way there: all is in doubt."""
+        size = len(failing)
+        limits.require(size, limits.DENSE_GRAMMARS, "grammars")
+        rest = self._near_rest(failing, np.eye(size))
+        is_loose = _loose_directions(rest.jacobian).size > 0
+        return rest.moved @ (rest.scores @ (rest.chances * worth)), arbitrary(size) if is_loose else None
+
+    def _near_rest(self, failing: Floats, changes: Floats) -> _NearRest:
         layout, logs = self._layout, self._logs(failing[None])
         point = point_at(layout, logs[0])
         count = len(point.free)
@@ -77,12 +104,16 @@ class MeanFlowRest(ByFailures):
         scales[scales == 0] = np.inf
         moved = -(pushes / scales) @ np.linalg.pinv(jacobian / scales[:, None], rcond=_FLAT).T
         scores = np.take_along_axis(scores_at(layout, point), layout.columns.T[point.owners], axis=1)
-        responses = self._chances(logs) * (moved @ scores[alive])
-        return np.where(_tips_over(jacobian, pushes)[:, None], np.inf, responses)
+        return _NearRest(self._chances(logs)[0], scores[alive], jacobian, pushes, moved)
 
 
 def _tips_over(jacobian: Floats, pushes: Floats) -> Bools:
     """Which pushes (k, coordinates) have a part in a direction from which the flow does not come back."""
+    return np.asarray((np.abs(pushes @ _loose_directions(jacobian)) > _FELT).any(axis=1))
+
+
+def _loose_directions(jacobian: Floats) -> Floats:
+    """(coordinates, directions)"""
     scales = np.abs(jacobian).max(axis=1, initial=0)
     scales[scales == 0] = 1
     # Rows of any size count alike here, since a parameter that settles slowly does settle.
@@ -90,5 +121,4 @@ def _tips_over(jacobian: Floats, pushes: Floats) -> Bools:
     flat = directions[:, sizes < _FLAT] / scales[:, None]
     rates, directions = np.linalg.eig(jacobian.T)
     repelling = directions[:, rates.real > _FLAT * np.abs(jacobian).max(initial=0)]
-    loose = np.hstack([flat / np.abs(flat).max(axis=0, initial=0), repelling])
-    return np.asarray((np.abs(pushes @ loose) > _FELT).any(axis=1))
+    return np.hstack([flat / np.abs(flat).max(axis=0, initial=0), repelling])

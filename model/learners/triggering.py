@@ -11,6 +11,7 @@ the sentence too and is preferred.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -93,9 +94,8 @@ class Triggering(Memoryless):
         return self._candidates(space).origins
 
     def exact(self, space: Space, sources: Sources) -> Exact:
-        return ChainForm(
-            sources, self.origins(space), self.rates(space), self.first_guess(space), self.examples
-        )
+        origins, rates, causes = self.origins(space), self.rates(space), self.causes(space)
+        return ChainForm(sources, origins, rates, causes, self.first_guess(space), self.examples)
 
     def exact_cost(self, space: Space) -> limits.Cost:
         if not self.single_value:
@@ -156,11 +156,34 @@ class Triggering(Memoryless):
         from model.learners.triggering_large import rates
 
         options, languages = self._candidates(space), classes_of(space.languages).languages
-        extra = None
-        if self.preference != "none":
-            chosen, sentences = self._preferred(space, options.origins.ravel(), options.ends)
-            extra = chosen, sentences * self.eagerness
+        extra = self._preferring(space)
         return lambda heard: np.array([rates(languages, options, one, self.greedy, extra) for one in heard])
+
+    def _preferring(self, space: Space) -> tuple[Ints, csr_array] | None:
+        """The moves that a preference adds to, and the chance that each class prompts each of them."""
+        if self.preference == "none":
+            return None
+        options = self._candidates(space)
+        chosen, sentences = self._preferred(space, options.origins.ravel(), options.ends)
+        return chosen, sentences * self.eagerness
+
+    def causes(self, space: Space) -> Callable[[Floats], Floats]:
+        """From an amount for each move (grammars, slots) to its sum over the moves that each class causes,
+        each by its chance. Nothing is prepared until the first call.
+        """
+        options, languages = self._candidates(space), classes_of(space.languages).languages
+        tries = cache(lambda: self._tries(space, options.origins.ravel(), options.ends))
+        preferring = cache(lambda: self._preferring(space))
+
+        def by_class(amounts: Floats) -> Floats:
+            drawn = amounts * options.shares / options.draws
+            if is_small(options.origins, len(languages.classes)):
+                return drawn.ravel() @ tries()
+            from model.learners.triggering_causes import causes
+
+            return causes(languages, options, drawn, self.greedy, preferring())
+
+        return by_class
 
     def newborns(self, space: Space, chance: Floats) -> Floats:
         first = np.cumsum(self.first_guess(space))

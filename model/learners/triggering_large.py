@@ -47,7 +47,7 @@ def _triggers(languages: Languages, candidates: Candidates, heard: Floats, greed
     if not greedy:
         return chances_of_failing(bounds, sentences, heard)[origins]
     chances = np.zeros(origins.shape)
-    misses = _misses(languages, candidates)
+    misses = misses_of(languages, candidates)
 
     def by_marks(some: slice) -> None:
         assert misses is not None
@@ -68,7 +68,7 @@ def _triggers(languages: Languages, candidates: Candidates, heard: Floats, greed
 
 
 @cached(2)
-def _misses(languages: Languages, candidates: Candidates) -> Ints | None:
+def misses_of(languages: Languages, candidates: Candidates) -> Ints | None:
     """For each pair of a grammar and its sentence, a bit for each origin that lacks it: (words, pairs).
 
     None where there are so many origins that it is better to count what grammars share.

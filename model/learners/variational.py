@@ -134,7 +134,12 @@ class RewardPenalty(Learner):
             slowed[:, :, 0] += (1 - self.rate) * heard.sum(axis=1, keepdims=True)
             return slowed
 
-        return ChainForm(sources, origins, rates, self.first_guess(space), self.examples)
+        leaping = wandering.causes(space)
+
+        def causes(amounts: Floats) -> Floats:
+            return self.rate * leaping(amounts)
+
+        return ChainForm(sources, origins, rates, causes, self.first_guess(space), self.examples)
 
     def exact_cost(self, space: Space) -> limits.Cost:
         if self.examples == "limit":

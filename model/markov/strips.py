@@ -62,7 +62,7 @@ class Walker:
 
     def advance(self, steps: int, weights: Floats, first: int) -> None:
         """Before step k, add `here` to `total` with weights[first + k], if there is such a weight."""
-        _advance(*self._moves, self._here, self._spare, self._total, weights, first, steps)
+        advance(*self._moves, self._here, self._spare, self._total, weights, first, steps)
         if steps % 2:
             self._here, self._spare = self._spare, self._here
         self._here /= self._here.sum()  # each step's rounding error in the sum is the same, and would add up
@@ -116,7 +116,7 @@ def _arrange(
 
 
 @compiled
-def _advance(
+def advance(
     bounds: Ints,
     sources: Ints,
     chances: Floats,

@@ -38,7 +38,7 @@ def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | 
     elif steps * pace > affordable:
         return None
 
-    first, weights = _binomial(steps, pace)
+    first, weights = binomial(steps, pace)
     left = np.append(np.cumsum(weights[::-1])[::-1], 0)
     fewest = first + int(np.argmax(left <= _NEGLIGIBLE)) if limit is None else 0
     longest = max(1, _BETWEEN_CHECKS // rates.size)
@@ -58,7 +58,7 @@ def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | 
     return None
 
 
-def _binomial(trials: int, chance: float) -> tuple[int, Floats]:
+def binomial(trials: int, chance: float) -> tuple[int, Floats]:
     """The first count whose probability does not underflow, and the probabilities from there on."""
     if chance == 1:
         return trials, np.ones(1)

@@ -46,11 +46,11 @@ class Step:
         """The next generation of an infinite population, exactly."""
         assert self.exact is not None
         voices = self.voices(shares).reshape(-1, shares.shape[-1])
-        learned = voices @ self._lessons if self._by_teacher else self.exact(self.sources.mix(voices))
+        learned = voices @ self.lessons if self._by_teacher else self.exact(self.sources.mix(voices))
         return learned.reshape(shares.shape)
 
     @cached_property
-    def _lessons(self) -> Floats:
+    def lessons(self) -> Floats:
         """What is learned from a teacher of each grammar."""
         assert self.exact is not None
         size = self.study.space.size
@@ -67,7 +67,7 @@ class Step:
         moved = directions * speaking - self.sources.speakers(shares) * (directions @ speaking)[..., None]
         moved = self.contact @ (moved / (shares @ speaking)[:, None])
         if self._by_teacher:
-            return moved @ self._lessons
+            return moved @ self.lessons
         mixes = self.sources.mix(self.voices(shares[None])[0])
         padded = np.pad(moved * self.sources.own, ((0, 0), (0, 0), (0, 1)))
         return np.stack([self.exact.derivative(mix, padded[:, c]) for c, mix in enumerate(mixes)], axis=1)

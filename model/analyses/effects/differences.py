@@ -1,0 +1,118 @@
+"""Slopes found by trying nearby values: where the pass back has doubts, and where runs are left to chance."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from model import limits, observables
+from model.analyses.effects.levers import Lever
+from model.errors import StudyError
+from model.input import Silence
+from model.population import Run, evolve
+from model.population.cost import run_cost
+from model.space.formulas import Unusable
+from model.study import Study
+from model.study.view import Observable
+from model.work import checkpoint, finish
+
+PAIRS = 8  # of runs with one seed, for each effect that is left to chance
+WEIGHT_SPAN = 0.2  # how far each run of a pair moves a logarithm
+VALUE_SPAN = 0.02  # or a value, as a part of its range
+_STEPS = (1e-4, 1e-6)
+_AGREEMENT = 1e-4
+_ROUNDING = 1e-13
+
+# NaN stands for an offset that cannot be taken.
+Curve = Callable[[float], float]
+
+
+def outcome(run: Run, observable: Observable) -> float:
+    """The share in the last generation; NaN if it is among sentences that nobody then says."""
+    last = len(run.shares) - 1
+    return float(observables.measured_during(run, observable, slice(last, last + 1))[0])
+
+
+def curve_of(lever: Lever, measure: Callable[[Study], float]) -> Curve:
+    """A measure of the study, by the lever's offset."""
+
+    @cache
+    def at_offset(offset: float) -> float:
+        checkpoint()
+        try:
+            study = lever.moved(offset)
+            study.sources()
+        except StudyError:
+            return math.nan
+        try:
+            return measure(study)
+        except (Silence, Unusable):
+            return math.nan
+
+    return at_offset
+
+
+def by_runs(lever: Lever, observable: Observable, seed: int | None = None) -> Curve:
+    """The outcome by the lever's offset, from a whole run at each."""
+
+    def measure(study: Study) -> float:
+        seeded = study if seed is None else study.model_copy(update={"seed": seed})
+        return outcome(finish(evolve(seeded)), observable)
+
+    return curve_of(lever, measure)
+
+
+def operations_of_run(study: Study) -> float:
+    return run_cost(study, 1, study.population.generations, "detail").operations
+
+
+def slope(curve: Curve) -> float:
+    """The derivative at 0, from one side at the end of a range. NaN at a jump or a corner."""
+    for step in _STEPS:
+        sides = [side for side in (step, -step) if not math.isnan(curve(2 * side))]
+        if not sides:
+            continue
+        estimates = [_from_one_side(curve, side) for side in sides]
+        if len(sides) == 2:
+            near, far = ((curve(span) - curve(-span)) / (2 * span) for span in (step, 2 * step))
+            best = (4 * near - far) / 3
+        else:
+            far = _from_one_side(curve, 2 * sides[0])
+            best = (4 * estimates[0] - far) / 3
+        noise = _ROUNDING / step
+        is_steady = all(abs(each - best) <= _AGREEMENT * abs(best) + noise for each in (*estimates, far))
+        if is_steady and math.isfinite(best):
+            return best if abs(best) > noise / 100 else 0.0
+    return math.nan
+
+
+def _from_one_side(curve: Curve, step: float) -> float:
+    return (4 * curve(step) - curve(2 * step) - 3 * curve(0)) / (2 * step)
+
+
+def paired_slope(lever: Lever, observable: Observable) -> tuple[float, float]:
+    """The mean slope between pairs of runs that share their random numbers, and its standard error."""
+    low, high = lever.ends
+    span = WEIGHT_SPAN if lever.is_logarithmic else VALUE_SPAN * (high - low)
+    seeds = np.random.default_rng(lever.setting.study.seed).integers(2**32, size=PAIRS).tolist()
+    slopes = []
+    for seed in seeds:
+        curve = by_runs(lever, observable, seed)
+        below, above = (0 if math.isnan(curve(offset)) else offset for offset in (-span, span))
+        slopes.append((curve(above) - curve(below)) / (above - below) if above > below else math.nan)
+    return float(np.mean(slopes)), float(np.std(slopes, ddof=1) / math.sqrt(PAIRS))
+
+
+def require_pairs(study: Study, count: int, what: str) -> None:
+    """Raise StudyError if paired runs for so many effects are past the limits."""
+    advice = "this run is left to chance, so each takes runs of its own"
+    limits.require(count, limits.TRIED_EFFECTS, what, advice)
+    require_runs(study, 2 * PAIRS * count, "in pairs")
+
+
+def require_runs(study: Study, runs: int, purpose: str) -> None:
+    """Raise StudyError if so many runs are past the limit."""
+    advice = "lower the generations, the children or histories, or the sentences that a child hears"
+    what = f"operations, for {runs:,} runs {purpose},"
+    limits.require(int(runs * operations_of_run(study)), limits.TRIED_OPERATIONS, what, advice)

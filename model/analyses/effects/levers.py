@@ -1,0 +1,75 @@
+"""The settings that can be moved by any amount, however small."""
+
+import math
+from dataclasses import dataclass
+
+from model.settings.traits import Displaces, Flag
+from model.space import formulas
+from model.study import Study
+from model.study.changes import Change, changed
+from model.study.numeric import bounds_around, live_settings, required_range
+from model.study.paths import Setting, describe, part_of
+
+REACH = 1000  # the factor by which a weight's range runs each way
+
+
+@dataclass(frozen=True, eq=False)
+class Lever:
+    """A setting with a scale. An *offset* from its present value is in its logarithm, or else its value."""
+
+    setting: Setting
+
+    @classmethod
+    def of_sentence(cls, study: Study, sentence: int) -> "Lever":
+        return cls(describe(study, ("space", "sentences", study.space.texts[sentence], "weight")))
+
+    @property
+    def is_logarithmic(self) -> bool:
+        """Weights are, and whatever else has a logarithmic slider."""
+        limits = required_range(self.setting)
+        return limits.admits_formulas or limits.scale == "log"
+
+    @property
+    def value(self) -> float:
+        """A formula is taken at the study's first rates."""
+        return float(formulas.value(self.setting.value, self.setting.study.rates))
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The offsets of the ends of its range."""
+        if required_range(self.setting).admits_formulas:
+            return -math.log(REACH), math.log(REACH)
+        low, high = bounds_around(self.setting)
+        if not self.is_logarithmic:
+            return low - self.value, high - self.value
+        if not self.value:
+            return 0.0, 0.0
+        return math.log(low / self.value if low else 1 / REACH), math.log(high / self.value)
+
+    def value_at(self, offset: float) -> float:
+        value = self.value * math.exp(offset) if self.is_logarithmic else self.value + offset
+        limits = required_range(self.setting)
+        # Rounding must not take the end of a range past it.
+        return next((end for end in (limits.low, limits.high) if math.isclose(value, end)), value)
+
+    def moved(self, offset: float) -> Study:
+        """The study with nothing else changed. Raises StudyError if the setting cannot go there."""
+        setting = self.setting
+        if isinstance(setting.value, str):  # a formula goes on following its rates
+            return changed(setting.study, [(setting.keys, f"({setting.value}) * {math.exp(offset)!r}")])
+        changes: list[Change] = [(setting.keys, self.value_at(offset))]
+        if displaces := setting.declaration.trait(Displaces):
+            section = setting.levels[-2].value
+            changes += [((*setting.keys[:-1], key), part_of(section, key)) for key in displaces.keys]
+        return changed(setting.study, changes)
+
+
+def setting_levers(study: Study) -> list[Lever]:
+    """Every continuous setting that bears on the run, but for the sentences' own weights."""
+    return [Lever(each) for each in live_settings(study) if _is_continuous(each)]
+
+
+def _is_continuous(setting: Setting) -> bool:
+    if setting.keys[0] == "space" or setting.value is None or setting.declaration.has(Flag.SAMPLING):
+        return False
+    return not required_range(setting).whole
