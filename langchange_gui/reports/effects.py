@@ -119,9 +119,10 @@ def _leader(found: Effects, noun: str, title: Callable[[int], str]) -> str:
     if abs(effect) < _ROUNDING:
         others = "other " if np.isnan(found.values).any() else ""
         return f"A small change in any {others}{noun} leaves it as it is."
-    k = int(order[0])
-    amount = "1% more of it" if found.lever(k).is_logarithmic else "raising it by 0.01"
-    words = f"{amount} {'adds' if effect > 0 else 'takes away'} about {abs(effect):.2g} percentage points"
+    k, size = int(order[0]), float(f"{abs(effect):.3g}")
+    amount = "1%" if found.lever(k).is_logarithmic else "0.01"
+    words = f"at first, the share {'gains' if effect > 0 else 'loses'} {size:,g} percentage points"
+    words += f" for each {amount} more"
     if found.errors is not None:
         if abs(effect) < _CLEAR * found.errors[k]:
             return f"In {PAIRS} pairs of runs for each {noun}, even the largest effect may be chance."
@@ -133,10 +134,10 @@ def _blanks(found: Effects, noun: str) -> list[Caution]:
     untried = int(found.untried.sum())
     cautions = []
     if missing := int(np.isnan(found.values).sum()) - untried:
-        cause = "the share jumps or turns sharply at the present value, as it does when a tie is broken"
+        cause = "the share jumps at the present value, as when a tie is broken, or is too steep to measure"
         if found.errors is not None:
             cause = "some of the runs had no share to measure"
-        cautions.append(Caution(f"There is no derivative for {counted(missing, noun)}, left blank: {cause}."))
+        cautions.append(Caution(f"No derivative for {counted(missing, noun)}, left blank: {cause}."))
     if untried:
         cause = (
             "a tie or a trap may leave them without a derivative, and finding out would take too many runs"

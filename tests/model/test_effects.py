@@ -282,6 +282,7 @@ def test_a_cue_threshold_on_a_step():
         (math.exp, 1),
         (lambda x: x * x, 0),
         (lambda x: math.nan if x < 0 else math.sin(3 * x), 3),
+        (lambda x: math.tanh(1e7 * x), 1e7),
         (abs, math.nan),
         (np.sign, math.nan),
         (lambda x: math.nan if x < 0 else math.sqrt(x), math.nan),
@@ -378,6 +379,14 @@ def test_paired_runs_find_the_exact_effect():
     assert (np.abs(found.values - exact.values) < 4 * found.errors + 1e-3).all()
 
 
+def test_paired_runs_narrow_where_the_share_is_steep():
+    study = two_grammars(0.5, 0.5, generations=40, examples="limit")
+    exact = finish(sentence_effects(study, FIRST)).values
+    finite = model.with_settings(study, [("population.size", 10**6), ("population.replicates", 10)])
+    assert exact[0] == pytest.approx(5)
+    assert finish(sentence_effects(finite, FIRST)).values[0] == pytest.approx(5, rel=0.03)
+
+
 def test_paired_runs_of_simulated_children():
     changes = [("population.children", 4000), ("population.start", {"0": 1, "1": 1})]
     study = two_grammars(0.5, 0.3, examples=1, kind="per-parameter", rate=0.5)
@@ -403,3 +412,11 @@ def test_no_weight_tips_a_child_who_hears_nothing():
     study = two_grammars(0.5, 0.5, examples=0, start="0")
     point = finish(tipping_point(Lever.of_sentence(study, 0), FIRST))
     assert (point.value, point.low, point.high) == (None, 0.001, 1000)
+
+
+def test_a_steep_effect_at_either_end_of_a_share():
+    """In the limit, a rare grammar's odds are multiplied by A / B in each generation."""
+    found = by_path(two_grammars(0.2, 0.6, p=0, generations=16, examples="limit"), FIRST)
+    assert (found["population.start.0"], found["population.start.1"]) == pytest.approx(
+        (2**16, -(2**16)), 1e-3
+    )

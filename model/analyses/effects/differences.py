@@ -14,13 +14,19 @@ from model.population import Run, evolve
 from model.population.cost import run_cost
 from model.space.formulas import Unusable
 from model.study import Study
+from model.study.phases import phases
 from model.study.view import Observable
 from model.work import checkpoint, finish
 
 PAIRS = 8  # of runs with one seed, for each effect that is left to chance
 WEIGHT_SPAN = 0.2  # how far each run of a pair moves a logarithm
 VALUE_SPAN = 0.02  # or a value, as a part of its range
+_GENTLE = 0.15  # the most that the share should move within a pair
+_NARROWINGS = 3
 _STEPS = (1e-4, 1e-6)
+# These may be too small to break a tie, so they count only where the share clearly moves with them.
+_FINE_STEPS = (1e-8, 1e-10, 1e-12)
+_CLEARLY = 1e-8
 _AGREEMENT = 1e-4
 _ROUNDING = 1e-13
 
@@ -42,7 +48,8 @@ def curve_of(lever: Lever, measure: Callable[[Study], float]) -> Curve:
         checkpoint()
         try:
             study = lever.moved(offset)
-            study.sources()
+            for settings in phases(study).values():
+                settings.sources()
         except StudyError:
             return math.nan
         try:
@@ -69,7 +76,7 @@ def operations_of_run(study: Study) -> float:
 
 def slope(curve: Curve) -> float:
     """The derivative at 0, from one side at the end of a range. NaN at a jump or a corner."""
-    for step in _STEPS:
+    for step in _STEPS + _FINE_STEPS:
         sides = [side for side in (step, -step) if not math.isnan(curve(2 * side))]
         if not sides:
             continue
@@ -82,7 +89,7 @@ def slope(curve: Curve) -> float:
             best = (4 * estimates[0] - far) / 3
         noise = _ROUNDING / step
         is_steady = all(abs(each - best) <= _AGREEMENT * abs(best) + noise for each in (*estimates, far))
-        if is_steady and math.isfinite(best):
+        if is_steady and math.isfinite(best) and (step in _STEPS or abs(best) * step > _CLEARLY):
             return best if abs(best) > noise / 100 else 0.0
     return math.nan
 
@@ -95,20 +102,28 @@ def paired_slope(lever: Lever, observable: Observable) -> tuple[float, float]:
     """The mean slope between pairs of runs that share their random numbers, and its standard error."""
     low, high = lever.ends
     span = WEIGHT_SPAN if lever.is_logarithmic else VALUE_SPAN * (high - low)
-    seeds = np.random.default_rng(lever.setting.study.seed).integers(2**32, size=PAIRS).tolist()
-    slopes = []
-    for seed in seeds:
-        curve = by_runs(lever, observable, seed)
-        below, above = (0 if math.isnan(curve(offset)) else offset for offset in (-span, span))
-        slopes.append((curve(above) - curve(below)) / (above - below) if above > below else math.nan)
+    pilot, *seeds = np.random.default_rng(lever.setting.study.seed).integers(2**32, size=PAIRS + 1).tolist()
+    # Over a span in which the share moves far, its slope would be flattened by the ends of 0 and 1.
+    curve = by_runs(lever, observable, pilot)
+    for _ in range(_NARROWINGS):
+        if abs(_rise_and_run(curve, span)[0]) <= _GENTLE:
+            break
+        span /= 3
+    pairs = [_rise_and_run(by_runs(lever, observable, seed), span) for seed in seeds]
+    slopes = [rise / run if run else math.nan for rise, run in pairs]
     return float(np.mean(slopes)), float(np.std(slopes, ddof=1) / math.sqrt(PAIRS))
+
+
+def _rise_and_run(curve: Curve, span: float) -> tuple[float, float]:
+    below, above = (0 if math.isnan(curve(offset)) else offset for offset in (-span, span))
+    return curve(above) - curve(below), above - below
 
 
 def require_pairs(study: Study, count: int, what: str) -> None:
     """Raise StudyError if paired runs for so many effects are past the limits."""
     advice = "this run is left to chance, so each takes runs of its own"
     limits.require(count, limits.TRIED_EFFECTS, what, advice)
-    require_runs(study, 2 * PAIRS * count, "in pairs")
+    require_runs(study, 2 * (PAIRS + _NARROWINGS) * count, "in pairs")
 
 
 def require_runs(study: Study, runs: int, purpose: str) -> None:

@@ -50,7 +50,9 @@ class Lever:
         value = self.value * math.exp(offset) if self.is_logarithmic else self.value + offset
         limits = required_range(self.setting)
         # Rounding must not take the end of a range past it.
-        return next((end for end in (limits.low, limits.high) if math.isclose(value, end)), value)
+        return next(
+            (end for end in (limits.low, limits.high) if math.isclose(value, end, rel_tol=1e-14)), value
+        )
 
     def moved(self, offset: float) -> Study:
         """The study with nothing else changed. Raises StudyError if the setting cannot go there."""

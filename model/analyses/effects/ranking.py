@@ -23,7 +23,7 @@ from model.work import Progress, Work, staged
 
 _DOUBTED = 1e-7  # more than rounding error, in the channel of doubts
 _PROBE = 1e-5  # an offset at which to look for doubt
-_RUNS_FOR_A_SLOPE = 9  # at most
+_RUNS_FOR_A_SLOPE = 21  # at most
 
 
 @dataclass(frozen=True, eq=False)
