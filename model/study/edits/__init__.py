@@ -19,7 +19,7 @@ from model.study.edits.parameters import (
     set_values,
 )
 from model.study.edits.rates import add_rate, rename_rates, with_rates_of
-from model.study.edits.sentences import add_sentence, change_sentences, keep_sentences, new_sentence
+from model.study.edits.sentences import add_sentence, amend, change_sentences, keep_sentences, new_sentence
 from model.study.edits.sources import as_table, blank, from_table, with_rules
 from model.study.edits.spaces import unused
 from model.study.moving import with_space
@@ -30,6 +30,7 @@ __all__ = [
     "add_rate",
     "add_sentence",
     "allow_every_grammar",
+    "amend",
     "as_table",
     "blank",
     "change_sentences",

@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from model.errors import StudyError, quoted
 from model.space import Sentence, Space, digits, masks
+from model.space.amendments import Amendment
 from model.space.regeneration import with_generated_tags
 from model.study.edits.spaces import first_names, require_table, unused
 from model.study.moving import with_space
@@ -38,6 +39,18 @@ def change_sentences(study: Study, given: Mapping[int, Sentence]) -> Study:
     tags = {was: now for was, now in tags.items() if was not in space.tags and now not in study.space.tags}
     renaming = Renaming(sentence=lambda t: texts.get(t, t), tag=lambda t: tags.get(t, t), is_edit=True)
     return with_space(study, space, renaming)
+
+
+def amend(study: Study, amendment: Amendment) -> Study:
+    """Make a neighbouring theory the study's own. The sentence keeps its present weight, example and tags."""
+    position = study.space.sentence(amendment.before.text)
+    present, after = study.space.sentences[position], amendment.after
+    if study.space.parameters != amendment.parameters:
+        raise StudyError("the parameters have changed since this theory was tried")
+    if _structure(present) != _structure(amendment.before):
+        raise StudyError(f"the sentence {quoted(present.text)} has changed since this theory was tried")
+    amended = present._replace(masks=after.masks, when=after.when, costs=after.costs)
+    return change_sentences(study, {position: amended})
 
 
 def new_sentence(space: Space, position: int) -> Sentence:
