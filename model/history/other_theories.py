@@ -1,0 +1,101 @@
+"""Neighbouring theories, ranked by their fit to the study's observations."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from model.analyses.other_theories import (
+    Ranking,
+    Theory,
+    Verdict,
+    afford,
+    alteration_in,
+    neighbours_of,
+    ranked,
+    tried,
+)
+from model.arrays import Floats
+from model.errors import StudyError
+from model.history.fitting import StudyFit
+from model.history.likelihood import residuals
+from model.history.observations import Observations
+from model.history.prediction import covering_run, generations_for, observes, predicted, rows_in_use
+from model.study import Study
+from model.study.overrides import with_values
+from model.work import Progress, Work, staged
+
+_RUNS_IN_A_FIT = 300  # for each free setting, roughly
+
+
+@dataclass(frozen=True, eq=False)
+class FitRanking(Ranking):
+    """Scores are deviances, or for percentages sums of squares. The study has its own fitted values."""
+
+    data: Observations
+    is_refitted: bool  # whether each theory has its own values of the free settings
+
+
+def by_fit(
+    study: Study, refit: bool = False, sentences: Sequence[str] = (), executor: Executor | None = None
+) -> Work[FitRanking]:
+    """Every neighbouring theory's misfit to the study's observations, the best first.
+
+    The free settings are fitted to the study's own theory and then held, unless `refit` has them fitted
+    afresh to each theory. If `sentences` are named, only they are amended.
+    """
+    data = rows_in_use(study)
+    if not observes(study, data.contexts.names):
+        cause = "say what the data are observations of, so that theories can be ranked by their fit"
+        raise StudyError(cause, ("history", "observe"))
+    listed = neighbours_of(study.space, sentences)
+    fit = StudyFit(study, data)
+    refit = refit and bool(fit.unknowns)
+    runs = _RUNS_IN_A_FIT * len(fit.unknowns) if refit else 1
+    afford(study, len(listed), generations_for(study, data), runs)
+
+    part = 0.02 if refit or not fit.unknowns else 0.5
+    own = yield from staged(_searched(fit), 0, part)
+    fitted = fit.fitted_study()
+    if refit:  # from the study's own values, which set the bounds, so that each is that theory's own fit
+        found = yield from staged(tried(study, own, listed, partial(_refitted, data), executor), part, 0.99)
+        theories = []
+        for theory in found:
+            theories.append(_at_its_values(study, theory))
+            yield Progress(0.99)
+    else:
+        held = partial(_held, data, own.values)
+        theories = yield from staged(tried(fitted, own, listed, held, executor), part, 1)
+    return FitRanking(fitted, own, ranked(theories, lambda misfit: misfit), data, refit)
+
+
+def _at_its_values(study: Study, theory: Theory) -> Theory:
+    """A fit may change who is there at the start, and who is heard."""
+    if theory.verdict.problem:
+        return theory
+    fitted = with_values(study, study.history.free, theory.verdict.values)
+    return theory._replace(alteration=alteration_in(fitted, theory.amendment))
+
+
+def _held(data: Observations, values: tuple[float, ...], study: Study) -> Work[Verdict]:
+    run = yield from covering_run(study, data)
+    return Verdict(_misfit(data, predicted(study, run, data)), values=values)
+
+
+def _refitted(data: Observations, study: Study) -> Work[Verdict]:
+    return _searched(StudyFit(study, data))
+
+
+def _searched(fit: StudyFit) -> Work[Verdict]:
+    yield from fit.search()
+    if np.isnan(fit.predicted).any():
+        yield from covering_run(fit.fitted_study(), fit.data)  # which says so, if nobody speaks
+    return Verdict(_misfit(fit.data, fit.predicted), values=tuple(fit.values(fit.best.point)))
+
+
+def _misfit(data: Observations, shares: Floats) -> float:
+    if np.isnan(shares).any():
+        raise StudyError("at some of the data's dates, nobody says any of the observed sentences")
+    return float((residuals(data, shares) ** 2).sum())
