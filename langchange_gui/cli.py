@@ -99,6 +99,9 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
         values = "values, or a range LOW:HIGH:STEPS[:log]; may be repeated"
         parser.add_argument("--vary", action="append", default=[], metavar="PATH=V1,V2,...", help=values)
         parser.add_argument("--name", help="a sweep saved in the study; by default, the one on show")
+    if name == "explain":
+        amend = "for edits, fits and refits: amend only this sentence; may be repeated"
+        parser.add_argument("--amend", action="append", metavar="SENTENCE", help=amend)
     if name == "fit":
         parser.add_argument("--against", action="append", default=[], metavar="STUDY", help="a rival theory")
     if name == "explain":
@@ -186,6 +189,8 @@ def _asked(study: model.Study, options: argparse.Namespace) -> model.Study:
         changes.append(("history.goal.observe", outcome))
     if getattr(options, "against", None):
         changes.append(("history.rivals", [*study.history.rivals, *options.against]))
+    if getattr(options, "amend", None):
+        changes.append(("view.amend", options.amend))
     if getattr(options, "name", None):
         if options.name not in study.sweeps:
             raise StudyError(unknown("sweep", options.name, study.sweeps))

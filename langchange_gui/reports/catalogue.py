@@ -120,6 +120,9 @@ COMMANDS = {
             "sentences": _later("effects", "sentences"),
             "settings": _later("effects", "settings"),
             "tipping": _later("effects", "tipping"),
+            "edits": _later("other_theories", "edits"),
+            "fits": _later("other_theories", "fits"),
+            "refits": _later("other_theories", "refits"),
         },
     ),
 }

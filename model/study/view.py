@@ -219,6 +219,8 @@ class View(Section):
     tab: Tab = "trajectory"
     sweep: SweepName | None = None  # the one on show; by default, the first
     spread: SpeakersName | None = None  # whose share the picture of communities shows
+    # Those whose neighbouring theories are tried; by default, all.
+    amend: Annotated[tuple[SentenceText, ...], Called("Amended in other theories")] = ()
     history: Annotated[
         Literal["data", "fit", "residuals", "comparison", "goal"],
         labels("Data and prediction", "Fit", "Residuals", "Theories compared", "Work backward"),
