@@ -38,9 +38,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     if arguments and arguments[0] in COMMANDS:
-        _command(_command_parser(arguments[0]).parse_args(arguments[1:]), arguments[0])
+        _command(_command_parser(arguments[0]).parse_args(_with_signs(arguments[1:])), arguments[0])
         return 0
     return run_window(arguments)
+
+
+def _with_signs(arguments: Sequence[str]) -> list[str]:
+    """A condition such as -V2 is joined to its option, or argparse would take it for another option."""
+    joined: list[str] = []
+    for argument in arguments:
+        is_signed = argument.startswith("-") and not argument.startswith("--")
+        if is_signed and joined and joined[-1] in ("--observe", "--target"):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def run_window(arguments: Sequence[str]) -> int:

@@ -7,7 +7,7 @@ from langchange_gui.cli import main
 from tests.commands import table
 from tests.model.test_other_theories import PLANTED, TWO, small, with_data
 
-FRENCH = ["explain", "figure-11", "--set", "learner.examples=128", "--observe=-V2", "--table", "edits"]
+FRENCH = ["explain", "figure-11", "--set", "learner.examples=128", "--observe", "-V2", "--table", "edits"]
 
 
 @pytest.fixture
