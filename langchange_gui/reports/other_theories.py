@@ -23,11 +23,12 @@ from langchange_gui.reports.report import Cell, Report, Table
 from langchange_gui.reports.words import counted
 from model import Study, observables
 from model.analyses.other_theories import Ranking, Theory, by_outcome
+from model.history import goals
 from model.history.other_theories import FitRanking, by_fit
 from model.population.cost import simulated_children
 from model.settings import Caution
 from model.space import digits
-from model.study.paths import describe, title_of
+from model.study.paths import title_of
 from model.study.phases import phases
 from model.study.renaming import naming, renamed_path
 from model.work import Work
@@ -40,7 +41,7 @@ _KINDS = ("keeps the starting languages", "alters a starting language")
 
 def edits(study: Study) -> Work[Report]:
     """By the change in what the study's goal observes, in the last generation."""
-    observed = describe(study, "history.goal.observe").effective
+    observed = goals.observed(study)
     found = yield from by_outcome(study, observed, study.view.amend)
     subject = f"{observables.described(study.space, observed)} in generation {study.population.generations:,}"
     summary = f"{_tried(found)} Under the study's own, the share of {subject} is {percent(found.own.score)}."
