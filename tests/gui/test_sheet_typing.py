@@ -173,8 +173,9 @@ def test_the_grid_shows_and_edits_grammars_own_weights(app, counts):
 def test_colag_has_its_weights_in_sight_and_its_published_ids(app):
     app.open(model.loads('format = 1\n[space]\nbuiltin = "colag"\n[population]\ngenerations = 1'))
     page = app.page("sentences")
+    # In digits, since fonts differ. At 1280 pixels the sheet has room for about 120.
     weight = page.cells.headings.index("Weight")
-    assert page.sheet.columnViewportPosition(weight) + 40 < page.sheet.viewport().width()
+    assert page.sheet.columnViewportPosition(weight) < 115 * page.fontMetrics().horizontalAdvance("0")
     page.notations.click()
     assert not page.sheet.isColumnHidden(page.cells.headings.index("Masks"))
 

@@ -39,7 +39,7 @@ def test_the_editor_has_the_whole_width_and_gives_it_back(app):
     before = app.view.plot.width(), app.window.notes_dock.width()
     switch_to(app, 0)
     assert app.window.languages.width() == 1280
-    assert app.window.editor.width() > 900
+    assert app.window.editor.width() > 1280 / 2  # the rest is the trajectory's, by the size of the font
     switch_to(app, 1)
     assert (app.view.plot.width(), app.window.notes_dock.width()) == before
     assert app.window.notes_dock.isVisible()

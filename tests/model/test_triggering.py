@@ -103,7 +103,7 @@ def test_more_ways_into_a_grammar_than_a_word_has_bits(room, monkeypatch):
     found = study.learner.chain(study.space, heard).matrices()[0]
     assert found == pytest.approx(expected, rel=1e-11, abs=0)
     options = triggering.candidates(study.space.grammars, True)
-    assert (triggering_large._misses(study.space.languages, options) is None) == (room == 0)
+    assert (triggering_large.misses_of(study.space.languages, options) is None) == (room == 0)
 
 
 @pytest.mark.parametrize("examples", [1, 3000, 10**9, "limit"])
