@@ -10,6 +10,7 @@ from langchange_gui.cli import main
 from langchange_gui.export.files import save_report
 from langchange_gui.reports import Report, Table
 from langchange_gui.reports.catalogue import COMMANDS, LEARNER_SHOWS, command_report
+from langchange_gui.reports.shortfall import shortfall_cautions
 from langchange_gui.reports.trajectory import trajectory
 from langchange_gui.scripting import FigureStyle, report, save
 from model.work import finish
@@ -178,3 +179,9 @@ def test_a_trajectory_draws_the_grammars_that_its_summary_names():
     shares[:2, :8], shares[2, 8:] = 1 / 8, np.linspace(1, 2, 24) / 36
     found = trajectory(model.Run(study, shares, shares[:, None, None]), study.view.trajectory)
     assert {29, 30, 31} <= {mark.grammar for mark in found.chart.marks}
+
+
+def test_a_silent_target_gets_no_warning_of_too_few_sentences():
+    study = model.with_setting(model.load("figure-11"), "view.learner.target", "00000")
+    assert study.space.languages.sizes[0] == 0
+    assert shortfall_cautions(study) == []

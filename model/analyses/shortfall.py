@@ -43,12 +43,15 @@ def main_languages(study: Study, most: int = 3) -> list[int]:
 
 
 def shortfall(study: Study, target: int) -> Shortfall | None:
-    """None if a child who hears only the target mostly learns it, or a language that includes it."""
+    """None if a child who hears only the target mostly learns it, or a language that includes it.
+
+    Also None for a silent target, of which there is nothing to learn.
+    """
     alone = study.input.model_copy(update={"noise": 0.0, "contact": type(study.input.contact)()})
     bare = Study.of(study.space, {"rates": study.rates}).model_copy(
         update={"learner": study.learner, "input": alone}
     )
-    return _shortfall(bare, target)
+    return _shortfall(bare, target) if bare.sources().speaking[target] else None
 
 
 @cached(16)
