@@ -7,6 +7,7 @@ import numpy as np
 
 from model.arrays import Bools
 from model.space import conditions, masks
+from model.space.bitsets import set_of
 from model.space.conditions import Condition, Is, Not
 from model.space.digits import ANY
 from model.space.grammars import Grammars
@@ -17,15 +18,11 @@ Options = tuple[frozenset[int], ...]  # the values that each parameter may have
 _FEW = 20  # masks, among which it pays to look for one that swallows others
 
 
-def _bitset(chosen: Bools) -> int:
-    return int.from_bytes(np.packbits(chosen, bitorder="little").tobytes(), "little")
-
-
 @cached(2)
 def _holders(grammars: Grammars) -> list[list[int]]:
     """By parameter and value, the grammars that have it, as the bits of one number."""
     return [
-        [_bitset(grammars.values[:, p] == value) for value in range(count)]
+        [set_of(grammars.values[:, p] == value) for value in range(count)]
         for p, count in enumerate(grammars.counts)
     ]
 
@@ -40,7 +37,7 @@ class _Widening:
     def __init__(self, grammars: Grammars, chosen: Bools) -> None:
         self._grammars, self._holders = grammars, _holders(grammars)
         self._everyone = (1 << grammars.size) - 1
-        self._others = self._everyone & ~_bitset(chosen)
+        self._others = self._everyone & ~set_of(chosen)
         self._counts_members = grammars.listed is not None and not grammars.is_constrained
 
     def members(self, row: Sequence[int]) -> int:
@@ -78,7 +75,7 @@ def cover(grammars: Grammars, chosen: Bools, kept: Sequence[int] = ()) -> list[i
     """A short list of masks that match exactly the chosen grammars, beginning with the masks `kept`."""
     widening = _Widening(grammars, chosen)
     rows: list[Row] = list(map(tuple, masks.rows_of(kept, grammars.counts).tolist()))
-    left = _bitset(chosen & ~masks.matching(masks.pack(kept), grammars.settings))
+    left = set_of(chosen & ~masks.matching(masks.pack(kept), grammars.settings))
     for grammar in np.flatnonzero(chosen)[np.argsort(grammars.settings[chosen])].tolist():
         if not left >> grammar & 1:
             continue

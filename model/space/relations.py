@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from model.arrays import Ints
+from model.space.bitsets import members, set_of
 from model.space.grammars import Grammars
 from model.space.languages import Languages
 from model.work import cached, checkpoint
@@ -43,7 +44,7 @@ def relations(languages: Languages) -> Relations:
         if sentence not in bitsets:
             held = np.zeros(len(firsts), dtype=bool)
             held[holders.indices[holders.indptr[sentence] : holders.indptr[sentence + 1]]] = True
-            bitsets[sentence] = int.from_bytes(np.packbits(held, bitorder="little").tobytes(), "little")
+            bitsets[sentence] = set_of(held)
         return bitsets[sentence]
 
     within = []
@@ -54,8 +55,7 @@ def relations(languages: Languages) -> Relations:
             others &= bitset(sentence)
             if not others:
                 break
-        flags = np.frombuffer(others.to_bytes(others.bit_length() // 8 + 1, "little"), np.uint8)
-        within.append(np.flatnonzero(np.unpackbits(flags, bitorder="little")).astype(np.uint16))
+        within.append(members(others).astype(np.uint16))
     return Relations(sizes, language, tuple(within))
 
 

@@ -9,6 +9,7 @@ from langchange_gui.state import recovery
 from langchange_gui.widgets.forms import Control
 from langchange_gui.window.application import SWITCH_INTERVAL
 from langchange_gui.window.main_window import MainWindow
+from tests.studies import study_of
 
 
 def column_of(sheet, column):
@@ -160,3 +161,11 @@ def app(qtbot, monkeypatch, tmp_path):
     driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert driver.faults == []
+
+
+@pytest.fixture
+def page(app):
+    """The sentence sheet, on three sentences and two switches."""
+    sentences = [{"text": text, "masks": [mask]} for text, mask in (("a", "1*"), ("b", "**"), ("c", "*1"))]
+    app.open(study_of({"space": {"parameters": ["p", "q"], "sentences": sentences}}))
+    return app.page("sentences")

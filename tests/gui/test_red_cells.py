@@ -1,20 +1,11 @@
 """Text that a table refuses stays with its own row and column until it is mended."""
 
-import pytest
 from PySide6.QtWidgets import QMessageBox
 
 import model
 from model.study import edits
-from tests.studies import study_of
 
 PATTERN, P, Q, CONDITION, MASKS, GRAMMARS, EXAMPLE, TAGS, WEIGHT = range(9)
-
-
-@pytest.fixture
-def page(app):
-    sentences = [{"text": text, "masks": [mask]} for text, mask in (("a", "1*"), ("b", "**"), ("c", "*1"))]
-    app.open(study_of({"space": {"parameters": ["p", "q"], "sentences": sentences}}))
-    return app.page("sentences")
 
 
 def red(page):

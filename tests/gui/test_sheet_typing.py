@@ -7,16 +7,8 @@ from PySide6.QtWidgets import QApplication
 import model
 from langchange_gui.editor.choice_menu import ChoiceMenu
 from model.study import edits
-from tests.studies import study_of
 
 RULES = "parameters p q\nTop -> S VP\nVP -> V (O) | flip if p\nmay delete S | if q"
-
-
-@pytest.fixture
-def page(app):
-    sentences = [{"text": text, "masks": [mask]} for text, mask in (("a", "1*"), ("b", "**"), ("c", "*1"))]
-    app.open(study_of({"space": {"parameters": ["p", "q"], "sentences": sentences}}))
-    return app.page("sentences")
 
 
 def red(page):

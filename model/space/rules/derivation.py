@@ -6,9 +6,10 @@ from typing import NamedTuple
 from model import limits
 from model.arrays import Ints
 from model.space import conditions
+from model.space.bitsets import set_of
 from model.space.conditions import ALWAYS, NEVER, Condition, Is, Name
 from model.space.rules.declarations import blaming
-from model.space.rules.grammar_sets import GrammarSet, Limit, joined, merge, set_of
+from model.space.rules.grammar_sets import GrammarSet, Limit, joined, merge
 from model.space.rules.statements import Choice, Rules, Step, Symbol
 from model.space.rules.trees import Address, Forest, Node, Rewriter
 from model.work import checkpoint

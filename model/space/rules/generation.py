@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from model import limits
 from model.errors import StudyError
+from model.space.bitsets import members
 from model.space.formulas import Weight
 from model.space.rules.declarations import blaming
 from model.space.rules.derivation import Derivation
-from model.space.rules.grammar_sets import GrammarSet, Limit, members, merge
+from model.space.rules.grammar_sets import GrammarSet, Limit, merge
 from model.space.rules.reading import read
 from model.space.rules.statements import Annotation, Rules
 from model.space.rules.word_order import WordOrder

@@ -3,26 +3,13 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
-import numpy as np
-
 from model import limits
-from model.arrays import Bools, Ints
 from model.errors import StudyError
 from model.work import checkpoint
 
 GrammarSet = int
 Run = TypeVar("Run", bound=str | tuple[object, ...])
 _TRIES = 20  # combinations that may be tried for each that could be kept
-
-
-def set_of(chosen: Bools) -> GrammarSet:
-    return int.from_bytes(np.packbits(chosen, bitorder="little").tobytes(), "little")
-
-
-def members(grammars: GrammarSet) -> Ints:
-    """The positions of the grammars in a set, ascending."""
-    packed = grammars.to_bytes((grammars.bit_length() + 7) // 8, "little")
-    return np.flatnonzero(np.unpackbits(np.frombuffer(packed, dtype=np.uint8), bitorder="little").view(bool))
 
 
 class Limit:
