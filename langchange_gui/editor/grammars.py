@@ -52,6 +52,7 @@ class GrammarModel(HintedModel):
         "Other grammars that have the same sentences, or all of them and more.",
     )
     step = "Edit grammars"
+    unique_column = NAME
 
     def __init__(self, document: Document, relations: Job) -> None:
         super().__init__(document)

@@ -47,6 +47,7 @@ _WITHOUT_PARAMETERS = (Field.PATTERN, Field.MASKS, Field.EXAMPLE, Field.TAGS, Fi
 
 class SentenceModel(EntryModel):
     step = "Edit sentences"
+    unique_column = 0
     rates_made = Signal(list)  # the names of those that a formula has just brought in
 
     def __init__(self, document: Document) -> None:

@@ -34,6 +34,7 @@ class EntryModel(SheetModel):
     table_pasted = Signal()  # the clipboard is better imported than pasted
     all_rows_wanted = Signal()  # a filter hides a cell that is to be mended
     step = ""  # the name of an undo step
+    unique_column: int | None = None  # in which a cell is refused for repeating another
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -212,6 +213,9 @@ class EntryModel(SheetModel):
 
     def enter(self, cells: Cells) -> None:
         placed = {(self.position(row), column): text for (row, column), text in cells.items()}
+        if any(column == self.unique_column for _, column in placed):  # a text may have come free
+            waiting = (cell for cell in self._red if cell[1] == self.unique_column and cell[0] < self.count())
+            placed = {cell: self._red[cell].text for cell in waiting} | placed
         self.document.end_drag()
         before, count, red_before = self.document.study, self.count(), dict(self._red)
         # Set aside, since the edit would take them for cells of the empty row, and move them down with it.

@@ -128,3 +128,23 @@ def test_pasted_cells_that_do_not_fit_are_counted(app, page):
     app.paste(page.sheet, "2\t\tlost\n3\t\tlost too\n", 0, WEIGHT)
     assert "no room for 2" in page.problem.text()
     assert app.study.space.sentences[1].weight == 3
+
+
+def test_a_repeated_pattern_goes_in_once_the_other_row_gives_it_up(app, page):
+    app.type_cell(page.sheet, 0, PATTERN, "c")
+    app.type_cell(page.sheet, 1, PATTERN, "other")
+    assert (app.study.space.texts, red(page)) == (("a", "other", "c"), [(0, PATTERN, "c")])
+    app.type_cell(page.sheet, 2, PATTERN, "a")
+    assert (app.study.space.texts, red(page)) == (("c", "other", "a"), [])
+    app.document.undo()
+    assert (app.study.space.texts, red(page)) == (("a", "other", "c"), [(0, PATTERN, "c")])
+
+
+def test_so_does_a_grammars_name(app):
+    page = app.page("grammars")
+    name = page.cells.headings.index("Name")
+    app.type_cell(page.sheet, 0, name, "L3")
+    app.type_cell(page.sheet, 1, name, "Other")
+    assert (app.study.space.labels[:3], red(page)) == (("L1", "Other", "L3"), [(0, name, "L3")])
+    app.type_cell(page.sheet, 2, name, "Third")
+    assert (app.study.space.labels[:3], red(page)) == (("L3", "Other", "Third"), [])
