@@ -1,5 +1,17 @@
 """Charts as plain data. pyqtgraph paints them on screen, and matplotlib into files."""
 
-from langchange_gui.charts.marks import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
+from langchange_gui.charts.marks import (
+    Arrows,
+    Axis,
+    Band,
+    Chart,
+    Image,
+    Line,
+    Mark,
+    Points,
+    Text,
+    Timeline,
+    Tracer,
+)
 
-__all__ = ["Arrows", "Axis", "Band", "Chart", "Image", "Line", "Mark", "Points", "Text"]
+__all__ = ["Arrows", "Axis", "Band", "Chart", "Image", "Line", "Mark", "Points", "Text", "Timeline", "Tracer"]

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal, TypeVar
 
 import numpy as np
 
@@ -11,17 +11,34 @@ from model.arrays import Floats
 
 Dash = Literal["solid", "dashed", "dotted", "dashdot"]
 Symbol = Literal["circle", "square", "triangle", "diamond", "star", "cross"]
+_Time = TypeVar("_Time", float, Floats)
 
 
 def percent(share: float) -> str:
     """A share that never reads as none or all unless it is."""
     if math.isnan(share):
         return "–"
+    if 0 < abs(share) < 1e-5:
+        return "<0.001%" if share > 0 else ">-0.001%"
     if 0 < abs(share) < 0.001:
         return f"{100 * share:.2g}%"
     if 0.9995 <= share < 1 - 1e-15:
         return ">99.9%"
     return f"{100 * share:.1f}".removesuffix(".0") + "%"
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Where the generations lie on an axis: generation 0 at `origin`, and each next one `step` further."""
+
+    origin: float = 0.0
+    step: float = 1.0
+
+    def place(self, generation: _Time) -> _Time:
+        return self.origin + self.step * generation
+
+    def generation(self, place: float) -> float:
+        return (place - self.origin) / self.step
 
 
 @dataclass(frozen=True)
@@ -34,6 +51,7 @@ class Axis:
     form: Literal["plain", "percent", "whole", "log"] = "plain"
     names: Sequence[str] = ()  # of the positions 0, 1, 2, ... where those are categories
     grammars: Sequence[int | None] = ()  # that those categories stand for, if they do
+    time: Timeline | None = None  # if this is the run's time, on which the window draws its cursor
 
     def spell(self, value: float) -> str:
         if self.names:
@@ -137,6 +155,34 @@ class Image(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Tracer(Mark):
+    """Dots that travel along paths with the window's time cursor. A figure leaves them out.
+
+    x and y are (points,), or (points, paths). Generation g is at point `per_generation * g`.
+    """
+
+    x: Floats
+    y: Floats
+    per_generation: int = 1
+    trail: bool = True  # whether the path so far is drawn too
+    size: float = 11.0
+    width: float = 3.0
+
+    def until(self, generation: float) -> tuple[Floats, Floats]:
+        """x and y (points, paths) of the paths so far, which may end between two points."""
+        along = min(generation * self.per_generation, len(self.x) - 1)
+        whole = int(along)
+        paths = []
+        for values in (self.x, self.y):
+            columns = values.reshape(len(values), -1)
+            end = columns[whole]
+            if along > whole:
+                end = end + (along - whole) * (columns[whole + 1] - end)
+            paths.append(np.vstack([columns[: whole + 1], end]))
+        return paths[0], paths[1]
+
+
+@dataclass(frozen=True, eq=False)
 class Chart:
     x: Axis
     y: Axis
@@ -152,7 +198,12 @@ class Chart:
 
     @property
     def shown(self) -> list[Mark]:
-        return [mark for mark in self.marks if not mark.hidden]
+        """The marks that stand still, on screen and in a figure."""
+        return [mark for mark in self.marks if not mark.hidden and not isinstance(mark, Tracer)]
+
+    @property
+    def tracers(self) -> list[Tracer]:
+        return [mark for mark in self.marks if not mark.hidden and isinstance(mark, Tracer)]
 
 
 def shares_axis(label: str = "Share of the population") -> Axis:
@@ -164,6 +215,11 @@ def padded_axis(
 ) -> Axis:
     margin = 0.02 * (high - low) or 0.5
     return Axis(label, low - margin, high + margin, form)
+
+
+def generation_axis(last: int) -> Axis:
+    """From generation 0 to the last, with the time cursor."""
+    return replace(padded_axis("Generation", 0, last, "whole"), time=Timeline())
 
 
 def rule(x: float, y: Axis) -> Line:
