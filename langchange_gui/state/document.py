@@ -1,4 +1,7 @@
-"""The open study. Every edit comes through here, and so can be undone."""
+"""The open study. Every edit comes through here, and so can be undone.
+
+A change to the views' options alone is saved with the study, but is not an edit: it makes no undo step.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +14,7 @@ import model
 from model import Study
 from model.errors import Place
 from model.study.losses import with_losses
+from model.study.view_options import is_same_work, with_options_carried
 
 
 class Effect(NamedTuple):
@@ -25,6 +29,7 @@ class Document(QObject):
     opened = Signal()  # another study has taken this one's place; `changed` follows
     saved = Signal()
     typing_wanted = Signal()  # whatever is half typed should be entered now
+    dragging_changed = Signal(bool)  # as a drag begins, before it has changed anything, and as it ends
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -41,8 +46,23 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        has_steps = not self.history.isClean() and self.study is not self._on_disk
-        return has_steps or self._drag not in (None, self.study)
+        """Whether there is work that closing would lose. The views' options do not count."""
+        if self._drag is not None and not is_same_work(self._drag, self.study):
+            return True
+        if self.history.isClean():
+            return False
+        return self._on_disk is None or not is_same_work(self._on_disk, self.study)
+
+    @property
+    def is_as_saved(self) -> bool:
+        """Whether its file holds it as it now is, down to the options of its views."""
+        if self.path is None or self._on_disk is None or self.modified:
+            return False
+        return self.study.view == self._on_disk.view
+
+    @property
+    def dragging(self) -> bool:
+        return self._drag is not None
 
     @property
     def name(self) -> str:
@@ -51,12 +71,15 @@ class Document(QObject):
     def open(
         self, study: Study, path: Path | None = None, as_read: bytes | None = b"", unsaved: bool = False
     ) -> None:
+        was_dragging = self._drag is not None
         self._drag, self.study = None, study
         self.path, self.as_read = path, as_read
         self._on_disk = None if unsaved else study
         self.history.clear()
         if unsaved:
             self.history.resetClean()
+        if was_dragging:
+            self.dragging_changed.emit(False)
         self.opened.emit()
         self.changed.emit()
 
@@ -96,8 +119,10 @@ class Document(QObject):
             return False
         if self.study is not before:  # the question took the focus from a field, which entered its text
             edited = change(self.study)
-        if edited != self.study:
+        if not is_same_work(edited, self.study):
             self.history.push(_Step(self, label, self.study, edited, continuing))
+        elif edited.view != self.study.view:
+            self.show(self.study.model_copy(update={"view": edited.view}))
         return True
 
     def record(self, label: str, since: Study, effect: Effect) -> None:
@@ -119,11 +144,15 @@ class Document(QObject):
         """Edits from now to `end_drag` are one undo step."""
         self.end_drag()
         self._drag = self.study
+        self.dragging_changed.emit(True)
 
     def end_drag(self) -> None:
         before, self._drag = self._drag, None
-        if before is not None and before != self.study:
+        if before is None:
+            return
+        if not is_same_work(before, self.study):
             self.history.push(_Step(self, self._drag_label, before, self.study))
+        self.dragging_changed.emit(False)
 
     def undo(self) -> None:
         self.finish_typing()
@@ -140,28 +169,41 @@ class Document(QObject):
 
 
 class _Step(QUndoCommand):
+    """Options that were changed while the study stood on one side of it are carried to the other."""
+
     def __init__(
         self, document: Document, label: str, before: Study, after: Study, continuing: bool = False
     ) -> None:
         super().__init__(label)
         self._document, self._before, self._after, self._continuing = document, before, after, continuing
+        self._is_new = True
         self.effects: list[Effect] = []
 
     def id(self) -> int:
         return 1 if self._continuing else -1
 
     def mergeWith(self, other: QUndoCommand) -> bool:
-        if merging := isinstance(other, _Step) and other.text() == self.text():
-            self._after = self._document.study
-            self.setObsolete(self._after == self._before)  # a slip that was typed and mended
-        return merging
+        if not isinstance(other, _Step) or other.text() != self.text():
+            return False
+        self._before = with_options_carried(self._before, since=self._after, now=other._before)
+        self._after = self._document.study
+        self.setObsolete(is_same_work(self._after, self._before))  # a slip that was typed and mended
+        return True
 
     def undo(self) -> None:
+        now = self._document.study
+        self._before = with_options_carried(self._before, since=self._after, now=now)
+        self._after = now
         self._document.show(self._before)
         for effect in reversed(self.effects):
             effect.undo()
 
     def redo(self) -> None:
+        if not self._is_new:
+            now = self._document.study
+            self._after = with_options_carried(self._after, since=self._before, now=now)
+            self._before = now
+        self._is_new = False
         self._document.show(self._after)
         for effect in self.effects:
             effect.redo()

@@ -83,7 +83,7 @@ class Exports(QObject):
             return
         document = self._document
         try:
-            saved = None if document.modified else document.path
+            saved = document.path if document.is_as_saved else None
             text = script(study, self._shown.name, export_dialog.remembered_style(), saved)
         except StudyError as error:
             complain(self._window, "Nothing was copied.", error)

@@ -11,7 +11,13 @@ from model.study.schema import Study
 
 def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> Study:
     """The study on another space, less the settings that refer to what that space lacks."""
-    known, given = resolving(study), renaming or Renaming()
+    followed = renamed(study, following(study, space, renaming or Renaming()))
+    return Study.of(space, followed.settings(), study.link)
+
+
+def following(study: Study, space: Space, given: Renaming) -> Renaming:
+    """The given renaming of the study's references, in which whatever the new space lacks is Gone."""
+    known = resolving(study)
 
     def kept(referent: str, exists: Callable[[str], bool]) -> Callable[[str], str]:
         def follow(reference: str) -> str:
@@ -29,7 +35,7 @@ def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> 
             return False
 
     followed_condition = kept("condition", is_condition)
-    following = Renaming(
+    return Renaming(
         grammar=kept("grammar", space.is_grammar),
         owner=given.owner,
         condition=lambda text: lookup.apart_from_names(space, followed_condition(text)),
@@ -38,12 +44,17 @@ def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> 
         is_edit=True,
         splits_grammars=given.splits_grammars,
     )
-    return Study.of(space, renamed(study, following).settings(), study.link)
 
 
 def with_reshaped(study: Study, space: Space, reshaping: Reshaping) -> Study:
     """The study on a space whose parameters have changed in this way."""
-    old = study.space
+    moved = with_space(study, space, renaming_of(study.space, space, reshaping))
+    _record_lost_labels(study, space)
+    return moved
+
+
+def renaming_of(old: Space, space: Space, reshaping: Reshaping) -> Renaming:
+    """What becomes of references to grammars and conditions when parameters change in this way."""
 
     def grammar(key: str) -> str:
         found = reshaping.grammar(old.values[old.grammar(key)], space.grammars)
@@ -73,9 +84,7 @@ def with_reshaped(study: Study, space: Space, reshaping: Reshaping) -> Study:
         return digits.spelled([values.get(p, digits.ANY) for p in range(space.width)], space.grammars.counts)
 
     splits = old.width == 1 and space.width > 1
-    moved = with_space(study, space, Renaming(grammar, owner, condition, splits_grammars=splits))
-    _record_lost_labels(study, space)
-    return moved
+    return Renaming(grammar, owner, condition, splits_grammars=splits)
 
 
 def _record_lost_labels(study: Study, space: Space) -> None:
