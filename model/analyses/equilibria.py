@@ -23,6 +23,7 @@ from model.study import Study
 from model.work import Memo, Progress, Work
 
 NEUTRAL = 1e-10  # how near to 1 a spectral radius is neutral
+LONGEST_CYCLE = 40
 _SAME = 1e-5
 _MOST_NEUTRAL = 12  # reported from a continuum
 
@@ -50,6 +51,11 @@ class Equilibrium:
         if abs(self.spectral_radius - 1) <= NEUTRAL:
             return "neutral"
         return "stable" if self.spectral_radius < 1 else "unstable"
+
+    @property
+    def has_free_direction(self) -> bool:
+        """Whether some small push is neither undone nor amplified, as along a line of equilibria."""
+        return bool((np.abs(self.eigenvalues - 1) <= NEUTRAL).any())
 
     @property
     def half_life(self) -> float | None:
@@ -128,7 +134,7 @@ def _starts(dynamics: Dynamics, count: int) -> Floats:
 def _recurring(dynamics: Dynamics, x: Floats) -> Iterator[tuple[int, Floats]]:
     """The points that go away and come back, by the period in which they do."""
     later, furthest = x, np.zeros(len(x))
-    for period in range(1, 41):
+    for period in range(1, LONGEST_CYCLE + 1):
         later = dynamics(later)
         distance = np.abs(later - x).max(axis=1)
         back = (distance < 0.01 * furthest) & (furthest > 1e-4)
@@ -150,47 +156,58 @@ def _borders(dynamics: Dynamics, stable: Sequence[Equilibrium]) -> Iterator[Floa
 
 
 def _with_candidate(result: Search, dynamics: Dynamics, x: Floats, period: int) -> Search:
-    def is_known(point: Floats, within: float) -> bool:
-        return any(each.distance(point.reshape(dynamics.shape)) < within for each in result.found)
+    def is_known(point: Floats) -> bool:
+        return any(each.distance(point.reshape(dynamics.shape)) < _SAME for each in result.found)
 
-    if is_known(x, _SAME) or (period > 1 and np.abs(dynamics(x) - x).max() < 100 * _SAME):
+    if is_known(x) or (period > 1 and np.abs(dynamics(x) - x).max() < 100 * _SAME):
         return result
-    # Tiny shares may be on their way to nothing, which the map itself may never let them reach.
-    versions = (
-        [np.where(x < 1e-6, 0, x), x, np.where((x < 1e-6) & (x > 0), 1e-280, x)] if (x < 1e-6).any() else [x]
-    )
+    found = equilibrium_near(dynamics, x, period)
+    if found is None or is_known(found.orbit[0]):
+        return result
+    if found.has_free_direction:
+        if is_artefact(dynamics, found):
+            return replace(result, unresolved=True)
+        alike = sum(each.has_free_direction for each in result.found)
+        mixed = (found.orbit[0] > 1e-6).sum() > dynamics.shape[0]
+        result = replace(result, continuum=result.continuum or bool(alike and mixed))
+        if alike >= _MOST_NEUTRAL and found.orbit[0].max() < 1 - 1e-9:
+            return result
+    return replace(result, found=(*result.found, found))
+
+
+def equilibrium_near(dynamics: Dynamics, x: Floats, period: int) -> Equilibrium | None:
+    """The fixed point, or cycle of just this period, that Newton's method finds beside a population."""
+    tiny = x < 1e-6
+    versions = [x]
+    if tiny.any():
+        # Tiny shares may be on their way to nothing, which the map itself may never let them reach.
+        versions = [np.where(tiny, 0, x), x, np.where(tiny & (x > 0), 1e-280, x)]
     for version in versions:
         solution = polished(dynamics, dynamics.tidy(version), period)
         if solution is not None and np.abs(solution[0][0] - x).max() < 0.05:
             break
     else:
-        return result
+        return None
     orbit, jacobian = solution
-    if is_known(orbit[0], _SAME) or any(np.abs(point - orbit[0]).max() < _SAME for point in orbit[1:]):
-        return result
+    if any(np.abs(point - orbit[0]).max() < _SAME for point in orbit[1:]):
+        return None
     eigenvalues = np.array([np.inf], complex)
     if np.isfinite(jacobian).all():
         eigenvalues = np.linalg.eigvals(dynamics.tangent(jacobian, orbit[0])).astype(complex)
-    if (np.abs(eigenvalues - 1) <= NEUTRAL).any():
-        if not _survives_hurry(dynamics, orbit[0], period):
-            return replace(result, unresolved=True)
-        alike = sum((np.abs(each.eigenvalues - 1) <= NEUTRAL).any() for each in result.found)
-        mixed = (orbit[0] > 1e-6).sum() > dynamics.shape[0]
-        result = replace(result, continuum=result.continuum or bool(alike and mixed))
-        if alike >= _MOST_NEUTRAL and orbit[0].max() < 1 - 1e-9:
-            return result
-    found = Equilibrium(orbit.reshape(period, *dynamics.shape), eigenvalues[np.argsort(-np.abs(eigenvalues))])
-    return replace(result, found=(*result.found, found))
+    return Equilibrium(orbit.reshape(period, *dynamics.shape), eigenvalues[np.argsort(-np.abs(eigenvalues))])
 
 
-def _survives_hurry(dynamics: Dynamics, x: Floats, period: int) -> bool:
-    """A true line of equilibria does not depend on children's errors being too rare to count."""
+def is_artefact(dynamics: Dynamics, found: Equilibrium) -> bool:
+    """Whether a point stands still only because children's errors are too rare to count.
+
+    A true line of equilibria is still one when children hear few sentences.
+    """
     learner = dynamics.study.learner.hurried()
-    if learner is None:
-        return True
-    return bool(
-        np.abs(Dynamics(dynamics.study.model_copy(update={"learner": learner}))(x, period) - x).max() < 1e-12
-    )
+    if learner is None or not found.has_free_direction:
+        return False
+    hurried = Dynamics(dynamics.study.model_copy(update={"learner": learner}))
+    x = found.orbit[0].ravel()
+    return bool(np.abs(hurried(x, found.period) - x).max() >= 1e-12)
 
 
 def lyapunov(study: Study, generations: int = 2000) -> Work[float]:

@@ -65,7 +65,9 @@ class Dynamics:
         if len(absent := np.flatnonzero(x < ABSENT)):
             # A newcomer can open closed classes, which no derivative foresees. Since tiny shares keep
             # their digits, letting a few in and counting their children is exact.
-            now, probed = self(x), self(x + _PROBE * np.eye(len(x))[absent])
+            now = self(x)
+            # One at a time, so that a small space never waits for the compiler.
+            probed = np.array([self(x + _PROBE * newcomer) for newcomer in np.eye(len(x))[absent]])
             if np.abs(probed - now).max() > 1e-9:
                 return np.full_like(jacobian, np.inf)
             empty = np.flatnonzero(now < ABSENT)
