@@ -9,12 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 import model
+from langchange_gui.catalogue.commands import COMMANDS, command_report
 from langchange_gui.console import exit_status
 from langchange_gui.export.files import check_kind, save_report
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.export.tables import table_pieces
 from langchange_gui.reports import Report
-from langchange_gui.reports.catalogue import COMMANDS, command_report
 from model import disk
 from model.errors import StudyError, at, unknown
 from model.study import edits, inputs

@@ -4,10 +4,10 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
+from langchange_gui.catalogue import view_report
 from langchange_gui.export.files import save_report
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.reports import Report
-from langchange_gui.reports.catalogue import view_report
 from model import Study
 from model.study.inputs import files_read
 from model.work import finish
@@ -16,7 +16,7 @@ __all__ = ["FigureStyle", "report", "save"]
 
 
 def report(study: Study, view: str | None = None) -> Report:
-    """What a tab shows, by its name in `view.tab`."""
+    """What a view shows, by its name in `view.tab`; by default, the one that the study was saved on."""
     return replace(finish(view_report(study, view)), inputs=files_read(study))
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import model
+from langchange_gui.catalogue import views_of
 from langchange_gui.charts import Text
 from langchange_gui.charts.hover import grammars_at
 from langchange_gui.cli import main
 from langchange_gui.reports.brief_labels import brief_labels
-from langchange_gui.reports.catalogue import LEARNER_SHOWS
 from langchange_gui.scripting import report
 from model.analyses.learnability import learnability
 from model.analyses.success import goal_of
@@ -119,7 +119,7 @@ def test_tables_of_switches_keep_their_headings():
     assert shown(study, "rivals", children=2).table.columns[4:6] == ["p99_examples", "error agreement"]
 
 
-@pytest.mark.parametrize("show", LEARNER_SHOWS)
+@pytest.mark.parametrize("show", [record.name for record in views_of("child")])
 @pytest.mark.parametrize("hears", ["target", "population"])
 def test_every_view_speaks_in_the_theorys_terms(show, hears):
     result = shown(word_order(), show, hears=hears, children=5)

@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 import model
+from langchange_gui.catalogue import VIEWS
 from langchange_gui.cli import main
 from langchange_gui.scripting import report
+from langchange_gui.window import manual
 from model.study import edits
 from model.study.space_section import read_table
 from model.tables.layout import Choices
@@ -59,7 +61,24 @@ def test_tables(text):
     assert space.texts == tuple(dict.fromkeys(row["sentence"] for row in rows if row["sentence"]))
 
 
+def leads_somewhere(target, page):
+    name, _, heading = target.partition("#")
+    file = page.parent / name if name else page
+    if not (heading and file.exists()):
+        return file.exists()
+    return heading in map(manual.anchor, re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE))
+
+
+def test_the_window_lists_every_page():
+    assert sorted(manual.PAGES) == sorted(page.stem for page in PAGES[1:])
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_each_view_has_its_help(name):
+    assert leads_somewhere(VIEWS[name].manual, PAGES[1])
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page):
     targets = re.findall(r"\]\(([^)]+)\)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert [target for target in targets if not leads_somewhere(target, page)] == []

@@ -5,11 +5,12 @@ import pytest
 from matplotlib.image import imread
 
 import model
+from langchange_gui.catalogue import VIEWS
+from langchange_gui.catalogue.commands import COMMANDS, command_report
 from langchange_gui.charts import Band
 from langchange_gui.cli import main
 from langchange_gui.export.files import save_report
 from langchange_gui.reports import Report, Table
-from langchange_gui.reports.catalogue import COMMANDS, LEARNER_SHOWS, command_report
 from langchange_gui.reports.shortfall import shortfall_cautions
 from langchange_gui.reports.trajectory import trajectory
 from langchange_gui.scripting import FigureStyle, report, save
@@ -38,13 +39,13 @@ EVERYTHING = model.with_settings(
     }.items(),
 )
 CATALOGUE = [(command, name) for command, own in COMMANDS.items() for name in own.tables]
-CATALOGUE += [("view", show) for show in LEARNER_SHOWS]
+CATALOGUE += [("view", name) for name in VIEWS]
 
 
 @pytest.mark.parametrize(("command", "name"), CATALOGUE)
 def test_every_report_is_built_and_exported(command, name, tmp_path):
     if command == "view":
-        found = report(model.with_setting(EVERYTHING, "view.learner.show", name), "learner")
+        found = report(EVERYTHING, name)
     else:
         found = finish(command_report(EVERYTHING, command, name))
     save(found, tmp_path / "r.csv")

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 import model
+from langchange_gui.catalogue.commands import COMMANDS, command_report
 from langchange_gui.charts import Axis, Band, Chart, Image, Line, Points, hover
 from langchange_gui.charts.ends import labelled_ends, spread
 from langchange_gui.charts.marks import category_axis
@@ -17,7 +18,6 @@ from langchange_gui.charts.palette import HUES, OTHERS, grammar_colours
 from langchange_gui.export.everything import export_everything
 from langchange_gui.export.scripts import script
 from langchange_gui.export.style import PRESETS
-from langchange_gui.reports.catalogue import COMMANDS, command_report
 from langchange_gui.reports.finding import found_grammars
 from langchange_gui.scripting import FigureStyle, report, save
 from model.settings import Caution

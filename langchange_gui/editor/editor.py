@@ -1,4 +1,4 @@
-"""The editor's tabs, under a line that sums up the space."""
+"""The editor's pages, over a line that sums up the space."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, TypeVar
 import numpy as np
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from langchange_gui.editor import PAGES
 from langchange_gui.editor.grammars import GrammarsPage
 from langchange_gui.editor.grid import GridPage
 from langchange_gui.editor.page import Page
@@ -23,30 +24,29 @@ from model.space.relations import Relations, relations
 if TYPE_CHECKING:
     from langchange_gui.editor.rules import RulesPage
 
-PAGES = ("sentences", "grid", "grammars", "parameters", "rules")
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 
 class Editor(QWidget):
     table_pasted = Signal()
+    turned = Signal()  # to another page
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
         self._document = workspace.document
         self._relations = Job(workspace.runner, self)
-        self.tabs = QTabWidget(documentMode=True)
-        for name in PAGES:
-            self.tabs.addTab(holding(column()), name.capitalize())
+        self._pages = QStackedWidget()
+        for _ in PAGES:
+            self._pages.addWidget(holding(column()))
         self.lock = label("Made by the rules. Names, weights, examples and tags can be edited.", muted=True)
-        self.lock.setContentsMargins(0, 0, 8, 4)
-        self.tabs.setCornerWidget(self.lock)
+        self.lock.setContentsMargins(6, 0, 6, 0)
         self.summary = label(wrap=True)
         self.summary.setContentsMargins(6, 0, 6, 4)
-        layout = column(self.tabs, self.summary)
+        layout = column(self._pages, self.lock, self.summary)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.tabs.currentChanged.connect(self._turn)
+        self._pages.currentChanged.connect(self._turn)
         self._document.changed.connect(self._refresh)
         self._relations.changed.connect(self._sum_up)
 
@@ -78,7 +78,7 @@ class Editor(QWidget):
         if isinstance(page, Page):
             page.table_pasted.connect(self.table_pasted)
             page.card_wanted.connect(self._show_card)
-        holder = self.tabs.widget(PAGES.index(name))
+        holder = self._pages.widget(list(PAGES).index(name))
         layout = holder.layout() if holder else None
         assert layout is not None
         layout.addWidget(page)
@@ -87,10 +87,10 @@ class Editor(QWidget):
 
     @property
     def current(self) -> str:
-        return PAGES[self.tabs.currentIndex()]
+        return list(PAGES)[self._pages.currentIndex()]
 
     def show_page(self, name: str) -> None:
-        self.tabs.setCurrentIndex(PAGES.index(name))
+        self._pages.setCurrentIndex(list(PAGES).index(name))
 
     def _page(self) -> QWidget:
         """The one on show, which this builds if need be."""
@@ -125,8 +125,7 @@ class Editor(QWidget):
 
     def _turn(self) -> None:
         self._refresh()
-        if not self.tabs.tabBar().hasFocus():
-            self.take_keyboard()
+        self.turned.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -135,8 +134,6 @@ class Editor(QWidget):
         if self.isVisible():
             self._page()
             space = self._workspace.study.space
-            is_finished = self._workspace.study.view.unfinished_rules is None
-            self.tabs.setTabText(PAGES.index("rules"), "Rules" if is_finished else "Rules (unfinished)")
             self.lock.setVisible(bool(space.rules) and self.current != "rules")
             self._relations.request(space, lambda: relations(space.languages))
 

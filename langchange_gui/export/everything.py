@@ -7,34 +7,21 @@ from itertools import count
 from pathlib import Path
 
 import model
+from langchange_gui.catalogue import VIEWS, view_report
 from langchange_gui.export.files import save_report
 from langchange_gui.export.style import FIGURES, FigureStyle, MissingGlyphs
-from langchange_gui.reports.catalogue import view_report
 from model import Study, StudyError, disk, with_setting
 from model.work import Work, staged
 
 
-def _views(study: Study) -> dict[str, tuple[Study, str]]:
-    """By file name. Views that a study has not set up are left out."""
-    views = {
-        tab: (study, tab) for tab in ("trajectory", "portrait", "learner", "equilibria", "basins", "compare")
-    }
-    optional = {
-        "map": study.space.size == 2,
-        "spread": study.communities,
-        "fixation": study.population.size != "infinite",
-    }
-    views |= {tab: (study, tab) for tab, applies in optional.items() if applies}
-    views |= {
-        f"sweep-{k}": (with_setting(study, "view.sweep", name), "sweep")
-        for k, name in enumerate(study.sweeps, 1)
-    }
-    shows = ["data", "fit", "residuals", "comparison"] * (study.history.rows is not None) + ["goal"] * (
-        study.view.history == "goal"
-    )
-    return views | {
-        f"history-{show}": (with_setting(study, "view.history", show), "history") for show in shows
-    }
+def _exports(study: Study) -> dict[str, tuple[Study, str]]:
+    """By file name, a study and a view of it. Views that do not apply are left out."""
+    found: dict[str, tuple[Study, str]] = {}
+    for name, record in VIEWS.items():
+        if record.needs(study) is None:
+            studies = record.exports(study) if record.exports else {name: study}
+            found |= {stem: (own, name) for stem, own in studies.items()}
+    return found
 
 
 def _self_contained(study: Study, folder: Path) -> Study:
@@ -74,10 +61,10 @@ def _fill(folder: Path, study: Study, style: FigureStyle, written: list[Path]) -
         model.save(_self_contained(study, folder), folder / "study.toml")
     finally:
         written += folder.iterdir()
-    notes, views = ["Open study.toml in Langchange to repeat all of this."], _views(study)
-    for k, (stem, (own, tab)) in enumerate(views.items()):
+    notes, views = ["Open study.toml in Langchange to repeat all of this."], _exports(study)
+    for k, (stem, (own, view)) in enumerate(views.items()):
         try:
-            report = yield from staged(view_report(own, tab), k / len(views), (k + 1) / len(views))
+            report = yield from staged(view_report(own, view), k / len(views), (k + 1) / len(views))
         except StudyError as error:
             notes.append(f"{stem}: left out. {error}")
             continue

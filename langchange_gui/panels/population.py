@@ -2,6 +2,7 @@
 
 from langchange_gui.panels.events import Events
 from langchange_gui.panels.panel import Panel
+from langchange_gui.reports import Link
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Fold, Picker, label, row
 from langchange_gui.widgets.forms import control, controls_of, in_use
@@ -41,7 +42,7 @@ class PopulationPanel(Panel):
         )
         self.refresh()
         if accepted and count > 1:
-            self.workspace.show_tab.emit("spread")
+            self.workspace.open(Link("spread"))
 
     def refresh(self) -> None:
         super().refresh()

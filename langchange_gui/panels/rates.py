@@ -6,6 +6,7 @@ from itertools import count
 
 from langchange_gui.panels.panel import Panel
 from langchange_gui.panels.rows import NamedRow, match_rows
+from langchange_gui.reports import Link
 from langchange_gui.state.sweeps import showing_sweep_of
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
@@ -97,7 +98,7 @@ class RateRow(NamedRow):
         self._workspace.document.finish_typing()
         path = describe(self._workspace.study, self.keys).path
         if self._edit("Sweep a rate", lambda study: showing_sweep_of(study, path)):
-            self._workspace.show_tab.emit("sweep")
+            self._workspace.open(Link("sweep"))
 
 
 class RatesPanel(Panel):

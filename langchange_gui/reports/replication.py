@@ -6,7 +6,7 @@ from langchange_gui.reports.report import Report, Table
 from model.analyses.replication import TOLERANCE, Finding, findings
 
 
-def replication(_: object = None) -> Report:
+def replication() -> Report:
     found = findings()
     counts = ", ".join(
         f"{count} {verdict}" for verdict, count in Counter(each.verdict for each in found).most_common()

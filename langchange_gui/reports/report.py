@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,6 +69,13 @@ class Table:
 def _plain(value: Any) -> Cell:
     cell: Cell = value.item() if isinstance(value, np.generic) else value
     return None if cell != cell else cell
+
+
+class Link(NamedTuple):
+    """A view to open, and settings to give it first, by their paths."""
+
+    view: str
+    changes: Sequence[tuple[str | tuple[str, ...], object]] = ()
 
 
 @dataclass(frozen=True, eq=False)

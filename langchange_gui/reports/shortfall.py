@@ -8,29 +8,12 @@ from model import Study, StudyError
 from model.analyses.shortfall import Shortfall, main_languages, shortfall
 from model.analyses.success import goal_of
 from model.settings import Caution
-from model.settings.traits import Role
-from model.study.paths import describe, keys_of
+from model.study.paths import describe
 from model.study.phases import phases, replacing_event
 
 
-def examined(study: Study, tab: str) -> Study | None:
-    """The part of a study that `shortfall_cautions` needs for this view, or None if the view does without."""
-    if tab == "learner":
-        return study.part("view.learner.target", without=[Role.LENGTH])
-    if tab == "history":
-        observed = [study.history.observe, *study.history.contexts.values()]
-        uses_learner = study.view.history == "goal" or not all(each.is_empty for each in observed)
-        varied = study.history.free
-    else:
-        uses_learner = tab != "compare"
-        varied = tuple(each.path for each in study.shown_sweep.vary) if tab == "sweep" else ()
-    if not uses_learner or any(keys_of(path)[0] == "learner" for path in varied):
-        return None
-    return study.part(without=[Role.LENGTH])
-
-
 def shortfall_cautions(study: Study) -> list[Caution]:
-    """For the Learner view's target if it has one, or else for the languages that lead at the start."""
+    """For the child's target if one is chosen, or else for the languages that lead at the start."""
     with suppress(StudyError):  # the result itself says what is wrong
         for generation, settings in phases(study).items():
             if any(caution.remedy for caution in settings.learner.cautions(study.space)):
@@ -47,7 +30,7 @@ def _caution(study: Study, generation: int, found: Shortfall) -> Caution:
     learner = phases(study)[generation].learner
     opening = f"From generation {generation:,}, a" if generation else "A"
     opening += f" child who hears only {study.space.label(found.target)}"
-    # The Learner view beside this may count the target alone, and so give a smaller share.
+    # The view beside this may count the target alone, and so give a smaller share.
     has_others = goal_of(study.space, found.target, "supersets").sum() > 1
     counting = " (counting equivalents and supersets)" if has_others else ""
 

@@ -6,11 +6,15 @@ from functools import cache, partial
 
 from PySide6.QtCore import QObject, Signal
 
+from langchange_gui.reports import Link
+from langchange_gui.state.cursor import Cursor
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job, Runner
-from model import Run, Study
+from model import Run, Study, with_settings
 from model.population import evolve
+from model.study.paths import keys_of
 from model.study.phases import overridden_throughout
+from model.study.view import CURSOR
 
 MOST_PINNED = 3
 _LARGE = 10_000  # sentences, past which showing a study takes the window several frames
@@ -18,7 +22,7 @@ _LARGE = 10_000  # sentences, past which showing a study takes the window severa
 
 class Workspace(QObject):
     changed = Signal()
-    show_tab = Signal(str)
+    view_wanted = Signal(str)
     varied_changed = Signal()
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
@@ -28,18 +32,50 @@ class Workspace(QObject):
         self.run = Job(self.runner, self)  # the study's own trajectory, which several widgets show
         self.pinned: tuple[Run, ...] = ()
         self.launched: tuple[dict[str, float], ...] = ()  # starts clicked in the portrait
+        self.cursor = Cursor(self)
         self._varied: Mapping[tuple[str, ...], str] = {}
+        self._varied_by: dict[str, Mapping[tuple[str, ...], str]] = {}
         self._grammars = self._grammar_key()
         self.document.opened.connect(self._forget)
         self.document.changed.connect(self._follow)
+        self._forget()
         self._follow()
 
     @property
     def study(self) -> Study:
         return self.document.study
 
-    def show_varied(self, varied: Mapping[tuple[str, ...], str]) -> None:
-        """Say which settings the view on show gives values of its own, by their keys, and why."""
+    @property
+    def viewed(self) -> Study:
+        """The study, with the time cursor written into it."""
+        study, generation = self.study, self.cursor.generation
+        if study.view.learner.generation == generation:
+            return study
+        learner = study.view.learner.model_copy(update={"generation": generation})
+        return study.model_copy(update={"view": study.view.model_copy(update={"learner": learner})})
+
+    def open(self, link: Link) -> None:
+        """Show a view, with the settings and at the generation that a link gives."""
+        changes = []
+        for path, value in link.changes:
+            keys = keys_of(path) if isinstance(path, str) else path
+            if keys == keys_of(CURSOR) and isinstance(value, int):
+                self.cursor.pause()
+                self.cursor.move_to(value)
+            else:
+                changes.append((keys, value))
+        if not changes or self.document.edit("Follow a link", lambda study: with_settings(study, changes)):
+            self.view_wanted.emit(link.view)
+
+    def show_varied(self, view: str, varied: Mapping[tuple[str, ...], str] | None) -> None:
+        """Say which settings a view gives values of its own, by their keys, and why. None if it is hidden."""
+        if varied is None:
+            self._varied_by.pop(view, None)
+        else:
+            self._varied_by[view] = varied
+        # A setting still matters if either view on show reads it.
+        shown = list(self._varied_by.values()) or [{}]
+        varied = {keys: reason for keys, reason in shown[0].items() if all(keys in each for each in shown)}
         if varied != self._varied:
             self._varied = varied
             self.varied_changed.emit()
@@ -80,6 +116,9 @@ class Workspace(QObject):
     def _forget(self) -> None:
         self.pinned, self.launched = (), ()
         self.run.clear()
+        self.cursor.pause()
+        self.cursor.set_last(self.study.population.generations)
+        self.cursor.move_to(self.study.view.learner.generation)
 
     def _follow(self) -> None:
         # Every control asks, at every repaint.
@@ -89,6 +128,7 @@ class Workspace(QObject):
             self._grammars, self.launched = self._grammar_key(), ()
         self.runner.gives_way = len(study.space.sentences) > _LARGE
         self.run.request(_run_key(study), lambda: evolve(study))
+        self.cursor.set_last(study.population.generations)
         self.changed.emit()
 
 

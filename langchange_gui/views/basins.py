@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
+from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Link
 from langchange_gui.reports.basins import basins
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.slice_options import SliceOptions
@@ -17,8 +19,8 @@ from model.study.edits import start_everyone
 
 
 class BasinsTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.slice = SliceOptions(workspace)
         options = [
             control(workspace, "view", "basins", name, compact=True)
@@ -57,4 +59,4 @@ class BasinsTab(View):
                 self.workspace.document.edit(
                     "Start from a cell of the basins", lambda study: start_everyone(study, start)
                 )
-                self.workspace.show_tab.emit("trajectory")
+                self.workspace.open(Link("trajectory"))

@@ -2,18 +2,17 @@
 
 from functools import partial
 
-from langchange_gui.reports import space as reports
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.view import Request, View
-from langchange_gui.widgets.forms import control
+from langchange_gui.views.view import View
 from langchange_gui.widgets.speakers import SpeakersPicker
 
 _PATH = ("view", "compare")
 
 
 class CompareTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.pickers = {
             "first": SpeakersPicker("", parameters=False),
             "second": SpeakersPicker("and", parameters=False),
@@ -21,16 +20,11 @@ class CompareTab(View):
         }
         for key, picker in self.pickers.items():
             picker.chosen.connect(partial(workspace.document.set, "Change the comparison", (*_PATH, key)))
-        self.arrange([control(workspace, *_PATH, "show"), *self.pickers.values()])
+        self.arrange([*self.pickers.values()])
 
     def update_options(self) -> None:
         study = self.workspace.study
         chosen = (*study.view.compare.pair(study.space), study.view.compare.value)
         for (key, picker), choice in zip(self.pickers.items(), chosen, strict=True):
             picker.show_choice(study.space, choice)
-            picker.setVisible((key == "value") == (study.view.compare.show == "triggers"))
-
-    def request(self) -> Request:
-        study = self.workspace.study.part("view.compare")
-        report = reports.triggers if study.view.compare.show == "triggers" else reports.contrast
-        return study, lambda: report(study)
+            picker.setVisible((key == "value") == (self.name == "triggers"))

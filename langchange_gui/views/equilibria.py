@@ -1,16 +1,17 @@
 """Equilibria, and the Lyapunov exponent on request."""
 
-from langchange_gui.reports.equilibria import equilibria, lyapunov
+from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports.equilibria import lyapunov
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.view import Request, View
+from langchange_gui.views.view import View
 from langchange_gui.widgets.basics import button, label
 from model.settings import mix_of
 
 
 class EquilibriaTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.exponent, self._asked = Job(workspace.runner, self), object()
         self.exponent.changed.connect(self._show_exponent)
         self.chaos = button(
@@ -31,10 +32,6 @@ class EquilibriaTab(View):
         )
         if self._asked != self.workspace.study.part() and self.exponent.state != "idle":
             self.exponent.clear()
-
-    def request(self) -> Request:
-        study = self.workspace.study.part()
-        return study, lambda: equilibria(study)
 
     def _ask(self) -> None:
         self._asked = study = self.workspace.study.part()

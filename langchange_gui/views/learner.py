@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report, chain, learnability, life, parameter_moves
-from langchange_gui.reports.catalogue import LEARNER_SHOWS
 from langchange_gui.reports.listening import target_of
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, View
@@ -19,7 +19,6 @@ from langchange_gui.widgets.settings import MenuButton, add_ticks
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Study, StudyError
 from model.analyses.children import rivals
-from model.learners import Memoryless
 from model.settings import SHARE
 from model.study.paths import describe
 from model.study.phases import in_force
@@ -37,15 +36,16 @@ def _has_teachers(study: Study) -> bool:
 class SuccessChoice(Choice):
     """Until something is chosen, it shows what the view on show counts."""
 
+    simulated = False
+
     @property
     def value(self) -> str:
-        view = self.workspace.study.view.learner
-        return view.counted(simulated=view.show in _SIMULATED)
+        return self.workspace.study.view.learner.counted(self.simulated)
 
 
 class LearnerTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         document = workspace.document
         self.selected: tuple[int, int] | None = None  # the selected arrow
         self.step = 1  # in one child's life
@@ -67,13 +67,15 @@ class LearnerTab(View):
             for text, by in (("Back", -1), ("Next sentence", 1), ("Next change", 0))
         ]
 
-        names = "show hears generation measure confidence child children cutoff threshold"
+        success = SuccessChoice(workspace, describe(workspace.study, (*_PATH, "success")))
+        success.simulated = self.name in _SIMULATED
+        names = "hears measure confidence child children cutoff threshold"
         self._options: dict[str, QWidget] = {
             name: control(workspace, *_PATH, name, compact=True) for name in names.split()
         }
         self._options |= {
             "target": self.target,
-            "success": SuccessChoice(workspace, describe(workspace.study, (*_PATH, "success"))),
+            "success": success,
             "community": self.community,
             "teacher": self.teacher,
             "parameter": self.parameter,
@@ -84,10 +86,8 @@ class LearnerTab(View):
         above = [
             self._options[name]
             for name in (
-                "show",
                 "measure",
                 "hears",
-                "generation",
                 "community",
                 "teacher",
                 "target",
@@ -100,17 +100,15 @@ class LearnerTab(View):
         self.plot.clicked.connect(self._select)
 
     def update_options(self) -> None:
-        study = self.workspace.study
+        study = self.workspace.viewed
         view, show, large = (
             study.view.learner,
-            study.view.learner.show,
+            self.name,
             study.space.size > learnability.WHOLE_TABLE,
         )
         pure = view.hears == "target"
         applies = {
-            "show": True,
             "hears": show != "learnability",
-            "generation": show != "learnability" and not pure,
             "target": large if show == "learnability" else pure or show in _SIMULATED,
             "community": show != "learnability" and not pure and bool(study.communities),
             "teacher": show != "learnability" and not pure and _has_teachers(study),
@@ -133,29 +131,20 @@ class LearnerTab(View):
         self.frequencies.show_text(", ".join(numbers.spell(each, SHARE) for each in view.frequencies))
 
     def request(self) -> Request:
-        study = self.workspace.study.part("view.learner")
+        study = self.record.part(self.workspace.viewed)
         work: dict[str, Callable[[], Any]] = {
             "graph": partial(chain.graph, study, self.selected),
             "matrix": partial(chain.matrix, study, self.selected),
             "life": partial(life.life, study, self.step),
         }
-        show = study.view.learner.show
-        return (study, self.selected, self.step), work.get(show, partial(LEARNER_SHOWS[show], study))
-
-    def remedy(self) -> tuple[str, Callable[[], object]] | None:
-        study = self.workspace.study
-        if isinstance(study.learner, Memoryless) or study.view.learner.show in _SIMULATED:
-            return None
-        return "Show them", partial(
-            self.workspace.document.set, "Show individual children", (*_PATH, "show"), "children"
-        )
+        return (study, self.selected, self.step), work.get(self.name, partial(self.record.report, study))
 
     def _choose_community(self, position: int) -> None:
         name = self.community.currentText() if position else None
         self.workspace.document.set("Choose the community", (*_PATH, "community"), name)
 
     def _current(self, *shows: str) -> Report | None:
-        return self.report() if self.workspace.study.view.learner.show in shows else None
+        return self.report() if self.name in shows else None
 
     def _select(self, x: float, y: float) -> None:
         if report := self._current("graph", "matrix"):
@@ -165,11 +154,7 @@ class LearnerTab(View):
             self.refresh()
 
     def _advance(self, by: int) -> None:
-        if (
-            self.job.result
-            and self.workspace.study.view.learner.show == "life"
-            and isinstance(self.job.result.source, life.Span)
-        ):
+        if self.job.result and self.name == "life" and isinstance(self.job.result.source, life.Span):
             length, changes = self.job.result.source
             step = min(self.step, length)
             self.step = (

@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QTimer
 
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports import Report
 from langchange_gui.reports.equilibria import with_equilibria
@@ -22,8 +23,8 @@ from model.study.edits import start_everyone
 
 
 class PortraitTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.slice = SliceOptions(workspace)
         self.adopt = button(
             "Make it the study's start", self._adopt, "Start the study where you last clicked."

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report, society
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import Request, RunView
@@ -15,8 +16,8 @@ from model import Run
 
 
 class CommunitiesTab(RunView):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.speakers = SpeakersPicker("Share with")
         self.speakers.chosen.connect(partial(workspace.document.set, "Follow other speakers", "view.spread"))
         self.cells = CommunityModel(workspace.document)
@@ -47,8 +48,8 @@ class CommunitiesTab(RunView):
 
 
 class FixationTab(RunView):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.arrange([control(workspace, "population", "fixed_at", compact=True)])
 
     def request_for(self, run: Run) -> Request:

@@ -7,7 +7,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QInputDialog, QMenu
 
-from langchange_gui.reports import Report
+from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Link, Report
 from langchange_gui.reports.sweeps import Clicks, swept
 from langchange_gui.state.sweeps import usual_varied, with_new_sweep
 from langchange_gui.state.workspace import Workspace
@@ -27,8 +28,8 @@ from model.study.sweeps import SHOWS, Varied
 
 
 class SweepTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.names, self.shows = Picker("Sweep"), Picker("Show", list(SHOWS.values()), 14)
         self.names.picked.connect(
             lambda: workspace.document.set("Show another sweep", "view.sweep", self.names.currentText())
@@ -168,4 +169,4 @@ class SweepTab(View):
                     with_values(study, clicks.grid.paths, point), [("population.start", mix) for mix in mixes]
                 ),
             )
-            self.workspace.show_tab.emit("trajectory")
+            self.workspace.open(Link("trajectory"))

@@ -1,5 +1,6 @@
 """The shares over time."""
 
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports.series import observable_of, titles_of
 from langchange_gui.reports.trajectory import draws_all, trajectory
 from langchange_gui.state.workspace import Workspace
@@ -13,8 +14,8 @@ _PATH = ("view", "trajectory")
 
 
 class TrajectoryTab(RunView):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self._style = control(workspace, *_PATH, "style")
         self.adding = Picker("Add a curve")
         self.adding.picked.connect(self._add)

@@ -3,10 +3,10 @@
 from contextlib import suppress
 from functools import partial
 
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.charts.marks import percent
-from langchange_gui.reports.two_grammars import update_map
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.view import Request, View
+from langchange_gui.views.view import View
 from langchange_gui.widgets import numbers
 from langchange_gui.widgets.basics import holding, label, row, tip
 from model import Study, StudyError, with_setting
@@ -16,8 +16,8 @@ from model.study.phases import replacing_event, settled_laws
 
 
 class UpdateMapTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         self.sliders = {name: numbers.Slider(name, SHARE) for name in "ab"}
         self.boxes = {name: numbers.NumberBox(name, 6) for name in "ab"}
         options = []
@@ -45,10 +45,6 @@ class UpdateMapTab(View):
             for widget in (self.sliders[name], self.boxes[name]):
                 widget.setEnabled(event is None)
                 widget.setToolTip(tip(f"Set by the event “{event}”." if event else ""))
-
-    def request(self) -> Request:
-        study = self.workspace.study.part()
-        return study, lambda: update_map(study)
 
     def _set(self, name: str, value: float | str) -> None:
         def changed(study: Study) -> Study:

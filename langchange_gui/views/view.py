@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QToolButton, QWidget
 
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report
-from langchange_gui.reports.shortfall import examined, shortfall_cautions
+from langchange_gui.reports.shortfall import shortfall_cautions
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.need import NeedNotice
 from langchange_gui.widgets.basics import Banner, Flow, Part, column, holding, label, row, sentence, tip
 from langchange_gui.widgets.card import offer_cards
 from langchange_gui.widgets.forms import Control
@@ -25,14 +27,15 @@ from model.tables.questions import Question
 _PATIENCE = 200  # milliseconds before a plot that is being recomputed starts to look out of date
 Remedy = tuple[str, Callable[[], object]]
 Request = tuple[object, Callable[[], Any]]
+_Report = TypeVar("_Report", bound=Report)
 
 
 class View(QWidget):
-    name = ""  # in `view.tab`
-
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self.record, self.name = workspace, record, record.name
+        self.notice = NeedNotice(workspace)
+        self._faces = QStackedLayout(self)  # the view itself, or else what it needs
         self.job = Job(workspace.runner, self)
         self._shortfall = Job(workspace.runner, self)  # apart, since on a large space it is the slower
         self._shortfall.changed.connect(self._show)
@@ -60,6 +63,7 @@ class View(QWidget):
         self._waiting.timeout.connect(self._fade)
         workspace.document.opened.connect(self._forget)
         workspace.changed.connect(self.refresh)
+        workspace.cursor.moved.connect(self._follow_cursor)
         self.job.changed.connect(self._show)
 
     def arrange(self, options: list[QWidget], *below: Part, above: Part = None) -> None:
@@ -78,12 +82,23 @@ class View(QWidget):
             margin=6,
         )
         layout.setStretchFactor(self._pages, 1)
-        self.setLayout(layout)
+        self._faces.addWidget(holding(layout))
+        self._faces.addWidget(self.notice)
         self.aside_sheet.hide()
 
     def request(self) -> Request | None:
         """What to compute: a key made of the settings that it reads, and the work. None waits."""
-        raise NotImplementedError
+        study = self.record.part(self.workspace.viewed)
+        return study, lambda: self.record.report(study)
+
+    def cursor_moved(self) -> None:
+        """Follow the time cursor. This is called only while the view is on show."""
+        if self.record.reads_cursor:
+            self.refresh()
+
+    def _follow_cursor(self) -> None:
+        if self.isVisible() and self.notice.need is None:
+            self.cursor_moved()
 
     def varied(self) -> dict[tuple[str, ...], str]:
         """The settings to which this view gives values of its own, by their keys, with a sentence on that."""
@@ -139,19 +154,30 @@ class View(QWidget):
         chart = chart and replace(self.plot.as_shown(chart), title=self.workspace.study.title)
         return replace(self._shown, chart=chart, cautions=self._cautions(self._shown))
 
+    def report_as(self, kind: type[_Report]) -> _Report | None:
+        """The report on show, if it is up to date and of this kind."""
+        report = self.report()
+        return report if isinstance(report, kind) else None
+
     def _cautions(self, report: Report) -> list[Caution]:
         return [*report.cautions, *(self._shortfall.result or ())]
 
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        self.workspace.show_varied(self.varied())
+        self.notice.show_need(need := self.record.needs(self.workspace.study))
+        self._faces.setCurrentIndex(need is not None)
+        self.workspace.show_varied(self.name, {} if need else self.varied())
+        if need:
+            if self.job.state != "idle" or self.job.result is not None:
+                self._forget()
+            return
         self.update_options()
         for control in self.findChildren(Control):
             control.refresh()
         if request := self.request():
             self.job.request(*request)
-        if learning := examined(self.workspace.study, self.name):
+        if learning := self.record.learning(self.workspace.study):
             self._shortfall.request(learning, lambda: shortfall_cautions(learning))
         elif self._shortfall.state != "idle":
             self._shortfall.clear()
@@ -162,6 +188,7 @@ class View(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # a minimised window keeps working
+            self.workspace.show_varied(self.name, None)
             self.job.abandon()
             self._shortfall.abandon()
 
@@ -250,8 +277,8 @@ class View(QWidget):
 class RunView(View):
     """A view of the study's own run, which is computed once for all such views."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
         workspace.run.changed.connect(self.refresh)
 
     def jobs(self) -> list[Job]:

@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QMainWindow
 
 from langchange_gui.reports import Report
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.tabs import Tabs
 from langchange_gui.widgets.basics import complain
 from langchange_gui.widgets.questions import accept_losses, go_on_without
 from langchange_gui.widgets.typed import Refusal, holders, take_in_all
 from langchange_gui.window.waiting import wait_while
 from langchange_gui.window.workspaces import Workspaces
-from model import Study, with_setting
+from model import Study, with_settings
 from model.study.inputs import files_read
 
 
@@ -25,10 +24,9 @@ class Door(QObject):
     Each method takes the command's verb, such as "Export", for the button that goes on.
     """
 
-    def __init__(self, window: QMainWindow, workspace: Workspace, tabs: Tabs, shown: Workspaces) -> None:
+    def __init__(self, window: QMainWindow, workspace: Workspace, shown: Workspaces) -> None:
         super().__init__(window)
-        self._window, self._workspace, self._tabs = window, workspace, tabs
-        self._shown = shown
+        self._window, self._workspace, self._shown = window, workspace, shown
         document = workspace.document
         document.consent = partial(accept_losses, window)
         document.typing_wanted.connect(self._take_in)
@@ -56,10 +54,12 @@ class Door(QObject):
         return False
 
     def study(self, verb: str, to_keep: bool = False) -> Study | None:
-        """The study as the window shows it, open tab included."""
+        """The study as the window shows it, with its open views and its time cursor."""
         if not self.passed(verb, to_keep):
             return None
-        return with_setting(self._workspace.study, "view.tab", self._tabs.name)
+        panes = self._shown.panes
+        shown = [("view.tab", panes.main.name), ("view.beside", panes.beside and panes.beside.name)]
+        return with_settings(self._workspace.viewed, shown)
 
     def report(self, verb: str) -> Report | None:
         """The open view's result for the study as it now is, once that has been computed."""
@@ -82,7 +82,8 @@ class Door(QObject):
             return None
         report = view.report()
         if report is None:
-            more = "This view has no result for the current settings."
+            need = view.notice.need
+            more = need.message if need else "This view has no result for the current settings."
             complain(self._window, f"There is nothing to {verb.lower()}.", more)
             return None
         return self.guarded(report)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QWidget
 
+from langchange_gui.catalogue import VIEWS
 from langchange_gui.editor.editor import Editor
 from langchange_gui.panels.rates import RatesPanel
 from langchange_gui.state.workspace import Workspace
@@ -13,8 +14,6 @@ from langchange_gui.widgets.basics import Flow, Part, column, holding
 
 class Preview(TrajectoryTab):
     """The trajectory, with only its first option: what the curves stand for."""
-
-    name = "trajectory"
 
     def arrange(self, options: list[QWidget], *below: Part, above: Part = None) -> None:
         unused = holding(Flow(*options[1:]))
@@ -57,7 +56,7 @@ class Languages(QSplitter):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(childrenCollapsible=False)
         self.editor = Editor(workspace)
-        self.view = Preview(workspace)
+        self.view = Preview(workspace, VIEWS["trajectory"])
         self.rates = RatesPanel(workspace)
         beside = column(self.view, _Shelf(self.rates), None, spacing=0)
         self.addWidget(self.editor)

@@ -1,9 +1,10 @@
 """The manual, in a window of its own."""
 
+import re
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QUrl, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
@@ -16,11 +17,20 @@ DOCS = _PACKAGE / "docs" if (_PACKAGE / "docs").is_dir() else _PACKAGE.parent / 
 PAGES = (
     "tutorial",
     "window",
+    "glossary",
+    "panels",
+    "languages",
     "theories",
     "rules",
-    "model",
-    "analyses",
+    "child",
+    "trajectory",
+    "story",
+    "generation",
+    "ends",
+    "scenarios",
+    "what-if",
     "history",
+    "model",
     "study-file",
     "tables",
     "commands",
@@ -29,16 +39,28 @@ PAGES = (
 )
 
 
+def anchor(heading: str) -> str:
+    """What follows `#` in a link to a heading."""
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
 class _Page(Prose):
-    def __init__(self, contents: QListWidget) -> None:
-        super().__init__()
-        self._contents = contents
+    place_wanted = Signal(str)
 
     def follow(self, link: QUrl) -> None:
-        if (name := Path(link.path()).stem) in PAGES and not link.scheme():
-            self._contents.setCurrentRow(PAGES.index(name))
-        else:
+        if link.scheme():
             super().follow(link)
+        else:
+            self.place_wanted.emit(link.toString())
+
+    def scroll_to(self, wanted: str) -> None:
+        document = self.document()
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        for block in blocks:
+            if block.blockFormat().headingLevel() and anchor(block.text()) == wanted:
+                top = document.documentLayout().blockBoundingRect(block).top()
+                self.verticalScrollBar().setValue(round(top))
+                return
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:
         picture, ratio = QImage(str(DOCS / QUrl(name).path())), self.devicePixelRatio()
@@ -56,11 +78,23 @@ class Manual(QDialog):
         self.contents.setAccessibleName("Pages")
         self.contents.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
         self.contents.setFixedWidth(200)
-        self.page = _Page(self.contents)
+        self.page = _Page()
+        self.page.place_wanted.connect(self.open_at)
         self.contents.currentRowChanged.connect(self._turn)
         self.setLayout(row(self.contents, self.page, margin=8))
         self.resize(1000, 640)
         self.contents.setCurrentRow(0)
+
+    def open_at(self, place: str) -> None:
+        """A page's file name, or none for the open page, and perhaps `#` and a heading."""
+        page, _, heading = place.partition("#")
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        if (name := Path(page).stem) in PAGES:
+            self.contents.setCurrentRow(PAGES.index(name))
+        self.page.verticalScrollBar().setValue(0)
+        self.page.scroll_to(heading)
 
     def _turn(self, number: int) -> None:
         self.page.show_markdown(self._texts[number])

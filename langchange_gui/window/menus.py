@@ -3,29 +3,27 @@
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
-from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
-from langchange_gui.views.tabs import TABS
-from langchange_gui.widgets.basics import message_box
+from langchange_gui.catalogue import WORKSPACES, views_of
+from langchange_gui.widgets.basics import holding, message_box, row
 from langchange_gui.widgets.theme import THEMES
 from langchange_gui.window.files import recent_files
 from langchange_gui.window.gallery import Gallery
 from langchange_gui.window.import_dialog import SHAPES
 from langchange_gui.window.manual import Manual
 from langchange_gui.window.replication import Replication
-from langchange_gui.window.workspaces import WORKSPACES
+from langchange_gui.window.switch import workspace_keys
 
 if TYPE_CHECKING:
     from langchange_gui.window.main_window import MainWindow
 
 Keys = QKeySequence.StandardKey
 # No shortcut uses Ctrl+Alt: Windows reports AltGr so, and the letter being typed would be lost.
-_TAB_KEYS = [*(f"Ctrl+{number}" for number in range(1, 10)), "Ctrl+Shift+P", "Ctrl+Shift+X"]
 _ABOUT = """A workbench for the dynamics of language change.
 
 Niyogi & Berwick (1997). A dynamical systems model for language change. Complex Systems 11."""
@@ -45,7 +43,6 @@ class Menus(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
-        self._tabs: dict[str, QAction] = {}
         self._shapes: dict[str, QAction] = {}
         files, exports, document, bar = (
             window.files,
@@ -92,25 +89,33 @@ class Menus(QObject):
         _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
 
         menu = bar.addMenu("&View")
-        for name, entry in WORKSPACES.items():
-            _add(menu, entry.title, partial(window.workspaces.go_to, name), entry.keys)
+        workspaces = window.workspaces
+        for position, (name, workspace) in enumerate(WORKSPACES.items()):
+            own = menu.addMenu(workspace.title)
+            keys = workspace_keys(position) + " Ctrl+G" * (name == "languages")
+            _add(own, workspace.question, partial(workspaces.go_to, name), keys)
+            own.addSeparator()
+            for record in views_of(name):
+                _add(own, record.title, partial(workspaces.show_view, record.name))
         menu.addSeparator()
-        for (name, tab), keys in zip(TABS.items(), chain(_TAB_KEYS, repeat(None)), strict=False):
-            self._tabs[name] = _add(menu, tab.title, partial(window.go_to_tab, name), keys)
-        document.changed.connect(self._offer_tabs)
-        self._offer_tabs()
+        _add(menu, "Ne&xt View", partial(workspaces.row.step, 1), "Ctrl+PgDown")
+        _add(menu, "Pre&vious View", partial(workspaces.row.step, -1), "Ctrl+PgUp")
+        _add(menu, "&Side by Side", workspaces.toggle_beside, "Ctrl+B")
+        _add(menu, "&Notes", workspaces.notes_button.click, "Ctrl+Shift+N")
         menu.addSeparator()
-        _add(menu, "&Notes", window.show_notes, "Ctrl+Shift+N")
-        _add(menu, "&Reset Layout", window.reset_layout)
+        _add(menu, "&Reset Layout", workspaces.reset_layout)
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)
-        for name, title in THEMES.items():
-            action = _add(themes, title, partial(window.set_theme, name))
+        for theme, title in THEMES.items():
+            action = _add(themes, title, partial(window.set_theme, theme))
             action.setCheckable(True)
-            action.setChecked(name == window.theme)
+            action.setChecked(theme == window.theme)
             group.addAction(action)
 
         menu = bar.addMenu("&Help")
-        _add(menu, "&Manual", self.show_manual, "F1")
+        _add(menu, "This &View", self.show_help, "F1")
+        workspaces.help_wanted.connect(self.show_help)
+        _add(menu, "&Glossary", partial(self.show_manual, "glossary.md"), "Shift+F1")
+        _add(menu, "&Manual", partial(self.show_manual, "tutorial.md"))
         _add(menu, "&Replication Report", self.show_replication)
         _add(menu, "&About Langchange", self._about)
 
@@ -118,8 +123,10 @@ class Menus(QObject):
         tools.setObjectName("Tools")
         tools.setMovable(False)
         tools.toggleViewAction().setVisible(False)
-        tools.addWidget(window.workspaces.switch)
-        tools.addSeparator()
+        tools.addWidget(workspaces.switch)
+        tools.addWidget(holding(row(workspaces.question, None, margin=4)))
+        importing.setIconText("Import")
+        exporting.setIconText("Export")
         self.undo.setIconText("Undo")
         self.redo.setIconText("Redo")
         for actions in (
@@ -127,16 +134,12 @@ class Menus(QObject):
             [self.undo, self.redo],
             [importing, exporting],
         ):
-            tools.addActions(actions)
             tools.addSeparator()
+            tools.addActions(actions)
 
     def _offer_shapes(self) -> None:
         for shape, action in self._shapes.items():
             action.setEnabled(shape != "rules" or bool(self._window.workspace.study.space.rules))
-
-    def _offer_tabs(self) -> None:
-        for name, action in self._tabs.items():
-            action.setVisible(bool(TABS[name].applies(self._window.workspace.study)))
 
     def _name_steps(self) -> None:
         history = self._window.workspace.document.history
@@ -158,12 +161,20 @@ class Menus(QObject):
     def show_gallery(self) -> None:
         gallery = Gallery(self._window)
         if gallery.exec() and self._window.files.open_example(gallery.chosen):
-            self._window.workspaces.go_to("population")
-            self._window.show_notes()
+            workspaces = self._window.workspaces
+            workspaces.show_view(workspaces.panes.main.name)
+            workspaces.show_notes()
         gallery.deleteLater()
 
-    def show_manual(self) -> None:
-        (self._window.findChild(Manual) or Manual(self._window)).show()
+    def show_help(self) -> None:
+        workspaces = self._window.workspaces
+        if workspaces.is_editing:
+            self.show_manual("rules.md" if workspaces.marked == "rules" else "languages.md")
+        else:
+            self.show_manual(workspaces.view.record.manual)
+
+    def show_manual(self, place: str) -> None:
+        (self._window.findChild(Manual) or Manual(self._window)).open_at(place)
 
     def show_replication(self) -> None:
         (

@@ -73,7 +73,7 @@ class Tables(QObject):
         from langchange_gui.views.history.tab import HistoryTab
 
         self._workspace.document.finish_typing()
-        self._workspaces.show_tab("history")
+        self._workspaces.show_view("data")
         assert isinstance(self._workspaces.view, HistoryTab)
         self._workspaces.view.import_table(path)
 

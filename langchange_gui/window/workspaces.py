@@ -1,152 +1,241 @@
-"""The workspaces, which take turns to fill the window, and the switch between them."""
+"""The five workspaces: which is on show, its row of views, and what stands around them."""
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QTabBar, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QToolButton, QWidget
 
+from langchange_gui.catalogue import VIEWS, WORKSPACES, ViewRecord, views_of
+from langchange_gui.catalogue.record import WorkspaceName
+from langchange_gui.editor import PAGES
+from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.tabs import Tabs
 from langchange_gui.views.view import View
-from langchange_gui.widgets import theme
-from langchange_gui.widgets.basics import column, holding, tip
+from langchange_gui.widgets.basics import column, holding, label, row, small_button
+from langchange_gui.window.panes import Panes
+from langchange_gui.window.settings_column import SettingsColumn
+from langchange_gui.window.switch import Switch
+from langchange_gui.window.view_row import Entry, ViewRow
+
+if TYPE_CHECKING:
+    from langchange_gui.window.languages import Languages
+
+_NOTES_WIDTH = 250
 
 
-class Entry(NamedTuple):
-    title: str
-    question: str
-    keys: str
-    has_notes: bool  # whether the notes stand beside it
+def stored(key: str) -> QByteArray:
+    """Part of the layout as it was last left. Qt declines to restore an empty one."""
+    value = QSettings().value(key)
+    return value if isinstance(value, QByteArray) else QByteArray()
 
 
-WORKSPACES = {
-    "languages": Entry("Languages", "What can be said?", "Ctrl+G", has_notes=False),
-    "population": Entry("Population", "What happens, and why?", "Ctrl+Shift+G", has_notes=True),
-}
+class Workspaces(QWidget):
+    """The workspace on show is that of the main view, or Languages while the editor is open."""
 
+    changed = Signal()
+    help_wanted = Signal()
+    table_pasted = Signal()
 
-class Contents(Protocol):
-    """The widget that fills a workspace."""
-
-    @property
-    def view(self) -> View:
-        """The view on show, which exports and copies take."""
-
-    def take_keyboard(self) -> None:
-        """Give the focus to where work begins."""
-
-
-class Switch(QTabBar):
-    """The workspaces' names, as a row of buttons of which one is down."""
-
-    def __init__(self) -> None:
+    def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.setAccessibleName("Workspace")
-        self.setExpanding(False)
-        self.setUsesScrollButtons(False)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        font = self.font()
-        font.setBold(True)
-        self.setFont(font)
-        for position, entry in enumerate(WORKSPACES.values()):
-            self.addTab(entry.title)
-            self.setTabToolTip(position, tip(f"{entry.question} ({entry.keys})"))
+        self._workspace = workspace
+        self._last: dict[str, str] = {}  # by workspace, the view or page on which it was left
+        self._wants_notes = QSettings().value("notes", True, bool)
+        self.switch, self.question = Switch(), label(muted=True)  # for the tool bar
+        self.row, self.panes = ViewRow(), Panes(workspace)
+        self.settings, self.notes = SettingsColumn(workspace), NotesPanel(workspace.document)
+        self.under = column(spacing=0)  # what serves both panes
 
-    def tabSizeHint(self, index: int) -> QSize:
-        metrics = self.fontMetrics()
-        return QSize(metrics.horizontalAdvance(self.tabText(index)) + 30, metrics.height() + 12)
+        stage = column(self.panes, self.under, spacing=0)
+        stage.setStretch(0, 1)
+        self._columns = QSplitter(childrenCollapsible=False)
+        self._columns.addWidget(self.settings)
+        self._columns.addWidget(holding(stage))
+        self._columns.setStretchFactor(1, 1)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._columns)
+        self._with_notes = QSplitter(childrenCollapsible=False)
+        self._with_notes.addWidget(self._pages)
+        self._with_notes.addWidget(self.notes)
+        self._with_notes.setStretchFactor(0, 1)
+        self.heading = self._make_heading()
+        layout = column(self.heading, self._with_notes, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
-    def minimumTabSizeHint(self, index: int) -> QSize:
-        return self.tabSizeHint(index)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        whole = self.tabRect(0).united(self.tabRect(self.count() - 1))
-        chosen = self.tabRect(self.currentIndex())
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.colour("muted", 0.2))
-            painter.drawRoundedRect(whole, 6, 6)
-            painter.setBrush(theme.colour("accent"))
-            painter.drawRoundedRect(chosen, 6, 6)
-            if self.hasFocus():
-                painter.setPen(theme.colour("paper"))
-                painter.drawRoundedRect(chosen.adjusted(3, 3, -3, -3), 4, 4)
-            for index in range(self.count()):
-                painter.setPen(theme.colour("paper" if index == self.currentIndex() else "ink"))
-                painter.drawText(self.tabRect(index), Qt.AlignmentFlag.AlignCenter, self.tabText(index))
-
-
-class Workspaces(QTabWidget):
-    """Each is built when it is first wanted, to keep the launch quick.
-
-    It has `name`, `view` and `show_tab` as the tabs of views do, for whichever workspace is on show.
-    """
-
-    entered = Signal(str)
-
-    def __init__(
-        self, workspace: Workspace, tabs: Tabs, makers: Mapping[str, Callable[[], Contents]]
-    ) -> None:
-        super().__init__()
-        self._document = workspace.document
-        self._tabs = tabs
-        self._makers = makers
-        self._built: dict[str, Contents] = {}
-        self.switch = Switch()  # apart from the pages, so that it can stand in the tool bar
-        self.setDocumentMode(True)
-        self.tabBar().hide()
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        for entry in WORKSPACES.values():
-            self.addTab(holding(column()), entry.title)
-        self.currentChanged.connect(self._arrive)
         self.switch.currentChanged.connect(self._follow_switch)
-        workspace.show_tab.connect(self.show_tab)
-        self.go_to("population")
+        self.row.chosen.connect(self.show_view)
+        self.row.chosen_beside.connect(self.show_beside)
+        self.panes.changed.connect(self._arrive)
+        self.panes.swap_wanted.connect(self.swap)
+        workspace.view_wanted.connect(self._follow_link)
+        workspace.document.opened.connect(self._show_saved)
+        workspace.document.changed.connect(self._name_views)
+        self._show_saved()
+
+    def _make_heading(self) -> QWidget:
+        self.pair = _toggle("Side by side", "Show a second view, from any workspace, next to this one.")
+        self.pair.clicked.connect(self.toggle_beside)
+        self.notes_button = _toggle("Notes", "The study's title and notes.")
+        self.notes_button.clicked.connect(self.show_notes)
+        self.help = small_button("Help", self.help_wanted.emit, "What this view shows, and how (F1).")
+        layout = row(self.row, self.pair, self.notes_button, self.help, spacing=2)
+        layout.setContentsMargins(6, 2, 6, 0)
+        layout.setStretch(0, 1)
+        return holding(layout)
+
+    @cached_property
+    def languages(self) -> "Languages":
+        from langchange_gui.window.languages import Languages  # on first use, to keep the launch quick
+
+        languages = Languages(self._workspace)
+        languages.editor.table_pasted.connect(self.table_pasted)
+        languages.editor.turned.connect(self._arrive)
+        languages.restoreState(stored("languages"))
+        self._pages.addWidget(languages)
+        return languages
 
     @property
-    def current(self) -> str:
-        return list(WORKSPACES)[self.currentIndex()]
+    def is_editing(self) -> bool:
+        return self._pages.currentWidget() is not self._columns
+
+    @property
+    def current(self) -> WorkspaceName:
+        return "languages" if self.is_editing else self.panes.main.record.workspace
+
+    @property
+    def marked(self) -> str:
+        """The view or editor's page that the row marks as open."""
+        return self.languages.editor.current if self.is_editing else self.panes.main.name
 
     @property
     def view(self) -> View:
-        return self.contents(self.current).view
+        """The one that exports and copies take."""
+        return self.languages.view if self.is_editing else self.panes.active
 
     @property
     def name(self) -> str:
-        """That of the view on show."""
         return self.view.name
 
-    def contents(self, name: str) -> Contents:
-        if name not in self._built:
-            contents = self._built[name] = self._makers[name]()
-            page = self.widget(list(WORKSPACES).index(name))
-            layout = page and page.layout()
-            assert layout and isinstance(contents, QWidget)
-            layout.addWidget(contents)
-            contents.show()
-        return self._built[name]
-
-    def go_to(self, name: str) -> None:
-        """Show a workspace, and give it the keyboard unless the switch is being worked by keys."""
+    def go_to(self, name: WorkspaceName) -> None:
+        """Show a workspace as it was left, and give it the keyboard unless the switch is worked by keys."""
         if name == self.current:
             return
-        self._document.finish_typing()
         by_keys = self.switch.hasFocus()
-        contents = self.contents(name)
-        self.setCurrentIndex(list(WORKSPACES).index(name))
-        if not by_keys:
-            contents.take_keyboard()
+        first = next(iter(PAGES)) if name == "languages" else views_of(name)[0].name
+        self.show_view(self._last.get(name, first))
+        if by_keys:
+            self.switch.setFocus()
 
-    def show_tab(self, name: str) -> None:
-        self._tabs.show_tab(name)
-        self.go_to("population")
+    def show_view(self, name: str) -> None:
+        """A view by its name in a study, or a page of the editor."""
+        self._workspace.document.finish_typing()
+        by_keys = self.row.hasFocus()
+        if name in PAGES:
+            self.languages.editor.show_page(name)
+            self._pages.setCurrentWidget(self.languages)
+            self._arrive()
+        else:
+            self.panes.show_main(self._workspace.study.view.named(name))
+            self._leave_editor()
+        if self.is_editing and not by_keys:
+            self.languages.take_keyboard()
+        else:
+            self.row.setFocus()
+
+    def show_beside(self, name: str | None) -> None:
+        self._workspace.document.finish_typing()
+        self.panes.show_beside(name)
+        self._leave_editor()
+
+    def toggle_beside(self) -> None:
+        usual = "portrait" if self.panes.main.name == "trajectory" else "trajectory"
+        self.show_beside(None if self.panes.beside else usual)
+
+    def swap(self) -> None:
+        if self.panes.beside:
+            self.show_view(self.panes.beside.name)
+
+    def show_notes(self, shown: bool = True) -> None:
+        if self._has_room_for_notes():
+            self._wants_notes = shown
+        self.notes.setVisible(shown)
+        self.notes_button.setChecked(shown)
+
+    def reset_layout(self) -> None:
+        self._columns.setSizes([self.settings.minimumWidth(), 10_000])
+        self._with_notes.setSizes([10_000, _NOTES_WIDTH])
+        self._wants_notes = True
+        self.show_notes(self._has_room_for_notes())
+        if self._pages.count() > 1:
+            self.languages.reset_layout()
+
+    def restore_layout(self) -> None:
+        self._columns.setSizes([self.settings.minimumWidth(), 10_000])
+        self._with_notes.setSizes([10_000, _NOTES_WIDTH])
+        self._columns.restoreState(stored("split"))
+        self._with_notes.restoreState(stored("with_notes"))
+
+    def store_layout(self) -> None:
+        settings = QSettings()
+        settings.setValue("notes", self._wants_notes)
+        settings.setValue("split", self._columns.saveState())
+        if self.notes.isVisible():  # or else its width would be stored as nothing
+            settings.setValue("with_notes", self._with_notes.saveState())
+        if self._pages.count() > 1:
+            settings.setValue("languages", self.languages.saveState())
+
+    def _has_room_for_notes(self) -> bool:
+        return not self.is_editing and self.panes.beside is None
+
+    def _leave_editor(self) -> None:
+        if self.is_editing:
+            self._pages.setCurrentWidget(self._columns)
+            self._arrive()
 
     def _follow_switch(self, position: int) -> None:
         self.go_to(list(WORKSPACES)[position])
 
-    def _arrive(self, position: int) -> None:
-        self.switch.setCurrentIndex(position)
-        self.entered.emit(self.current)
+    def _follow_link(self, name: str) -> None:
+        if self.is_editing or name not in self.panes.names:
+            self.show_view(name)
+
+    def _show_saved(self) -> None:
+        view = self._workspace.study.view
+        self._last.clear()
+        self.panes.show_pair(view.named(), view.beside)
+
+    def _arrive(self) -> None:
+        self._last[self.current] = self.marked
+        self.switch.setCurrentIndex(list(WORKSPACES).index(self.current))
+        self.question.setText(WORKSPACES[self.current].question)
+        self.pair.setChecked(self.panes.beside is not None)
+        self.pair.setVisible(not self.is_editing)  # which always has a view beside it
+        self.show_notes(bool(self._wants_notes) and self._has_room_for_notes())
+        self._name_views()
+        self.changed.emit()
+
+    def _name_views(self) -> None:
+        study, current = self._workspace.study, self.current
+        entries = []
+        if current == "languages":
+            for name, hint in PAGES.items():
+                is_unfinished = name == "rules" and study.view.unfinished_rules is not None
+                title = "Rules (unfinished)" if is_unfinished else name.capitalize()
+                entries.append(Entry(name, title, hint, is_view=False))
+        main = VIEWS.get(self.marked)
+        family = main and (main.part_of or main.name)
+        entries += [self._entry(record) for record in views_of(current) if record.part_of in (None, family)]
+        self.row.show_entries(entries, self.marked)
+
+    def _entry(self, record: ViewRecord) -> Entry:
+        need = record.needs(self._workspace.study)
+        hint = f"{record.about} {need.message}" if need else record.about
+        return Entry(record.name, record.title, hint, need is None, record.part_of is not None)
+
+
+def _toggle(text: str, hint: str) -> QToolButton:
+    made = small_button(text, lambda: None, hint)
+    made.setCheckable(True)
+    return made

@@ -3,8 +3,8 @@
 import time
 
 import model
+from langchange_gui.catalogue import VIEWS
 from langchange_gui.editor.sentence_model import Field
-from langchange_gui.views.tabs import TABS
 from tests.benchmarks.clock import Clock, scratch
 from tests.benchmarks.tools import peak_megabytes, show
 
@@ -37,10 +37,10 @@ def time_population(clock, file):
         clock.report_plot(f"change {name}", lambda: document.set("", path, value))
     document.set("", "learner.examples", 1000)
     clock.settled(lambda: None)
-    for tab in TABS:
-        if TABS[tab].applies(document.study):
-            clock.report(f"open {tab}", lambda: window.tabs.show_tab(tab))
-    clock.settled(lambda: window.tabs.show_tab("trajectory"))
+    for tab in VIEWS:
+        if VIEWS[tab].needs(document.study) is None:
+            clock.report(f"open {tab}", lambda: window.workspaces.show_view(tab))
+    clock.settled(lambda: window.workspaces.show_view("trajectory"))
     clock.report_plot("show the run by sentence", lambda: document.set("", "view.trajectory.by", "sentence"))
     clock.settled(document.undo)
     show_memory()
@@ -70,7 +70,7 @@ def time_languages(clock):
 
 def time_cancel(clock):
     window = clock.window
-    clock.settled(lambda: window.go_to_tab("trajectory"))
+    clock.settled(lambda: window.workspaces.show_view("trajectory"))
     slow = [("learner.examples", "limit"), ("learner.single_value", False)]
     window.workspace.document.edit("", lambda study: model.with_settings(study, slow))
     due = time.perf_counter() + 1

@@ -6,7 +6,7 @@ import sys
 import time
 
 import model
-from langchange_gui.views.tabs import TABS
+from langchange_gui.catalogue import VIEWS
 from langchange_gui.widgets.forms import Control
 from model.space.rules import gibson_wexler
 from tests.benchmarks.clock import Clock, scratch
@@ -40,15 +40,15 @@ def time_views(clock):
     window, document = clock.window, clock.window.workspace.document
     for name in ("figure-3", "figure-11"):
         clock.settled(lambda: document.open(model.load(name)))
-        for tab in TABS:
-            clock.report(f"{name}: open {tab}", lambda: window.tabs.show_tab(tab))
+        for tab in VIEWS:
+            clock.report(f"{name}: open {tab}", lambda: window.workspaces.show_view(tab))
             if tab in ("trajectory", "portrait"):
                 slider = window.findChild(Control, "learner.examples").slider
                 times = [clock.settled(lambda: slider.setValue(k)) for k in range(100, 1000, 15)]
                 show_spread(f"{name}: slider to repainted {tab}", times)
                 clock.settled(lambda: slider.setValue(452))
 
-    window.tabs.show_tab("trajectory")
+    window.workspaces.show_view("trajectory")
     clock.report("a run of 100,000 generations", lambda: document.set("", "population.generations", 10**5))
 
 

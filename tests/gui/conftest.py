@@ -55,7 +55,11 @@ class Driver:
     def open(self, study, tab=None):
         self.window.files.adopt(model.load(study) if isinstance(study, str) else study)
         if tab:
-            self.window.workspaces.show_tab(tab)
+            self.window.workspaces.show_view(tab)
+        return self.settle()
+
+    def show(self, view):
+        self.window.workspaces.show_view(view)
         return self.settle()
 
     def set(self, path, value):
@@ -130,7 +134,7 @@ class Driver:
     def page(self, name):
         self.window.show_editor()
         page = getattr(self.window.editor, name)
-        self.window.editor.show_page(name)
+        self.window.workspaces.show_view(name)
         self.settle()
         return page
 

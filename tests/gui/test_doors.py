@@ -56,7 +56,7 @@ def test_every_command_of_the_file_menu_and_every_copy_takes_in_what_is_typed(ap
     actions = commands(app.window, "&File") + copies
     assert len(actions) >= 18
     for number, action in enumerate(actions, 3):
-        app.window.tabs.show_tab("trajectory")
+        app.window.workspaces.show_view("trajectory")
         half_type(app, app.control("learner.examples").box, str(number))
         action.trigger()
         assert app.study.learner.examples == number, action.text()
@@ -172,11 +172,11 @@ def test_another_spelling_is_not_refused_and_refused_text_goes_with_its_study(ap
     half_type(app, app.view.boxes["a"], "120")
     app.document.finish_typing()
     app.type("learner.examples", "2.5")
-    app.window.tabs.show_tab("trajectory")
+    app.window.workspaces.show_view("trajectory")
     assert sorted(refusal.text for refusal in app.window.door.refusals()) == ["120", "2.5"]
     app.type("learner.examples", "2")
     assert not app.window.door.passed("Save")
-    assert app.window.tabs.name == "map"
+    assert app.window.workspaces.name == "map"
     app.type("learner.examples", "2.5")
     app.open("figure-2")
     assert app.window.door.refusals() == []

@@ -82,7 +82,7 @@ def test_long_counts_can_be_chosen_by_hand(app, previews):
 def test_revising_the_columns_asks_what_a_saved_study_left_open(app, previews):
     rows = [{"year": 1250, "variant": "a", "n": 1}, {"year": 1250, "variant": "b", "n": 3}]
     app.set("history", {"rows": rows, "columns": {"year": "year", "token": "variant", "counted": ["a"]}})
-    app.window.tabs.show_tab("history")
+    app.window.workspaces.show_view("history")
     previews.append(answering(app, "n is the count"))
     app.view.data.revise_columns()
     assert observations(app.study.history).shares.tolist() == [0.25]

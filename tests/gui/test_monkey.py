@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 )
 
 import model
+from langchange_gui.catalogue import VIEWS, view_report
+from langchange_gui.editor import PAGES
 from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.editor.rules.text import RulesText
-from langchange_gui.reports.catalogue import view_report
-from langchange_gui.views.tabs import TABS
 from langchange_gui.widgets.bars import BarList
 from langchange_gui.widgets.numbers import NumberBox, Slider
 from langchange_gui.widgets.search import Search
@@ -154,13 +154,11 @@ class Monkey:
         self.app.qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=at)
 
     def tab(self):
-        self.app.window.workspaces.show_tab(self.random.choice(list(TABS)))
+        self.app.window.workspaces.show_view(self.random.choice(list(VIEWS)))
 
     def edit(self):
         self.app.window.show_editor()
-        self.app.window.editor.tabs.setCurrentIndex(
-            self.random.randrange(self.app.window.editor.tabs.count())
-        )
+        self.app.window.editor.show_page(self.random.choice(list(PAGES)))
 
     def undo(self):
         self.random.choice([self.app.document.undo, self.app.document.undo, self.app.document.redo])()

@@ -58,7 +58,7 @@ def test_a_red_tick_stays_with_its_grammar(app, page):
 def test_a_red_cell_stays_with_its_communities(app):
     app.open("figure-3")
     app.set("communities", {"a": {}, "b": {}, "c": {}})
-    app.window.tabs.show_tab("spread")
+    app.window.workspaces.show_view("spread")
     app.type_cell(app.view.matrix, 1, 4, "lots")
     app.view.cells.remove([0])
     app.type_cell(app.view.matrix, 1, 0, "d")

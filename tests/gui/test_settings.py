@@ -48,7 +48,7 @@ def test_a_maturity_that_was_just_set_is_kept_and_its_shortfall_can_be_cured(app
 def test_a_swept_slider_is_dimmed_only_while_the_sweep_is_on_show(app):
     app.open("figure-7", "sweep")
     assert says(app, "learner.examples") == "Set by the sweep."
-    app.window.tabs.show_tab("trajectory")
+    app.window.workspaces.show_view("trajectory")
     assert says(app, "learner.examples") is None
 
 

@@ -65,7 +65,7 @@ def test_the_loss_of_verb_second_with_a_rate_of_pro_drop(app):
     app.type_cell(page.sheet, 2, "Weight", "20")
     app.type_cell(page.sheet, 3, "Weight", "30 * drop")
 
-    (rate,) = app.window.languages.rates.rows
+    (rate,) = app.window.workspaces.languages.rates.rows
     assert rate.slider.visibleRegion().boundingRect() == rate.slider.rect()
 
     # Each generation multiplies the odds of SVO by the ratio of the two grammars' advantages.
@@ -191,7 +191,7 @@ def test_a_bad_formula_makes_no_rate_and_a_mistyped_rate_goes_with_its_formula(a
 
 def test_a_weight_that_was_only_a_rate_becomes_a_number_when_that_is_removed(app):
     begin(app, "word-order")
-    app.click(app.window.languages.rates.rows[0].remove)
+    app.click(app.window.workspaces.languages.rates.rows[0].remove)
     assert app.study.space.sentences[3].weight == 0.5
 
 

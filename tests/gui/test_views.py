@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import model
+from langchange_gui.catalogue import VIEWS
 from langchange_gui.charts import Axis, Chart
 from langchange_gui.charts.hover import Reading
 from langchange_gui.views.history.columns_dialog import ColumnsDialog
 from langchange_gui.views.history.observe_dialog import ObserveDialog
-from langchange_gui.views.tabs import TABS
 from langchange_gui.window.gallery import Gallery
 from langchange_gui.window.manual import PAGES, Manual
 from langchange_gui.window.replication import Replication
@@ -23,7 +23,7 @@ from tests.studies import gibson_wexler, rare_triggers, two_grammars
 @pytest.mark.parametrize("name", examples())
 def test_each_example_opens_on_its_view_with_a_result(app, name):
     report = app.open(name)
-    assert app.window.tabs.name == app.study.view.tab
+    assert app.window.workspaces.name == app.study.view.named()
     assert len(report.table) > 1
     assert not report.cautions
     assert "Things to try" in app.window.notes.page.toPlainText()
@@ -62,12 +62,12 @@ def test_the_verdict_on_the_run_and_the_mark_in_the_portrait(app, qtbot):
     assert "has not settled" in app.open("figure-3", "equilibria").summary
     app.view.aside_sheet.select_rows([0])
     assert "has settled on the stable" in app.click(app.view.adopt).summary
-    app.window.tabs.show_tab("portrait")
+    app.window.workspaces.show_view("portrait")
     qtbot.waitUntil(lambda: any(mark.label == "stable" for mark in app.settle().chart.marks))
 
 
 def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
-    app.window.tabs.show_tab("sweep")
+    app.window.workspaces.show_view("sweep")
     app.settle()
     app.view.rows[0].boxes["high"].entered.emit("512")
     app.view.shows.picked.emit(3)
@@ -78,7 +78,7 @@ def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
         512,
     )
     app.click_plot(*app.view.report().source[0].places[21 * 5 + 2])
-    assert (app.window.tabs.name, app.study.learner.examples, app.study.input.noise) == (
+    assert (app.window.workspaces.name, app.study.learner.examples, app.study.input.noise) == (
         "trajectory",
         512,
         0.1,
@@ -88,7 +88,7 @@ def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
 def test_a_clicked_equilibrium_is_where_its_run_stays(app):
     report = app.open(model.with_settings(model.load("bifurcation"), [("population.start", "0")]), "sweep")
     app.click_plot(*next(place for place in report.source[0].places if place[1] > 0.99))
-    assert app.window.tabs.name == "trajectory"
+    assert app.window.workspaces.name == "trajectory"
     assert model.run(app.study).shares[:, 0].min() > 0.99
 
 
@@ -109,7 +109,7 @@ def test_the_sliders_for_a_and_b(app):
 def test_communities_from_a_preset_and_by_hand(app):
     app.window.population.communities.picked.emit(1)
     app.settle()
-    assert app.window.tabs.name == "spread"
+    assert app.window.workspaces.name == "spread"
     app.paste(app.view.matrix, "York\tL5: 3, L1: 1\t1\t-2", 0, 0)
     assert app.study.communities["York"].start == {"010": 3, "110": 1}
     assert app.study.communities["place 2"].hears == {"York": 0.05, "place 2": 0.95}
@@ -160,7 +160,7 @@ def test_from_a_file_of_counts_to_an_applied_fit(app, tmp_path, monkeypatch):
     app.open("figure-11")
     app.window.tables.import_observations()
     app.click(app.view.observe)
-    app.set("view.history", "fit")
+    app.show("fit")
     app.view.fit.adding.chosen.emit("input.contact.share")
     app.settle()
     app.click(app.view.fit.start)
@@ -176,11 +176,11 @@ def test_from_a_file_of_counts_to_an_applied_fit(app, tmp_path, monkeypatch):
 
 def test_typed_observations_get_logistic_curves_and_a_bad_row_is_named(app):
     app.window.files.new()
-    app.window.workspaces.show_tab("history")
+    app.window.workspaces.show_view("history")
     assert app.paste(app.view.records, "1400\t1\t10\n1450\t15\t10\n1500\t9\t10", 0, 0) is None
     assert "row 2: the count, 15, is above" in app.view.banner.message.text()
     app.paste(app.view.records, "5", 1, 1)
-    assert app.set("view.history", "fit").table.cell(0, 3) == pytest.approx(np.log(9) / 50, rel=1e-5)
+    assert app.show("fit").table.cell(0, 3) == pytest.approx(np.log(9) / 50, rel=1e-5)
 
 
 def test_a_copied_script_runs_and_text_stays_text(app, tmp_path):
@@ -226,7 +226,7 @@ def test_long_labels_and_readings_stay_inside_the_plot(app):
 
 def test_every_view_opens_on_a_space_with_one_parameter_and_one_grammar(app):
     app.open(edits.keep_grammars(rare_triggers(), [1]))
-    for tab in TABS:
-        app.window.tabs.show_tab(tab)
+    for tab in VIEWS:
+        app.window.workspaces.show_view(tab)
         app.settle()
     assert app.faults == []

@@ -228,7 +228,7 @@ def test_switching_theme_reaches_every_widget(app):
             app.view.plot.canvas,
             app.view.plot.legend,
             app.window.learner.kinds,
-            app.window.tabs.tabBar(),
+            app.window.workspaces.row,
         ):
             at = widget.mapTo(app.window, QPoint(widget.width() - 4, 5))
             assert (picture.pixelColor(at).lightness() < 128) == dark

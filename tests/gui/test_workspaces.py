@@ -3,13 +3,11 @@
 import csv
 
 import pytest
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QTextEdit
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
 
 import model
 from langchange_gui.window.main_window import MainWindow
-
-RIGHT = Qt.DockWidgetArea.RightDockWidgetArea
 
 
 def switch_to(app, position):
@@ -36,28 +34,29 @@ def launch(app):
 
 
 def test_the_editor_has_the_whole_width_and_gives_it_back(app):
-    before = app.view.plot.width(), app.window.notes_dock.width()
+    before = app.view.plot.width(), app.window.notes.width()
     switch_to(app, 0)
-    assert app.window.languages.width() == 1280
+    assert app.window.workspaces.languages.width() == 1280
     assert app.window.editor.width() > 1280 / 2  # the rest is the trajectory's, by the size of the font
-    switch_to(app, 1)
-    assert (app.view.plot.width(), app.window.notes_dock.width()) == before
-    assert app.window.notes_dock.isVisible()
+    switch_to(app, 2)
+    assert (app.view.plot.width(), app.window.notes.width()) == before
+    assert app.window.notes.isVisible()
     assert not app.document.modified
 
 
 def test_the_switch_is_worked_by_keys(app):
     switch = app.window.workspaces.switch
-    app.window.tabs.setFocus()
+    app.window.workspaces.row.setFocus()
     for _ in range(100):
         if not switch.hasFocus():
             app.qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
     assert switch.hasFocus()
     app.qtbot.keyClick(switch, Qt.Key.Key_Left)
+    app.qtbot.keyClick(switch, Qt.Key.Key_Left)
     assert app.window.editor.isVisible()
     assert switch.hasFocus()
     app.qtbot.keyClick(switch, Qt.Key.Key_Right)
-    assert app.window.tabs.isVisible()
+    assert app.window.workspaces.current == "child"
 
 
 def test_a_copy_in_languages_is_of_the_trajectory_on_show_with_the_cell_being_typed(app, tmp_path):
@@ -76,36 +75,14 @@ def test_a_copy_in_languages_is_of_the_trajectory_on_show_with_the_cell_being_ty
 def test_leaving_a_workspace_enters_what_was_typed_there(app):
     page = app.page("sentences")
     app.start_cell(page.sheet, 0, page.cells.headings.index("Example"), "sees John")
-    app.window.go_to_tab("portrait")
+    app.window.workspaces.show_view("portrait")
     assert app.study.space.sentences[0].example == "sees John"
     assert app.view.name == "portrait"
-
-
-def test_a_layout_stored_with_the_editor_as_a_dock_gives_the_plot_its_width(app, launch):
-    old = QMainWindow()
-    old.setCentralWidget(QTextEdit())
-    docks = [QDockWidget(title, old, objectName=title) for title in ("Notes", "Grammar space")]
-    for dock in docks:
-        dock.setWidget(QTextEdit())
-        old.addDockWidget(RIGHT, dock)
-    old.tabifyDockWidget(*docks)
-    tools = old.addToolBar("Tools")
-    tools.setObjectName("Tools")
-    tools.hide()
-    old.resize(1280, 720)
-    old.show()
-    old.resizeDocks(docks[1:], [480], Qt.Orientation.Horizontal)
-    app.qtbot.wait(20)
-    QSettings().setValue("docks", old.saveState())
-    old.close()
-    window = launch()
-    assert window.notes_dock.width() <= 270
-    assert window.workspaces.switch.isVisible()
 
 
 def test_closing_in_languages_does_not_close_the_notes_for_good(app, launch):
     first = launch()
     first.show_editor()
-    assert not first.notes_dock.isVisible()
+    assert not first.notes.isVisible()
     first.close()
-    assert launch().notes_dock.isVisible()
+    assert launch().notes.isVisible()

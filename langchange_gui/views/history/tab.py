@@ -6,12 +6,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QMenu
 
-from langchange_gui.reports import Report, fits, history
+from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Link, Report, fits, history
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.history.data import Data
 from langchange_gui.views.history.fit import Fit
-from langchange_gui.views.history.goal import GoalOptions
 from langchange_gui.views.history.tables import RecordsModel
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets.basics import Flow, Picker, button, holding
@@ -19,16 +19,15 @@ from langchange_gui.widgets.forms import Number, control
 from langchange_gui.widgets.settings import MenuButton, add_command
 from langchange_gui.widgets.sheet import Sheet
 from model.history.observations import Observations
-from model.study.paths import keys_of
 from model.tables.questions import Question
 
 _FITTED = ("fit", "residuals", "comparison")
 
 
 class HistoryTab(View):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.data, self.fit, self.goal = Data(self, workspace), Fit(workspace), GoalOptions(workspace)
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self.data, self.fit = Data(self, workspace), Fit(workspace)
         self.fit.changed.connect(self.refresh)
         self._typing = self._refreshing = False
         self.cells = RecordsModel(workspace.document)
@@ -50,11 +49,10 @@ class HistoryTab(View):
             )
         )
         self.arrange(
-            [control(workspace, "view", "history"), self._sources, *self._with_rows],
+            [self._sources, *self._with_rows],
             self.records,
             self._timing,
             self.fit,
-            self.goal,
         )
 
     def refresh(self) -> None:
@@ -67,10 +65,9 @@ class HistoryTab(View):
 
     def update_options(self) -> None:
         study = self.workspace.study
-        show, records = study.view.history, study.history.rows
-        self._sources.setVisible(show != "goal")
+        show, records = self.name, study.history.rows
         for widget in self._with_rows:
-            widget.setVisible(records is not None and show != "goal")
+            widget.setVisible(records is not None)
         self.observe.setEnabled(bool(study.space.sentences))
         headings = list(records.headings) if records is not None else []
         chosen = headings.index(study.history.colour) + 1 if study.history.colour in headings else 0
@@ -85,38 +82,23 @@ class HistoryTab(View):
             number.assume(float(rows.years.min()) if isinstance(rows, Observations) else None)
         self._timing.setVisible(show == "data" and records is not None)
         self.fit.refresh(show in _FITTED)
-        self.goal.setVisible(show == "goal")
-        if show == "goal":
-            self.goal.refresh()
 
     def show_report(self, report: Report) -> None:
         self.refresh()
 
     def jobs(self) -> list[Job]:
-        waiting = self.workspace.study.view.history in _FITTED and self.fit.job.state != "idle"
+        waiting = self.name in _FITTED and self.fit.job.state != "idle"
         return [self.job, self.fit.job] if waiting else [self.job]
 
     def request(self) -> Request:
-        show, found = self.workspace.study.view.history, self.fit.result
+        show, found = self.name, self.fit.result
         study = self.workspace.study.part("history")
-        if show == "goal":
-            return (show, study), lambda: history.goal(study)
         if show in _FITTED and found:
             return (show, study, found), lambda: fits.fitted(study, show, found)
         return study, lambda: history.data(study)
 
-    def varied(self) -> dict[tuple[str, ...], str]:
-        study = self.workspace.study
-        if study.view.history != "goal":
-            return {}
-        searched = keys_of(study.history.goal.setting)
-        return {
-            searched: "Set by the search for the goal.",
-            ("population", "generations"): "Set by the goal.",
-        }
-
     def additions(self) -> object:
-        return self.workspace.study.view.history in _FITTED and self.fit.job.state == "idle"
+        return self.name in _FITTED and self.fit.job.state == "idle"
 
     def finished(self, report: Report) -> Report:
         return replace(report, summary="Not fitted yet: press Fit.") if self.additions() else report
@@ -127,7 +109,7 @@ class HistoryTab(View):
 
     def invitation(self) -> tuple[str, tuple[str, Callable[[], object]] | None] | None:
         study = self.workspace.study
-        if study.view.history == "goal" or (study.history.rows is not None and len(study.history.rows)):
+        if study.history.rows is not None and len(study.history.rows):
             return None
         return "Bring counts from a corpus: import a table, or type or paste rows below.", (
             "Import…",
@@ -155,7 +137,7 @@ class HistoryTab(View):
     def _type(self, typing: bool) -> None:
         self._typing = typing
         if typing:
-            self.workspace.document.set("Show the data", "view.history", "data")
+            self.workspace.open(Link("data"))
         self.refresh()
 
     def _choose_colour(self, position: int) -> None:

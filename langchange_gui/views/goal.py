@@ -4,14 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from langchange_gui.catalogue import ViewRecord
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.history.observe_dialog import ObserveDialog
+from langchange_gui.views.view import View
 from langchange_gui.widgets.basics import Flow, button, holding, label, row
 from langchange_gui.widgets.forms import control
 from langchange_gui.widgets.settings import SettingPicker
 from model import observables
 from model.history.goals import observed
 from model.study.numeric import live_settings
+from model.study.paths import keys_of
 
 _PATH = ("history", "goal")
 
@@ -49,3 +52,20 @@ class GoalOptions(QWidget):
         if dialog.exec():
             self._workspace.document.set("Change the goal", (*_PATH, "observe"), dialog.chosen[""])
         dialog.deleteLater()
+
+
+class GoalView(View):
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self.goal = GoalOptions(workspace)
+        self.arrange([], above=self.goal)
+
+    def update_options(self) -> None:
+        self.goal.refresh()
+
+    def varied(self) -> dict[tuple[str, ...], str]:
+        searched = keys_of(self.workspace.study.history.goal.setting)
+        return {
+            searched: "Set by the search for the goal.",
+            ("population", "generations"): "Set by the goal.",
+        }

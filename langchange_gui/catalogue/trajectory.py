@@ -1,0 +1,62 @@
+"""The views of the study's own run."""
+
+from collections.abc import Callable
+
+from langchange_gui.catalogue.record import Need, ViewRecord
+from langchange_gui.reports import Report, society
+from langchange_gui.reports.trajectory import trajectory
+from model import Run, Study
+from model.population import evolve
+from model.work import Work, staged
+
+
+def of_run(report: Callable[[Run], Report], study: Study) -> Work[Report]:
+    return report((yield from staged(evolve(study), 0, 1)))
+
+
+def _needs_communities(study: Study) -> Need | None:
+    if study.communities:
+        return None
+    return Need("This needs several communities. Choose some under Population, at the left.")
+
+
+def _needs_a_size(study: Study) -> Need | None:
+    if study.population.size != "infinite":
+        return None
+    message = "This needs a finite population, in which chance can make one grammar everyone's."
+    return Need(message, "Make it 100 speakers", [("population.size", 100)])
+
+
+RECORDS: list[ViewRecord] = [
+    ViewRecord(
+        name="trajectory",
+        title="Trajectory",
+        workspace="population",
+        about="How does the language change over the generations?",
+        manual="trajectory.md",
+        report=lambda study: of_run(lambda run: trajectory(run, study.view.trajectory), study),
+        widget="trajectory.TrajectoryTab",
+        options=("view.trajectory",),
+    ),
+    ViewRecord(
+        name="spread",
+        title="Places",
+        workspace="population",
+        about="How does a change spread from one community to the next?",
+        manual="trajectory.md",
+        report=lambda study: of_run(lambda run: society.communities(run, study.view.spread), study),
+        widget="society.CommunitiesTab",
+        options=("view.spread",),
+        needs=_needs_communities,
+    ),
+    ViewRecord(
+        name="fixation",
+        title="Fixation",
+        workspace="population",
+        about="Which grammar becomes everyone's, how often, and how soon?",
+        manual="trajectory.md#fixation",
+        report=lambda study: of_run(society.fixation, study),
+        widget="society.FixationTab",
+        needs=_needs_a_size,
+    ),
+]

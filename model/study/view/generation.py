@@ -1,0 +1,7 @@
+"""The options of the views of one generation."""
+
+from model.settings import Section
+
+
+class GenerationView(Section):
+    pass

@@ -1,0 +1,7 @@
+"""The options of presentation mode."""
+
+from model.settings import Section
+
+
+class PresentationView(Section):
+    pass
