@@ -165,3 +165,9 @@ class Memoryless(Learner):
         """For each pair of neighbours in the chain, the chance that each sentence causes that move:
         (pairs, sentences).
         """
+
+    @abstractmethod
+    def causes(self, space: Space) -> Callable[[Floats], Floats]:
+        """From an amount for each of the chain's moves (grammars, slots) to its sum for each class of
+        sentences, over the moves that a sentence of that class causes, each by its chance.
+        """

@@ -1,5 +1,6 @@
 """One generation: shares -> what children hear -> what they learn -> the next shares."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -96,23 +97,34 @@ class Step:
         return np.concatenate(counts) / size
 
     def _simulated(self, shares: Floats, count: int, generation: int, replicates: int) -> Floats:
-        from model.learners.cohort import Nursery
-
-        study, voices = self.study, self.voices(shares)
+        voices = self.voices(shares)
         sums = np.zeros((2, *shares.shape))
         for row, community in np.ndindex(shares.shape[:2]):
-            key = (study.seed, row % replicates, generation, community)
-            classes = [(0, count, voices[row, community])]
-            if self._by_teacher:
-                pupils = np.random.default_rng(key).multinomial(count, voices[row, community])
-                classes = [
-                    (g, int(pupils[g]), np.eye(1, len(pupils), g)[0]) for g in np.flatnonzero(pupils).tolist()
-                ]
-            for teacher, children, speakers in classes:
-                nursery = Nursery(
-                    study.learner, study.space, self.sources.heard(self.sources.mix(speakers[None]))[0]
-                )
-                sums[:, row, community] += nursery.adults(
-                    (*key, teacher), children, int(study.learner.examples)
-                )
+            for _, _, own in self.raised(
+                voices[row, community], count, row % replicates, generation, community
+            ):
+                sums[:, row, community] += own
         return sums
+
+    def raised(
+        self, voices: Floats, count: int, history: int, generation: int, community: int
+    ) -> Iterator[tuple[int, Floats, Floats]]:
+        """Simulate so many children of one population, in groups that hear the same speakers.
+
+        For each group: its number of children, its speakers, and the sums of its adults' weights and of
+        their squares (2, grammars).
+        """
+        from model.learners.cohort import Nursery
+
+        study = self.study
+        key = (study.seed, history, generation, community)
+        groups = [(0, count, voices)]
+        if self._by_teacher:
+            pupils = np.random.default_rng(key).multinomial(count, voices)
+            teachers = np.flatnonzero(pupils).tolist()
+            groups = [(g, int(pupils[g]), np.eye(1, len(pupils), g)[0]) for g in teachers]
+        for teacher, children, speakers in groups:
+            heard = self.sources.heard(self.sources.mix(speakers[None]))[0]
+            nursery = Nursery(study.learner, study.space, heard)
+            sums = nursery.adults((*key, teacher), children, int(study.learner.examples))
+            yield children, speakers, np.array(sums)
