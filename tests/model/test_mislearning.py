@@ -8,12 +8,15 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import model
-from model import with_settings
 from model.analyses.mislearning import causes, causes_of_lesson, generation_of, lesson
 from model.errors import StudyError
 from model.work import finish
 from tests import oracle
 from tests.studies import documents, french, gibson_wexler, random_document, study_of, two_grammars
+
+
+def with_settings(study, values):
+    return model.with_settings(study, values.items())
 
 
 def whole_flow(generation):
