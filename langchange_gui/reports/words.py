@@ -1,14 +1,24 @@
 """Populations and settings in a few words."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
 from langchange_gui.charts.marks import percent
 from model.arrays import Floats
-from model.settings import Section
+from model.errors import StudyError, literal
+from model.learners import KINDS, Learner
+from model.settings import Section, shares_of
+from model.settings.traits import Blank, Flag, Refers
 from model.space import Space, wording
 from model.study import Study
+from model.study.kinds import KIND
+from model.study.paths import Path, Setting, describe, find, keys_of, title_of
+
+_ENDLESS = ("limit", "infinite")  # what a study says in place of a number that has no end
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def leaders(shares: Floats, most: int = 3) -> list[int]:
@@ -51,32 +61,101 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def number_in_words(number: float) -> str:
+    """To about three significant digits, but never so rounded that it passes for 1 or loses whole digits."""
+    size = abs(number)
+    if math.isnan(number):
+        return "–"
+    if math.isinf(number):
+        return "∞" if number > 0 else "-∞"
+    if number != 0 and not 1e-4 <= size < 1e12:
+        digits, exponent = f"{number:.2e}".split("e")
+        return f"{float(digits):g} × 10{str(int(exponent)).translate(_RAISED)}"
+    if size >= 10_000:
+        return f"{number:,.0f}"
+    if size >= 100:
+        return f"{number:.1f}".removesuffix(".0")  # with no comma, since it may be a year
+    if 1e-12 < abs(size - 1) < 0.005:
+        return f"{number:.{1 - math.floor(math.log10(abs(size - 1)))}f}".rstrip("0")
+    return f"{number + 0.0:.3g}"
+
+
 def value_in_words(value: object) -> str:
+    """A value whose setting is not known. Where it is, use `setting_in_words`."""
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, str):
+        return "∞" if value in _ENDLESS else value
     return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def learner_name(kind: type[Learner]) -> str:
+    """Its title without the authors, as in "Triggering"."""
+    return (kind.model_config.get("title") or "").partition(" (")[0]
+
+
+def setting_in_words(setting: Setting, value: object) -> str:
+    """A value for this setting as the window says it: "25%", "no limit", a choice's or a grammar's label."""
+    declaration, limits, space = setting.declaration, setting.range, setting.study.space
+    if value is None:
+        blank = declaration.trait(Blank)
+        return blank.words if blank else "not set"
+    if limits and limits.word and value == limits.word:
+        return limits.word_label.lower()
+    if limits and isinstance(value, int | float):
+        if limits.scale == "percent":
+            return percent(value)
+        return f"{value:,.0f}" if limits.whole else value_in_words(float(value))
+    if setting.keys == KIND and isinstance(value, str) and value in KINDS:
+        return learner_name(KINDS[value])
+    if value in declaration.options:
+        return declaration.labels[declaration.options.index(str(value))]
+    refers = declaration.trait(Refers)
+    with suppress(StudyError):  # a sweep's values are not checked until it runs
+        if declaration.has(Flag.MIX) and isinstance(value, str | Mapping):
+            return mix_in_words(space, shares_of({value: 1} if isinstance(value, str) else value, space))
+        if refers and refers.to.startswith("grammar") and isinstance(value, str):
+            return space.label(space.ranked(value))
+        if isinstance(value, Mapping | Section):
+            return _parts_in_words(setting, value)
+    return value_in_words(value) if isinstance(value, str | int | float) else literal(value)
+
+
+def _parts_in_words(setting: Setting, table: Mapping[str, object] | Section) -> str:
+    parts = table.model_dump(exclude_none=True) if isinstance(table, Section) else table
+    phrases = []
+    for key, value in parts.items():
+        part = describe(setting.study, (*setting.keys, key))
+        words = setting_in_words(part, value)
+        phrases.append(words if key == "kind" else f"{part.title}: {words}")
+    return "; ".join(phrases) or "none"
+
+
+def assignment_in_words(study: Study, path: Path, value: object) -> str:
+    """A setting's title with a value for it, as in "Noise: 5%"."""
+    setting = find(study, path)
+    words = setting_in_words(setting, value) if setting else value_in_words(value)
+    keys = keys_of(path)
+    return f"{title_of(study, keys[:-1] if keys == KIND else keys)}: {words}"
 
 
 def differences(study: Study, other: Study) -> str:
     """How a study differs from another, in the study's own values."""
-    found = list(_differences(study.part(), other.part()))
-    return ", ".join(found[:3]) + (", …" if len(found) > 3 else "")
+    found = list(_differences(study, study.part(), other.part(), ()))
+    return "; ".join(found[:3]) + ("; …" if len(found) > 3 else "")
 
 
-def _differences(section: Section, other: Section, prefix: str = "") -> Iterator[str]:
+def _differences(study: Study, section: Section, other: Section, place: tuple[str, ...]) -> Iterator[str]:
     for name in type(section).model_fields:
-        own, theirs = getattr(section, name), getattr(other, name, None)
-        words = prefix + name.replace("_", " ")
+        own, theirs, keys = getattr(section, name), getattr(other, name, None), (*place, name)
         if own == theirs or name == "link":
             continue
         if isinstance(own, Space):
             yield "another table"
         elif isinstance(own, Section) and isinstance(theirs, Section):
-            yield from _differences(own, theirs, "" if isinstance(section, Study) else f"{words} ")
-        elif isinstance(own, bool | int | float | str):
-            yield f"{words}: {value_in_words(own)}"
+            yield from _differences(study, own, theirs, keys)
         else:
-            yield f"other {words}"
+            yield assignment_in_words(study, keys, own)
 
 
 def generations_in_words(count: float) -> str:

@@ -86,7 +86,7 @@ def test_legend_hover_and_pin(app):
     app.click(app.view.pin)
     shown = curves(app.type("learner.examples", "20"))
     assert shown["L2, pinned 1"].y[30] == pytest.approx(0.848, abs=5e-4)
-    assert "Pinned 1 (examples: 64)" in shown
+    assert "Pinned 1 (Sentences heard before maturity: 64)" in shown
 
 
 @pytest.mark.parametrize("by", ["grammar", "sentence", "heard"])
