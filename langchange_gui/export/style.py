@@ -27,7 +27,7 @@ class FigureStyle(Section):
     width: Annotated[float, Range(4, 60)] = Field(16.0, title="Width (cm)")
     height: Annotated[float, Range(4, 60)] = Field(10.0, title="Height (cm)")
     font_size: Annotated[float, Range(4, 36)] = Field(9.0, title="Text size (pt)")
-    dpi: Annotated[int, Range(50, 600, whole=True)] = Field(300, title="Dots an inch (PNG)")
+    dpi: Annotated[int, Range(50, 600, whole=True)] = Field(300, title="Resolution (PNG, dpi)")
     greyscale: bool = Field(False, title="Greyscale, with distinct dashes")
     warnings: bool = Field(True, title="Print any warnings under it")
     title: str | None = None  # None keeps the chart's own

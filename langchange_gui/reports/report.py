@@ -1,7 +1,7 @@
 """What every report consists of."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -21,10 +21,11 @@ class Table:
     """Columns, given as blocks side by side: a sequence is one column, and a 2-D array several.
 
     None and NaN are blank, and so is whatever lies below a short block.
+    `shares` are the headings of the columns that a screen shows as percentages.
     """
 
-    def __init__(self, columns: Sequence[str], *blocks: Block) -> None:
-        self.columns = columns
+    def __init__(self, columns: Sequence[str], *blocks: Block, shares: Collection[str] = ()) -> None:
+        self.columns, self.shares = columns, frozenset(shares)
         self._blocks = [
             block if isinstance(block, np.ndarray) else np.array(block, dtype=object) for block in blocks
         ]
@@ -32,8 +33,10 @@ class Table:
         self._firsts = [0, *accumulate(block.shape[1] for block in self._blocks)]
 
     @classmethod
-    def of_rows(cls, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> "Table":
-        return cls(columns, np.array(rows, dtype=object).reshape(len(rows), len(columns)))
+    def of_rows(
+        cls, columns: Sequence[str], rows: Sequence[Sequence[Any]], shares: Collection[str] = ()
+    ) -> "Table":
+        return cls(columns, np.array(rows, dtype=object).reshape(len(rows), len(columns)), shares=shares)
 
     def __len__(self) -> int:
         return max(map(len, self._blocks), default=0)

@@ -175,12 +175,15 @@ class View(QWidget):
         self.update_options()
         for control in self.findChildren(Control):
             control.refresh()
-        if request := self.request():
-            self.job.request(*request)
         if learning := self.record.learning(self.workspace.study):
             self._shortfall.request(learning, lambda: shortfall_cautions(learning))
         elif self._shortfall.state != "idle":
             self._shortfall.clear()
+        self._request_report()
+
+    def _request_report(self) -> None:
+        if request := self.request():
+            self.job.request(*request)
         self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -279,7 +282,11 @@ class RunView(View):
 
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
-        workspace.run.changed.connect(self.refresh)
+        workspace.run.changed.connect(self._follow_run)
+
+    def _follow_run(self) -> None:
+        if self.isVisible() and self.record.needs(self.workspace.study) is None:
+            self._request_report()
 
     def jobs(self) -> list[Job]:
         return [self.workspace.run, self.job]

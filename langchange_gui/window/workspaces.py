@@ -4,7 +4,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QToolButton, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from langchange_gui.catalogue import VIEWS, WORKSPACES, ViewRecord, views_of
 from langchange_gui.catalogue.record import WorkspaceName
@@ -60,7 +61,7 @@ class Workspaces(QWidget):
         self._with_notes.addWidget(self.notes)
         self._with_notes.setStretchFactor(0, 1)
         self.heading = self._make_heading()
-        layout = column(self.heading, self._with_notes, spacing=0)
+        layout = column(self.heading, self._with_notes, spacing=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -83,7 +84,10 @@ class Workspaces(QWidget):
         layout = row(self.row, self.pair, self.notes_button, self.help, spacing=2)
         layout.setContentsMargins(6, 2, 6, 0)
         layout.setStretch(0, 1)
-        return holding(layout)
+        rule = QFrame(frameShape=QFrame.Shape.HLine)
+        rule.setFixedHeight(1)
+        rule.setForegroundRole(QPalette.ColorRole.Mid)
+        return holding(column(layout, rule, spacing=0))
 
     @cached_property
     def languages(self) -> "Languages":

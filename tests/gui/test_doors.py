@@ -77,8 +77,6 @@ def test_copied_and_exported_numbers_are_those_of_the_number_being_typed(app, tm
 def test_a_save_has_the_text_of_every_kind_of_field(app, tmp_path):
     app.set("events.war", {"generation": 3, "path": "input.noise", "value": 0.1})
     sheet, notes = app.page("sentences").sheet, app.window.notes
-    app.window.notes_dock.setFloating(True)
-    app.window.show_notes()
     bars = app.control("population.start").list
     name = next(line for line in app.window.findChildren(type(notes.title)) if line.text() == "war")
     app.file = tmp_path / "s.toml"

@@ -47,8 +47,8 @@ def test_stepping_through_a_life(app):
 
 def test_a_view_that_cannot_apply_says_why_and_offers_one_that_can(app):
     assert app.open(gibson_wexler("L1", kind="selectional"), "learner") is None
-    assert "no Markov chain" in app.view.banner.message.text()
-    assert "selectional: mean" in app.click(app.view.banner.action).table.columns
+    assert "needs a triggering learner" in app.view.notice.message.text()
+    assert "selectional: mean" in app.click(app.view.notice.action).table.columns
 
 
 def test_few_sentences_on_a_large_space_are_pointed_out(app):
