@@ -40,6 +40,7 @@ class ParameterModel(HintedModel):
         "A condition on parameters above it, such as -pro-drop. Elsewhere it has its first value.",
     )
     step = "Edit parameters"
+    unique_column = NAME
     told = Signal(str)  # why good typing changed nothing
 
     def refresh(self, rows: Sequence[int] | None = None) -> None:

@@ -125,6 +125,15 @@ class Document(QObject):
             self.show(self.study.model_copy(update={"view": edited.view}))
         return True
 
+    def extend(self, study: Study) -> None:
+        """Make a further change that the last edit has allowed, as a part of its undo step."""
+        self._last_step().extend(study)
+
+    def _last_step(self) -> "_Step":
+        step = self.history.command(self.history.index() - 1)
+        assert isinstance(step, _Step)
+        return step
+
     def record(self, label: str, since: Study, effect: Effect) -> None:
         """Let Undo and Redo cover a change outside the study, such as a cell that has turned red.
 
@@ -133,9 +142,7 @@ class Document(QObject):
         self.end_drag()
         if self.study is since:
             self.history.push(_Step(self, label, since, since))
-        step = self.history.command(self.history.index() - 1)
-        assert isinstance(step, _Step)
-        step.effects.append(effect)
+        self._last_step().effects.append(effect)
 
     def set(self, label: str, path: str | Place, value: object) -> None:
         self.edit(label, lambda study: model.with_setting(study, path, value))
@@ -181,6 +188,10 @@ class _Step(QUndoCommand):
 
     def id(self) -> int:
         return 1 if self._continuing else -1
+
+    def extend(self, after: Study) -> None:
+        self._after = after
+        self._document.show(after)
 
     def mergeWith(self, other: QUndoCommand) -> bool:
         if not isinstance(other, _Step) or other.text() != self.text():

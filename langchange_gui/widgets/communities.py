@@ -1,6 +1,7 @@
 """The table of communities: each one's name, start, and how much it hears of the others."""
 
 from collections.abc import Hashable, Sequence
+from contextlib import suppress
 
 from langchange_gui.widgets.entry import EntryModel, Faults
 from langchange_gui.widgets.sheet import Cells
@@ -15,6 +16,7 @@ NAME, START, HEARS = range(3)
 class CommunityModel(EntryModel):
     grows = True
     step = "Edit the communities"
+    unique_column = NAME
 
     def count(self) -> int:
         return len(self.study.communities)
@@ -51,6 +53,10 @@ class CommunityModel(EntryModel):
         return name if column == NAME else cell.spelled(amount) if amount else ""
 
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
+        old = list(study.communities)
+        names = {old[k]: text for (k, column), text in cells.items() if column == NAME and k < len(old)}
+        with suppress(StudyError):  # all at once, so that two can be exchanged; or else one by one
+            study = edits.rename_communities(study, names)
         for (position, column), text in sorted(cells.items()):
             try:
                 while text.strip() and position >= len(study.communities):

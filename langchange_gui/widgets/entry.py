@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -214,8 +215,7 @@ class EntryModel(SheetModel):
     def enter(self, cells: Cells) -> None:
         placed = {(self.position(row), column): text for (row, column), text in cells.items()}
         if any(column == self.unique_column for _, column in placed):  # a text may have come free
-            waiting = (cell for cell in self._red if cell[1] == self.unique_column and cell[0] < self.count())
-            placed = {cell: self._red[cell].text for cell in waiting} | placed
+            placed = self._repeats() | placed
         self.document.end_drag()
         before, count, red_before = self.document.study, self.count(), dict(self._red)
         # Set aside, since the edit would take them for cells of the empty row, and move them down with it.
@@ -244,6 +244,14 @@ class EntryModel(SheetModel):
         self.refresh(self.rows)
         self._record(self.step, before, red_before)
 
+    def _repeats(self) -> Cells:
+        """The red cells that may only be waiting for another row to give up their text."""
+        return {
+            (position, column): red.text
+            for (position, column), red in self._red.items()
+            if column == self.unique_column and position < self.count()
+        }
+
     def discard(self, cells: Iterable[Marked]) -> None:
         red_before = dict(self._red)
         for cell in cells:
@@ -265,11 +273,27 @@ class EntryModel(SheetModel):
 
     def restructure(self, label: str, change: Callable[[Study], Study]) -> bool:
         """Add, remove or move rows. False if that was refused or cancelled."""
+        before, count, red_before = self.document.study, self.count(), dict(self._red)
         try:
-            return self.document.edit(label, change)
+            is_done = self.document.edit(label, change)
         except StudyError as error:
             self.reported.emit(error.cause)
             return False
+        if self.count() < count and (repeats := self._repeats()):
+            self._enter_freed(repeats)
+            self._record(label, before, red_before)
+        return is_done
+
+    def _enter_freed(self, repeats: Cells) -> None:
+        """Enter those whose text went with the rows that were just removed."""
+        for cell, text in repeats.items():
+            faults: Faults = {}
+            with suppress(StudyError):
+                mended = self.applied(self.document.study, {cell: text}, faults)
+                if not faults:
+                    del self._red[cell]
+                    self.document.extend(mended)
+        self._report()
 
     def _held(self, position: int, column: int) -> str:
         return self.value(position, column) if position < self.count() else ""

@@ -73,6 +73,7 @@ class EntryBox(QLineEdit, HoldsText):
         self._shown = ""
         self._accepted = False
         self.editingFinished.connect(self.take_in)
+        self.returnPressed.connect(self._try_again)
 
     def show_text(self, text: str, force: bool = False) -> None:
         """Anything typed stays unless the text is new, or is forced."""
@@ -94,6 +95,12 @@ class EntryBox(QLineEdit, HoldsText):
         if self._accepted or says_the_same(self.text(), self._shown):
             self.show_text(self._shown, force=True)
         self.update()
+
+    def _try_again(self) -> None:
+        """What was refused, such as a name that was taken, may be right by now."""
+        if self.is_refused:
+            self.setModified(True)
+            self.take_in()
 
     def study_changed(self) -> None:
         self._accepted = True

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QMessageBox
 
 import model
+from langchange_gui.widgets.communities import CommunityModel
 from model.study import edits
 
 PATTERN, P, Q, CONDITION, MASKS, GRAMMARS, EXAMPLE, TAGS, WEIGHT = range(9)
@@ -148,3 +149,47 @@ def test_so_does_a_grammars_name(app):
     assert (app.study.space.labels[:3], red(page)) == (("L1", "Other", "L3"), [(0, name, "L3")])
     app.type_cell(page.sheet, 2, name, "Third")
     assert (app.study.space.labels[:3], red(page)) == (("L3", "Other", "Third"), [])
+
+
+def test_a_repeated_pattern_goes_in_once_the_other_row_is_removed(app, page):
+    app.type_cell(page.sheet, 2, PATTERN, "a")
+    app.type_cell(page.sheet, 1, WEIGHT, "2 *")
+    press(page, 0, "Remove")
+    assert (app.study.space.texts, red(page)) == (("b", "a"), [(0, WEIGHT, "2 *")])
+    assert app.study.space.masks_of(1) == ("*1",)
+    app.document.undo()
+    assert app.study.space.texts == ("a", "b", "c")
+    assert red(page) == [(1, WEIGHT, "2 *"), (2, PATTERN, "a")]
+    app.document.redo()
+    assert (app.study.space.texts, red(page)) == (("b", "a"), [(0, WEIGHT, "2 *")])
+
+
+def test_a_repeat_stays_red_when_some_other_row_is_removed(app, page):
+    app.type_cell(page.sheet, 2, PATTERN, "a")
+    press(page, 1, "Remove")
+    assert (app.study.space.texts, red(page)) == (("a", "c"), [(1, PATTERN, "a")])
+
+
+def test_a_repeated_name_of_a_parameter_goes_in_once_it_is_free(app, page):
+    parameters = app.page("parameters")
+    app.type_cell(parameters.sheet, 0, "Name", "q")
+    assert red(parameters) == [(0, 0, "q")]
+    app.type_cell(parameters.sheet, 1, "Name", "r")
+    assert (app.study.space.parameter_names, red(parameters)) == (("q", "r"), [])
+    app.type_cell(parameters.sheet, 1, "Name", "q")
+    parameters.ask_value = lambda parameter: 0
+    press(parameters, 0, "Remove")
+    assert (app.study.space.parameter_names, red(parameters)) == (("q",), [])
+
+
+def test_a_repeated_name_of_a_community_goes_in_once_it_is_free(app):
+    app.set("communities", {"a": {"start": "L1"}, "b": {}})
+    cells = CommunityModel(app.document)
+    cells.refresh()
+    cells.enter({(0, 0): "b"})
+    assert len(cells.marked()) == 1
+    cells.enter({(1, 0): "c"})
+    assert (list(app.study.communities), cells.marked()) == (["b", "c"], [])
+    cells.enter({(0, 0): "c"})
+    cells.enter({(1, 0): "b"})
+    assert (list(app.study.communities), cells.marked()) == (["c", "b"], [])
