@@ -7,6 +7,7 @@ from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import button, column, holding, label, row
 from langchange_gui.widgets.prose import Prose
 from langchange_gui.widgets.typed import HoldsText
+from langchange_gui.widgets.stars import with_stars_kept
 from model import with_settings
 
 
@@ -62,7 +63,7 @@ class NotesPanel(QWidget, HoldsText):
         if self._shown != (study.title, study.notes):
             self._shown = (study.title, study.notes)
             self._heading.setText(study.title or "Untitled")
-            self.page.show_markdown(study.notes)
+            self.page.show_markdown(with_stars_kept(study.notes, study.space.width))
             if self.title.text() != study.title:
                 self.title.setText(study.title)
             if self.source.toPlainText() != study.notes:

@@ -18,63 +18,15 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPalette
 from PySide6.QtWidgets import QAbstractItemDelegate, QLineEdit, QStyledItemDelegate, QTableView, QWidget
 
-from langchange_gui.reports import Table
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.sheet_model import ROOT, Cells, Index, Marked, SheetModel
+from langchange_gui.widgets.table_model import TableModel
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, reveal
 from model.tables.cells import guarded, unguarded
 
 __all__ = ["ROOT", "Cells", "Index", "Marked", "Sheet", "SheetDelegate", "SheetModel", "TableModel"]
 
-_HEADINGS = {  # as a person would say the commands' column names
-    "percent_converged": "% converged",
-    "median_examples": "median sentences",
-    "p99_examples": "99th percentile",
-    "mean_examples": "mean sentences",
-    "standard_error": "standard error",
-    "mean_generations": "mean generations",
-    "median_generations": "median generations",
-    "spectral_radius": "spectral radius",
-    "half_life": "half-life",
-    "free_settings": "free settings",
-    "aic": "AIC",
-    "delta_aic": "ΔAIC",
-    "rms_error": "RMS error",
-    "constant_rate_p": "constant-rate p",
-    "population.start": "start",
-}
 MOST_CELLS = 500_000  # copied or filled at once
-
-
-class TableModel(SheetModel):
-    """A report's table, to read and copy."""
-
-    table = Table(())
-
-    def show_table(self, table: Table) -> None:
-        reshaped = len(table) != len(self.table) or table.columns != self.table.columns
-        if reshaped:
-            self.beginResetModel()
-        self.table, self.headings = table, [_HEADINGS.get(name, name) for name in table.columns]
-        if reshaped:
-            self.endResetModel()
-        elif len(table):
-            self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, len(table.columns) - 1))
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.table)
-
-    def text(self, row: int, column: int) -> str:
-        cell = self.table.cell(row, column)
-        return "" if cell is None else str(cell)
-
-    def shown(self, row: int, column: int) -> str:
-        cell = self.table.cell(row, column)
-        if not isinstance(cell, float):
-            return self.text(row, column)
-        return (
-            f"{cell:.12g}" if 0 < abs(cell - 1) < 1e-5 else f"{cell:.5g}"
-        )  # an eigenvalue must not pass for 1
 
 
 class SheetDelegate(QStyledItemDelegate):
