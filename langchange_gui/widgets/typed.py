@@ -1,7 +1,9 @@
 """Text that is on the screen but not in the study: half typed, or refused."""
 
 from collections.abc import Callable, Iterator
+from itertools import count
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -13,6 +15,7 @@ from PySide6.QtWidgets import (
     QTabWidget,
     QWidget,
 )
+from shiboken6 import isValid
 
 from langchange_gui.widgets.basics import Fold
 
@@ -30,8 +33,17 @@ class Refusal(NamedTuple):
         return f"{self.place}: {typed}" + (f" ({self.cause})" if self.cause else "")
 
 
+_holders: WeakValueDictionary[int, "HoldsText"] = WeakValueDictionary()  # in the order of their making
+_serials = count()
+
+
 class HoldsText:
     """A widget that keeps text from the study for a while. The window's door finds every one."""
+
+    def __init__(self) -> None:
+        """Qt's own constructor calls this, so a subclass need not."""
+        super().__init__()
+        _holders[next(_serials)] = self
 
     def take_in(self) -> None:
         """Enter whatever is half typed, as leaving the widget would."""
@@ -48,8 +60,14 @@ class HoldsText:
 
 
 def holders(window: QWidget) -> list[HoldsText]:
-    """Those in a window, including its floating docks and hidden tabs."""
-    return [widget for widget in window.findChildren(QWidget) if isinstance(widget, HoldsText)]
+    """Those in a window, including its dialogs and hidden tabs."""
+    return [each for each in list(_holders.values()) if isinstance(each, QWidget) and _is_in(window, each)]
+
+
+def _is_in(window: QWidget, widget: QWidget) -> bool:
+    if not isValid(widget):
+        return False
+    return window.isAncestorOf(widget) or any(parent is window for parent, _ in _lineage(widget))
 
 
 def take_in_all(window: QWidget) -> None:
