@@ -19,6 +19,7 @@ from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import column, holding, label
 from langchange_gui.widgets.card import show_card
+from langchange_gui.widgets.typed import TurnsPages
 from model.space.relations import Relations, relations
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 
-class Editor(QWidget):
+class Editor(QWidget, TurnsPages):
     table_pasted = Signal()
     turned = Signal()  # to another page
 
@@ -91,6 +92,11 @@ class Editor(QWidget):
 
     def show_page(self, name: str) -> None:
         self._pages.setCurrentIndex(list(PAGES).index(name))
+
+    def turn_to(self, widget: QWidget) -> None:
+        for position in range(self._pages.count()):
+            if (page := self._pages.widget(position)) and page.isAncestorOf(widget):
+                self._pages.setCurrentIndex(position)
 
     def _page(self) -> QWidget:
         """The one on show, which this builds if need be."""

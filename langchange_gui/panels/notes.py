@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QStackedWidget, QWidget
 from langchange_gui.state.document import Document
 from langchange_gui.widgets.basics import button, column, holding, label, row
 from langchange_gui.widgets.prose import Prose
-from langchange_gui.widgets.typed import HoldsText
 from langchange_gui.widgets.stars import with_stars_kept
+from langchange_gui.widgets.typed import HoldsText
 from model import with_settings
 
 

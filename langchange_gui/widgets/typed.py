@@ -8,7 +8,6 @@ from weakref import WeakValueDictionary
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
-    QDockWidget,
     QLineEdit,
     QScrollArea,
     QStackedWidget,
@@ -86,6 +85,14 @@ def close_cell(table: QAbstractItemView) -> None:
         table.closeEditor(editor, QAbstractItemDelegate.EndEditHint.NoHint)
 
 
+class TurnsPages:
+    """A widget that shows only some of its contents at a time."""
+
+    def turn_to(self, widget: QWidget) -> None:
+        """Show the part that holds this widget."""
+        raise NotImplementedError
+
+
 def _lineage(widget: QWidget) -> Iterator[tuple[QWidget, QWidget]]:
     """Each ancestor, from the nearest, with its child that leads to the widget."""
     while (parent := widget.parentWidget()) is not None:
@@ -94,9 +101,9 @@ def _lineage(widget: QWidget) -> Iterator[tuple[QWidget, QWidget]]:
 
 
 def is_in_use(widget: QWidget) -> bool:
-    """Whether it is on show, or only on another tab, folded away or in a closed dock."""
+    """Whether it is on show, or only on another page or folded away."""
     for parent, child in _lineage(widget):
-        put_away = isinstance(parent, QStackedWidget | Fold) or isinstance(child, QDockWidget)
+        put_away = isinstance(parent, QStackedWidget | Fold)
         if child.isHidden() and not put_away:
             return False
     return True
@@ -111,10 +118,9 @@ def reveal(widget: QWidget) -> None:
             for position in range(parent.count()):
                 if (page := parent.widget(position)) and page.isAncestorOf(widget):
                     parent.setCurrentIndex(position)
+        elif isinstance(parent, TurnsPages):
+            parent.turn_to(widget)
         elif isinstance(parent, QScrollArea):
             parent.ensureWidgetVisible(widget)
-        elif isinstance(parent, QDockWidget):
-            parent.show()
-            parent.raise_()
     widget.activateWindow()
     widget.setFocus()

@@ -12,31 +12,32 @@ from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import View
 from langchange_gui.widgets.basics import column, holding, label, row, small_button
 from langchange_gui.widgets.settings import MenuButton, add_command
+from langchange_gui.widgets.typed import TurnsPages
 
 
 class _Pane(QWidget):
     def __init__(self, *heading: QWidget | None) -> None:
         super().__init__()
         self.view: View | None = None
-        self._pages = QStackedWidget()
+        self.pages = QStackedWidget()
         self.heading = holding(row(*heading, margin=2))
         self.heading.hide()
-        self.setLayout(column(self.heading, self._pages, spacing=0))
+        self.setLayout(column(self.heading, self.pages, spacing=0))
 
     def show_view(self, view: View | None) -> None:
         """A view that is not on show leaves the layout, so that its size is no constraint."""
         if view is self.view:
             return
         if self.view is not None:
-            self._pages.removeWidget(self.view)
+            self.pages.removeWidget(self.view)
             self.view.hide()
         self.view = view
         if view is not None:
-            self._pages.addWidget(view)
+            self.pages.addWidget(view)
             view.show()
 
 
-class Panes(QSplitter):
+class Panes(QSplitter, TurnsPages):
     """Exports and Help take the *active* view: that which was last opened, clicked or typed in."""
 
     changed = Signal()
@@ -95,8 +96,9 @@ class Panes(QSplitter):
         if wanted != self.names:
             was_single = self.beside is None
             first, second = self._view(main), self._view(beside) if beside and beside != main else None
-            if second is not self.beside:
+            if (left := self.beside) is not None and left is not second:
                 self._second.show_view(None)
+                left.setParent(self._first.pages)  # where text that it refused still counts
             self._first.show_view(first)
             self._second.show_view(second)
             self._second.setVisible(second is not None)
@@ -105,6 +107,11 @@ class Panes(QSplitter):
                 self.setSizes([10_000, 10_000])
         self._activate(self._first)
         self.changed.emit()
+
+    def turn_to(self, widget: QWidget) -> None:
+        for name, view in self._views.items():
+            if view.isAncestorOf(widget) and name not in self.names:
+                self.show_main(name)
 
     def _view(self, name: str) -> View:
         if name not in self._views:

@@ -14,6 +14,7 @@ from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import View
 from langchange_gui.widgets.basics import column, holding, label, row, small_button
+from langchange_gui.widgets.typed import TurnsPages
 from langchange_gui.window.panes import Panes
 from langchange_gui.window.settings_column import SettingsColumn
 from langchange_gui.window.switch import Switch
@@ -31,7 +32,7 @@ def stored(key: str) -> QByteArray:
     return value if isinstance(value, QByteArray) else QByteArray()
 
 
-class Workspaces(QWidget):
+class Workspaces(QWidget, TurnsPages):
     """The workspace on show is that of the main view, or Languages while the editor is open."""
 
     changed = Signal()
@@ -160,6 +161,14 @@ class Workspaces(QWidget):
     def swap(self) -> None:
         if self.panes.beside:
             self.show_view(self.panes.beside.name)
+
+    def turn_to(self, widget: QWidget) -> None:
+        if self._columns.isAncestorOf(widget):
+            self._leave_editor()
+        elif self.notes.isAncestorOf(widget):
+            self.show_notes()
+        else:
+            self.show_view(self.languages.editor.current)
 
     def show_notes(self, shown: bool = True) -> None:
         if self._has_room_for_notes():

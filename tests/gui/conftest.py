@@ -67,7 +67,8 @@ class Driver:
         return self.settle()
 
     def control(self, path):
-        return self.window.findChild(Control, path)
+        """That on show, where several views have one."""
+        return max(self.window.findChildren(Control, path), key=Control.isVisible, default=None)
 
     def type(self, path, text):
         box = self.control(path).box

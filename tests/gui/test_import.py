@@ -146,7 +146,7 @@ def test_historical_data_is_shown_from_any_workspace(app, previews):
     app.window.show_editor()
     previews.append(answering(app))
     app.window.tables.import_observations("year,count,total\n1250,1,4\n1350,3,4\n")
-    assert (app.window.workspaces.name, len(app.study.history.rows)) == ("history", 2)
+    assert (app.window.workspaces.name, len(app.study.history.rows)) == ("data", 2)
 
 
 def test_the_preview_offers_every_encoding(app, previews, tmp_path):
@@ -219,5 +219,6 @@ def test_moved_and_changed_observations_are_located_and_announced(app, tmp_path,
 
 def test_comparing_grammars(app):
     assert "L1 50%, L2 66.7%" in app.open("figure-3", "compare").summary
-    report = app.set("view.compare", {"show": "triggers", "value": "**0"})
+    app.show("triggers")
+    report = app.set("view.compare.value", "**0")
     assert "V S" in [row[2] for row in report.table.rows()]

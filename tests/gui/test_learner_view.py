@@ -5,14 +5,12 @@ from tests.studies import french
 
 def test_one_choice_serves_every_view_once_it_is_made(app):
     app.open(french("Old French"), "learner")
-    picker = app.control("view.learner.success").picker
     for show, counted in (("learnability", "the target alone"), ("rivals", "its equivalents too")):
         app.show(show)
-        app.settle()
+        picker = app.control("view.learner.success").picker
         assert picker.isVisible() and picker.currentText() == counted
     picker.picked.emit(2)
     app.show("learnability")
-    app.settle()
-    assert picker.currentText() == "its supersets too"
+    assert app.control("view.learner.success").picker.currentText() == "its supersets too"
     successes = {target: percent for target, percent, *_ in app.view.report().aside.rows()}
     assert round(successes["Old French"], 9) == 100

@@ -156,6 +156,13 @@ class Monkey:
     def tab(self):
         self.app.window.workspaces.show_view(self.random.choice(list(VIEWS)))
 
+    def beside(self):
+        self.app.window.workspaces.show_beside(self.random.choice([None, self.random.choice(list(VIEWS))]))
+
+    def time(self):
+        cursor = self.app.workspace.cursor
+        self.random.choice([cursor.play, cursor.pause, cursor.step, lambda: cursor.move_to(cursor.last)])()
+
     def edit(self):
         self.app.window.show_editor()
         self.app.window.editor.show_page(self.random.choice(list(PAGES)))
@@ -186,7 +193,7 @@ class Monkey:
         report, tab = app.view.report(), app.view.name
         if (
             report
-            and tab in ("trajectory", "compare", "spread", "fixation")
+            and tab in ("trajectory", "contrast", "triggers", "spread", "fixation")
             and app.workspace.run.state == "done" == app.view.job.state
         ):
             expected = list(finish(view_report(app.study, tab)).table.rows())
@@ -201,7 +208,9 @@ ANYWHERE = {
     "bar": 3,
     "cell": 5,
     "click": 3,
-    "tab": 6,
+    "tab": 8,
+    "beside": 2,
+    "time": 3,
     "edit": 2,
     "switch": 1,
     "undo": 5,

@@ -196,7 +196,7 @@ def test_everything_is_exported_with_the_study_that_repeats_it(app, tmp_path, mo
     app.open(model.with_settings(model.load("figure-7"), [("title", "t"), ("view.basins.cells", 10)]))
     app.window.exports.everything()
     assert model.load(tmp_path / "t" / "study.toml") == app.study
-    assert {"basins.png", "equilibria.csv", "sweep-1.svg", "learner.pdf"} <= {
+    assert {"basins.png", "equilibria.csv", "sweep-1.svg", "graph.pdf"} <= {
         file.name for file in (tmp_path / "t").iterdir()
     }
 
@@ -208,8 +208,11 @@ def test_the_gallery_opens_a_copy(app, monkeypatch):
 
 
 def test_help(app):
-    app.window.menus.show_manual()
-    assert app.window.findChild(Manual).contents.count() == len(PAGES)
+    app.show("basins")
+    app.window.workspaces.help.click()
+    manual = app.window.findChild(Manual)
+    assert PAGES[manual.contents.currentRow()] == "ends"
+    assert manual.page.verticalScrollBar().value() > 0
     app.window.menus.show_replication()
     app.settle()
     assert app.window.findChild(Replication).table.rowCount() > 60

@@ -1,13 +1,17 @@
 """The switch between workspaces, and what must work in each."""
 
 import csv
+from typing import get_args
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import model
+from langchange_gui.catalogue import VIEWS
+from langchange_gui.scripting import report
 from langchange_gui.window.main_window import MainWindow
+from model.study.view import ViewName
 
 
 def switch_to(app, position):
@@ -86,3 +90,102 @@ def test_closing_in_languages_does_not_close_the_notes_for_good(app, launch):
     assert not first.notes.isVisible()
     first.close()
     assert launch().notes.isVisible()
+
+
+def test_every_view_is_named_in_its_workspaces_row(app):
+    workspaces = app.window.workspaces
+    for name, record in VIEWS.items():
+        app.show(record.part_of or name)
+        app.click(workspaces.row.tab(name))
+        assert (workspaces.current, app.view.name) == (record.workspace, name)
+        assert workspaces.row.rect().contains(workspaces.row.tab(name).geometry())
+    assert set(VIEWS) == set(get_args(ViewName))
+
+
+@pytest.mark.parametrize(
+    ("saved", "name"),
+    [
+        ({"tab": "learner"}, "graph"),
+        ({"tab": "learner", "learner": {"show": "curves"}}, "curves"),
+        ({"tab": "history", "history": "goal"}, "goal"),
+        ({"tab": "history"}, "data"),
+        ({"tab": "compare", "compare": {"show": "triggers"}}, "triggers"),
+        ({"tab": "map"}, "map"),
+        ({"tab": "basins", "basins": {"cells": 8}}, "basins"),
+    ],
+)
+def test_a_saved_view_opens_its_content(app, saved, name):
+    app.open(model.with_setting(model.load("figure-2"), "view", saved))
+    assert (app.view.name, app.view.isVisible()) == (name, True)
+
+
+def test_a_view_that_does_not_apply_stays_in_the_row_and_says_what_it_needs(app):
+    row = app.window.workspaces.row
+    assert app.click(row.tab("fixation")) is None
+    assert not row.tab("fixation").entry.applies
+    assert app.view.notice.isVisible() and "finite population" in app.view.notice.message.text()
+    app.window.exports.copy_numbers()
+    assert app.messages == ["There is nothing to copy."]
+    assert app.click(app.view.notice.action) is not None
+    assert row.tab("fixation").entry.applies
+    app.document.undo()
+    assert app.settle() is None and app.view.notice.isVisible()
+
+
+def test_two_views_follow_an_edit_and_are_saved_with_the_cursor(app, tmp_path):
+    workspaces = app.window.workspaces
+    workspaces.show_beside("curves")
+    app.workspace.cursor.move_to(7)
+    app.set("learner.examples", 20)
+    for view in (workspaces.panes.main, workspaces.panes.beside):
+        assert view.isVisible()
+        assert list(view.report().table.rows()) == list(report(app.study, view.name).table.rows())
+    app.file = tmp_path / "s.toml"
+    assert app.window.files.save()
+    app.open("figure-2")
+    assert (workspaces.panes.names, app.workspace.cursor.generation) == (["trajectory"], 0)
+    app.window.files.open(app.file)
+    assert (workspaces.panes.names, app.workspace.cursor.generation) == (["trajectory", "curves"], 7)
+
+
+def test_a_copy_is_of_the_view_last_clicked(app):
+    workspaces = app.window.workspaces
+    workspaces.show_beside("curves")
+    app.settle()
+    for view in (workspaces.panes.main, workspaces.panes.beside):
+        app.click(view.numbers)
+        app.window.exports.copy_numbers()
+        assert QApplication.clipboard().text().split("\t")[0] == view.report().table.columns[0]
+
+
+def test_opening_the_second_view_exchanges_the_two(app):
+    workspaces = app.window.workspaces
+    app.click(workspaces.pair)
+    assert not app.window.notes.isVisible()
+    app.click(workspaces.row.tab("portrait"))
+    assert workspaces.panes.names == ["portrait", "trajectory"]
+    assert workspaces.panes.main.isVisible() and workspaces.panes.beside.isVisible()
+    app.click(workspaces.pair)
+    assert workspaces.panes.names == ["portrait"]
+    assert app.window.notes.isVisible()
+    assert not app.document.modified
+
+
+def test_a_setting_is_dimmed_only_if_neither_view_reads_it(app):
+    keys = ("learner", "examples")
+    app.open("figure-7", "sweep")
+    assert app.workspace.overridden(keys)
+    app.window.workspaces.show_beside("trajectory")
+    assert app.workspace.overridden(keys) is None
+    app.window.workspaces.show_beside(None)
+    assert app.workspace.overridden(keys)
+
+
+def test_text_refused_by_a_second_view_is_still_found_once_that_is_closed(app):
+    app.open("figure-2", "trajectory")
+    app.window.workspaces.show_beside("map")
+    app.view.boxes["a"].setFocus()
+    app.qtbot.keyClicks(app.view.boxes["a"], "x")
+    app.window.workspaces.show_beside(None)
+    assert not app.window.door.passed("Save")
+    assert app.view.name == "map"
