@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from langchange_gui.widgets.basics import row
@@ -58,8 +58,8 @@ class _Page(Prose):
         blocks = map(document.findBlockByNumber, range(document.blockCount()))
         for block in blocks:
             if block.blockFormat().headingLevel() and anchor(block.text()) == wanted:
-                top = document.documentLayout().blockBoundingRect(block).top()
-                self.verticalScrollBar().setValue(round(top))
+                self.moveCursor(QTextCursor.MoveOperation.End)  # so that the heading comes to the top
+                self.setTextCursor(QTextCursor(block))
                 return
 
     def loadResource(self, kind: int, name: QUrl | str) -> Any:

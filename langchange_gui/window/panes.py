@@ -4,6 +4,7 @@ from functools import partial
 from pkgutil import resolve_name
 
 from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QStackedWidget, QWidget
 
 from langchange_gui import views
@@ -117,10 +118,8 @@ class Panes(QSplitter, TurnsPages):
         if name not in self._views:
             record = VIEWS[name]
             module, _, kind = record.widget.rpartition(".")
-            view = self._views[name] = resolve_name(f"{views.__name__}.{module}:{kind}")(
-                self._workspace, record
-            )
-            view.installEventFilter(self)
+            make = resolve_name(f"{views.__name__}.{module}:{kind}")
+            self._views[name] = make(self._workspace, record)
         return self._views[name]
 
     def _head(self) -> None:
@@ -144,9 +143,12 @@ class Panes(QSplitter, TurnsPages):
             if now is not None and pane is not self._active and pane.isAncestorOf(now):
                 self._activate(pane)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.window().windowHandle().installEventFilter(self)  # since not all that is clicked takes the focus
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.MouseButtonPress:  # on a part that takes no focus
-            self._activate(self._second if watched is self.beside else self._first)
+        if event.type() == QEvent.Type.MouseButtonPress and isinstance(event, QMouseEvent):
+            self._follow_focus(None, self.window().childAt(event.position().toPoint()))
         return False
 
     def _offer_views(self, menu: QMenu) -> None:

@@ -212,7 +212,7 @@ def test_help(app):
     app.window.workspaces.help.click()
     manual = app.window.findChild(Manual)
     assert PAGES[manual.contents.currentRow()] == "ends"
-    assert manual.page.verticalScrollBar().value() > 0
+    assert manual.page.textCursor().block().text() == "Basins"
     app.window.menus.show_replication()
     app.settle()
     assert app.window.findChild(Replication).table.rowCount() > 60

@@ -5,6 +5,7 @@ from typing import get_args
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import model
@@ -125,7 +126,7 @@ def test_a_view_that_does_not_apply_stays_in_the_row_and_says_what_it_needs(app)
     assert not row.tab("fixation").entry.applies
     assert app.view.notice.isVisible() and "finite population" in app.view.notice.message.text()
     app.window.exports.copy_numbers()
-    assert app.messages == ["There is nothing to copy."]
+    assert "finite population" in app.messages[0]
     assert app.click(app.view.notice.action) is not None
     assert row.tab("fixation").entry.applies
     app.document.undo()
@@ -142,7 +143,7 @@ def test_two_views_follow_an_edit_and_are_saved_with_the_cursor(app, tmp_path):
         assert list(view.report().table.rows()) == list(report(app.study, view.name).table.rows())
     app.file = tmp_path / "s.toml"
     assert app.window.files.save()
-    app.open("figure-2")
+    app.open("figure-3")
     assert (workspaces.panes.names, app.workspace.cursor.generation) == (["trajectory"], 0)
     app.window.files.open(app.file)
     assert (workspaces.panes.names, app.workspace.cursor.generation) == (["trajectory", "curves"], 7)
@@ -153,7 +154,8 @@ def test_a_copy_is_of_the_view_last_clicked(app):
     workspaces.show_beside("curves")
     app.settle()
     for view in (workspaces.panes.main, workspaces.panes.beside):
-        app.click(view.numbers)
+        at = view.numbers.mapTo(app.window, view.numbers.rect().center())
+        QTest.mouseClick(app.window.windowHandle(), Qt.MouseButton.LeftButton, pos=at)
         app.window.exports.copy_numbers()
         assert QApplication.clipboard().text().split("\t")[0] == view.report().table.columns[0]
 
