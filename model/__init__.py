@@ -6,7 +6,7 @@ model.run(study).shares
 
 from model.errors import StudyError
 from model.population import Run, run, run_many
-from model.study import Study, export_space, load, loads, save, setting, with_setting, with_settings
+from model.study import Study, export_space, load, loads, save, scenario, setting, with_setting, with_settings
 
 __all__ = [
     "Run",
@@ -18,6 +18,7 @@ __all__ = [
     "run",
     "run_many",
     "save",
+    "scenario",
     "setting",
     "with_setting",
     "with_settings",

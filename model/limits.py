@@ -30,6 +30,7 @@ DEPTH = 16  # keys in a path, and tables or lists inside one another
 SWEEP = 100_000  # runs
 TRIED_EFFECTS = 500  # that each take runs of their own
 TRIED_OPERATIONS = 10**13  # in all those runs
+SCENARIOS = 20  # in one study
 THEORIES = 20_000  # neighbouring ones, in one ranking
 MEMORY = 4 * 10**9  # bytes that one job holds at once
 OPERATIONS = 10**15  # multiplications, or as much other work, in one job: about a day

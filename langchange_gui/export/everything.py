@@ -32,7 +32,7 @@ def _self_contained(study: Study, folder: Path) -> Study:
         model.save(_self_contained(with_setting(model.load(rival), "history.rivals", []), folder), rivals[-1])
     rows = study.history.rows and study.history.rows.unlinked()
     history = study.history.model_copy(update={"rivals": tuple(map(str, rivals)), "rows": rows})
-    return study.model_copy(update={"link": None, "history": history})
+    return study.unlinked().model_copy(update={"history": history})
 
 
 def export_everything(study: Study, parent: Path, name: str, style: FigureStyle) -> Work[Path]:

@@ -6,6 +6,7 @@ from langchange_gui.export.style import FigureStyle
 from model import Study, StudyError
 from model.study import links
 from model.study.saving import dumps
+from model.study.scenarios.writing import has_large_table
 
 _SCRIPT = """import model
 from langchange_gui.scripting import FigureStyle, report, save
@@ -22,7 +23,7 @@ if result.chart:
 
 def script(study: Study, tab: str, style: FigureStyle, saved: Path | None = None) -> str:
     """A small study is written into the script. One with a large table is loaded from where it is `saved`."""
-    if links.is_large(study.space) or len(study.history.rows or ()) > links.EMBEDDED_ROWS:
+    if has_large_table(study) or len(study.history.rows or ()) > links.EMBEDDED_ROWS:
         if saved is None:
             raise StudyError("this study's table is too large to write into a script; save the study first")
         source = f"model.load({str(saved)!r})"

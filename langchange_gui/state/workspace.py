@@ -10,6 +10,7 @@ from langchange_gui.reports import Link
 from langchange_gui.state.cursor import Cursor
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job, Runner
+from langchange_gui.state.scenarios import Scenarios
 from model import Run, Study, with_settings
 from model.population import evolve
 from model.study.paths import keys_of
@@ -30,6 +31,8 @@ class Workspace(QObject):
         self.document = Document(study, self)
         self.runner = Runner(self)
         self.run = Job(self.runner, self)  # the study's own trajectory, which several widgets show
+        self.scenarios = Scenarios(self.document, self.runner, self.run, self)
+        self.scenarios.changed.connect(self.changed)
         self.pinned: tuple[Run, ...] = ()
         self.launched: tuple[dict[str, float], ...] = ()  # starts clicked in the portrait
         self.cursor = Cursor(self)

@@ -24,8 +24,10 @@ from langchange_gui.window import starts
 from langchange_gui.window.door import Door
 from langchange_gui.window.waiting import wait_for
 from model import Study, StudyError, disk
+from model.errors import spell
 from model.study.files import example, reading
 from model.study.links import MissingTable
+from model.study.paths import keys_of
 from model.study.saving import write_study
 from model.work import Work
 
@@ -51,7 +53,7 @@ class Read(NamedTuple):
 def _reading(path: Path, moved: Mapping[str, Path] | None) -> Work[tuple[Study, bytes | None]]:
     content = disk.contents(path)  # first, so that a change made meanwhile still counts as one
     tables: dict[tuple[str, ...], object] = {
-        (section, "file"): str(table) for section, table in (moved or {}).items()
+        (*keys_of(section), "file"): str(table) for section, table in (moved or {}).items()
     }
     study = yield from reading(path, tables)
     return study, content
@@ -107,7 +109,7 @@ class Files(QObject):
             table = answer == Button.Open and choose_to_open(
                 self._window, "Find the study's table", "All files (*)"
             )
-            return self.read(path, {**(moved or {}), str(error.place[0]): table}) if table else None
+            return self.read(path, {**(moved or {}), spell(error.place[:-1]): table}) if table else None
         except StudyError as error:
             complain(self._window, "The study could not be opened.", error)
             return None

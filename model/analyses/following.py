@@ -79,7 +79,7 @@ def _with_sentences(old: Study, space: Space) -> Study:
         old, {s: own._replace(text=text) for s, (own, text) in sentences if own.text != text}
     )
     if set(texts) == set(space.texts):
-        old = edits.keep_sentences(old, map(old.space.sentence, space.texts))
+        old = edits.keep_sentences(old, list(map(old.space.sentence, space.texts)))
     return old
 
 

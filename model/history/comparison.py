@@ -16,15 +16,17 @@ import scipy
 
 from model import limits
 from model.arrays import Bools, Floats
-from model.errors import StudyError, at
+from model.errors import StudyError, at, unknown
 from model.history.fitting import StudyFit
 from model.history.likelihood import Estimate, log_likelihood, pearson, residuals
 from model.history.logistic import Logistic
 from model.history.observations import Observations
 from model.history.prediction import observes, rows_in_use
 from model.history.slopes import Course, course_of
-from model.study import Study, load, with_settings
+from model.study import Study, load, scenario, setting, with_settings
+from model.study.phases import overridden_throughout
 from model.study.renaming import naming_for, renamed
+from model.study.view import Observable
 from model.work import Progress, Work, staged
 
 STUDY, LOGISTIC, CONSTANT_RATE = "study", "logistic", "constant rate"
@@ -139,7 +141,40 @@ def _theories(study: Study, data: Observations) -> dict[str, StudyFit]:
         with at(file=file):
             rival = _rival(load(file), study, names)
             fits[file.name if file.name not in fits else str(file)] = StudyFit(rival, data)
+    for name in study.history.rival_scenarios:
+        if name not in study.scenarios:
+            raise StudyError(unknown("scenario", name, study.scenarios), ("history", "rival_scenarios"))
+        is_taken = name in fits or name in (STUDY, LOGISTIC, CONSTANT_RATE)
+        with at("scenarios", name):
+            fits[f"{name} (scenario)" if is_taken else name] = StudyFit(_scenario(study, name, names), data)
     return fits
+
+
+def _scenario(study: Study, name: str, contexts: Sequence[str]) -> Study:
+    """As a rival, it observes what the study does, and has those of the free settings that it can."""
+    rival = scenario(study, name)
+    if not observes(study, contexts):
+        raise StudyError("can be a rival only once the study says what the data are observations of")
+    own, usual = rival.history, study.history
+    pairs = [(own.observe, usual.observe)]
+    pairs += [(own.contexts.get(context, Observable()), seen) for context, seen in usual.contexts.items()]
+    if any(_extent(one) != _extent(other) for one, other in pairs):
+        raise StudyError("lacks some of what the data are observations of, so it cannot be a rival")
+    free = [path for path in own.free if _can_vary(rival, path)]
+    return with_settings(rival, [("history.free", free)])
+
+
+def _extent(observable: Observable) -> tuple[bool, int, int]:
+    return observable.is_empty, len(observable.sentences), len(observable.among)
+
+
+def _can_vary(study: Study, path: str) -> bool:
+    """Another learner may lack a setting, or leave it without effect."""
+    try:
+        setting(study, path)
+    except StudyError:
+        return False
+    return overridden_throughout(study, path, study.history.free) is None
 
 
 class _Baselines:

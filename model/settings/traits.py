@@ -46,6 +46,7 @@ Referent = Literal[
     "community",
     "event",
     "sweep",
+    "scenario",
     "path",
 ]
 
@@ -67,6 +68,8 @@ TagName = Annotated[StrictStr, Refers("tag")]
 CommunityName = Annotated[StrictStr, Refers("community")]
 EventName = Annotated[StrictStr, Refers("event")]
 SweepName = Annotated[StrictStr, Refers("sweep")]
+# A list of scenarios is read before the scenarios are, so whatever uses a name checks it.
+ScenarioName = Annotated[StrictStr, Refers("scenario", checked=False)]
 SettingPath = Annotated[StrictStr, Refers("path")]
 
 

@@ -37,7 +37,7 @@ class Space:
     exclude: str = ""
     glosses: Mapping[int, str] = frozendict()  # by setting
     rules: str = field(default="", repr=False)  # those that generated the parameters and sentences
-    # What renamed parameters and sentences were first called, by which earlier runs know them.
+    # What renamed parameters and sentences were first called, by which other versions of a study know them.
     first_names: Mapping[str, str] = field(default=frozendict(), compare=False, repr=False)
     first_texts: Mapping[str, str] = field(default=frozendict(), compare=False, repr=False)
 

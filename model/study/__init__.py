@@ -4,6 +4,17 @@ from model.study.files import load, loads
 from model.study.overrides import with_setting, with_settings
 from model.study.paths import setting
 from model.study.saving import export_space, save
+from model.study.scenarios.keeping import scenario
 from model.study.schema import Study
 
-__all__ = ["Study", "export_space", "load", "loads", "save", "setting", "with_setting", "with_settings"]
+__all__ = [
+    "Study",
+    "export_space",
+    "load",
+    "loads",
+    "save",
+    "scenario",
+    "setting",
+    "with_setting",
+    "with_settings",
+]

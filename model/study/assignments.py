@@ -50,6 +50,8 @@ def parse_value(study: Study, keys: tuple[str, ...], text: str) -> object:
 
 
 def _takes_text(study: Study, keys: tuple[str, ...]) -> bool:
+    if keys[0] == "scenarios" and keys[2:]:
+        return _takes_text(study.scenarios.get(keys[1], study), keys[2:])
     if is_reading(keys):
         return keys[1] in ("sheet", "separator", "encoding")
     if keys == ("history", "file"):

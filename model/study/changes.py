@@ -1,6 +1,7 @@
 """Changing settings by path. Nothing here reads a file."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from model.errors import StudyError, at, spell, unknown
 from model.settings import SHARE, Section, mix_of, shares_of
 from model.settings.traits import Displaces, Role
 from model.space import Space
+from model.study.carrying import with_followed
 from model.study.kinds import EXAMPLES, KIND, with_kind
 from model.study.paths import Level, Path, Setting, declared, keys_of, levels_of
 from model.study.rates import used_rates
@@ -32,6 +34,8 @@ def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | 
         if keys == ("space", "parameters"):
             study, sections = with_parameters(study.replaced(sections), value), {}
             continue
+        if keys[:2] in (("space", "names"), ("space", "glosses")) and study.scenarios:
+            study = with_followed(study, partial(_relabelled, study.space, keys, value))
         if keys[0] == "space":
             study, sections = _with_space_part(study, sections, keys, value)
             continue
@@ -50,6 +54,10 @@ def changed(study: Study, changes: Iterable[Change], sections: dict[str, Any] | 
         if name not in used_rates(after):
             raise StudyError(unknown("rate", name, study.rates), ("rates", name))
     return after
+
+
+def _relabelled(space: Space, keys: tuple[str, ...], value: object, scenario: Study) -> Study:
+    return changed(scenario, [(keys, value)]) if scenario.space.grammars == space.grammars else scenario
 
 
 def _with_space_part(

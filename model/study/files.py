@@ -13,6 +13,7 @@ from model.study import migrations
 from model.study.history import read_history
 from model.study.overrides import put
 from model.study.renaming import naming, renamed
+from model.study.scenarios.reading import with_scenarios_read
 from model.study.schema import Study, under_weights
 from model.study.space_section import read_section
 from model.work import Work, finish
@@ -81,13 +82,15 @@ def _parsed(text: str, folder: Path, amended: Mapping[tuple[str, ...], object] |
             document["history"] = yield from read_history(document["history"], folder)
         # This is enough for logistic curves.
         document.setdefault("space", {"parameters": ["parameter 1"], "sentences": []})
+    scenarios = document.pop("scenarios", {})
     if "space" not in document:
         Study.checked(document)  # names a misspelt [space], or else the missing one
 
     with at("space"):
         space, link, weights = yield from read_section(document.pop("space"), folder, _spoken(document))
     study = Study.of(space, under_weights(document, weights, space), link)
-    return migrations.from_first_release(study) if is_old else study
+    study = migrations.from_first_release(study) if is_old else study
+    return with_scenarios_read(study, scenarios, folder) if scenarios != {} else study
 
 
 def _spoken(table: Mapping[str, Any]) -> set[str]:

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, InstanceOf, StrictStr
 from model import disk
 from model.errors import StudyError, at
 from model.settings import SHARE, Range, Section
-from model.settings.traits import Assumed, Called, Entries, SettingPath, labels
+from model.settings.traits import Assumed, Called, Entries, ScenarioName, SettingPath, labels
 from model.study import links
 from model.study.columns import Columns, Text
 from model.study.society import GENERATIONS
@@ -59,6 +59,7 @@ class History(Section):
     )
     dispersion: Annotated[float | Literal["estimate"], Range(1, 1e9, word="estimate")] = "estimate"
     rivals: tuple[StrictStr, ...] = ()  # other studies' files
+    rival_scenarios: Annotated[tuple[ScenarioName, ...], Called("Scenario fitted as a rival")] = ()
     goal: Goal = Goal()
     rows: Annotated[
         InstanceOf[Records] | None,

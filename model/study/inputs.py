@@ -17,9 +17,7 @@ def files_read(study: Study, own: Path | None = None) -> tuple[Path, ...]:
 
     Given its `own` file, also the tables that the study read as it was saved there.
     """
-    found = []
-    if study.link:
-        found.append(study.link.path)
+    found = [each.link.path for each in (study, *study.scenarios.values()) if each.link]
     if study.history.rows is not None and study.history.rows.origin:
         found.append(study.history.rows.origin[0])
     for rival in map(Path, study.history.rivals):
@@ -32,8 +30,11 @@ def files_read(study: Study, own: Path | None = None) -> tuple[Path, ...]:
 def tables_named(study_file: Path) -> list[Path]:
     """The tables that a saved study links, found without reading them."""
     document = _document(study_file)
+    sections = [document.get("space"), document.get("history")]
+    if isinstance(scenarios := document.get("scenarios"), dict):
+        sections += [table.get("space") for table in scenarios.values() if isinstance(table, dict)]
     found = []
-    for section in (document.get("space"), document.get("history")):
+    for section in sections:
         if isinstance(section, dict) and isinstance(name := section.get("file"), str):
             found.append(study_file.resolve().parent / name.replace("\\", "/"))
     return found

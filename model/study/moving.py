@@ -12,7 +12,7 @@ from model.study.schema import Study
 def with_space(study: Study, space: Space, renaming: Renaming | None = None) -> Study:
     """The study on another space, less the settings that refer to what that space lacks."""
     followed = renamed(study, following(study, space, renaming or Renaming()))
-    return Study.of(space, followed.settings(), study.link)
+    return Study.of(space, followed.settings() | {"scenarios": study.scenarios}, study.link)
 
 
 def following(study: Study, space: Space, given: Renaming) -> Renaming:

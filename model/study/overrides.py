@@ -4,11 +4,12 @@ import pathlib
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from model.errors import at
+from model.errors import StudyError, at, unknown
 from model.study.changes import Change, changed, is_share, with_shares
 from model.study.history import read_history
 from model.study.paths import Path, keys_of
 from model.study.renaming import naming_for, renamed
+from model.study.scenarios.reading import of_a_run, with_scenarios_read
 from model.study.schema import Study, under_weights
 from model.study.space_parts import SpaceParts
 from model.study.space_section import SpaceSection, read_section
@@ -36,12 +37,30 @@ def with_settings(study: Study, changes: Iterable[Change], folder: pathlib.Path 
         (keys_of(path), str(value) if isinstance(value, pathlib.PurePath) else value)
         for path, value in changes
     ]
+    for k, (keys, value) in enumerate(given):
+        if keys[0] == "scenarios":  # it is made from the study as the changes so far leave it
+            study = _with_scenario_set(with_settings(study, given[:k], folder), keys[1:], value, folder)
+            return with_settings(study, given[k + 1 :], folder)
     sections: dict[str, Any] = {}
     for keys, value in given:
         if keys in _SOURCES:
             section = {keys[-1]: value} | _how_to_read("space", given) if keys[1:] else value
             study, sections = _on_another_space(study, sections, section, folder)
     return changed(study, _with_tables_read(given, folder), sections)
+
+
+def _with_scenario_set(study: Study, keys: tuple[str, ...], value: object, folder: pathlib.Path) -> Study:
+    """All the scenarios, one of them, or one setting of one."""
+    if not keys:
+        fresh = with_scenarios_read(study.without_scenarios(), {} if value is None else value, folder)
+        return study.with_scenarios(fresh.scenarios)
+    name = keys[0]
+    if keys[1:]:
+        if name not in study.scenarios:
+            raise StudyError(unknown("scenario", name, study.scenarios), ("scenarios", name))
+        with at("scenarios", name):
+            value = with_settings(study.scenarios[name], [(of_a_run(keys[1:]), value)], folder)
+    return with_scenarios_read(study, {name: value}, folder)
 
 
 def with_values(study: Study, paths: Sequence[str], values: Sequence[Any]) -> Study:

@@ -227,6 +227,7 @@ def _checked_key(study: "Study", level: Level) -> str:
         "community": study.communities,
         "event": study.events,
         "sweep": study.sweeps,
+        "scenario": study.scenarios,
     }
     known = study.space.tags if level.refers.to == "tag" else tables[level.refers.to]
     if level.key not in known:

@@ -39,6 +39,7 @@ class Renaming:
     community: Callable[[str], str] = str
     event: Callable[[str], str] = str
     sweep: Callable[[str], str] = str
+    scenario: Callable[[str], str] = str
     is_edit: bool = False  # an edit may make two grammars one, which in a typed study is a mistake
     # With one parameter, speakers of a grammar are those of a value, and stay so once there are more.
     splits_grammars: bool = False

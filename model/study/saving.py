@@ -11,8 +11,9 @@ from model.errors import StudyError, unknown
 from model.study import inputs, links
 from model.study.files import written_settings
 from model.study.history import History
+from model.study.scenarios.writing import written_scenarios
 from model.study.schema import Study
-from model.study.space_writing import frame_of, labels_of, spellings_in, write_section
+from model.study.space_writing import space_section, spellings_in
 from model.study.toml_text import text_of
 from model.tables.layout import Shape
 from model.tables.reader import WORKBOOKS
@@ -32,11 +33,9 @@ def dumps(study: Study, file: Path | None = None, typed: bytes = b"") -> str:
     settings = written_settings(study, spellings)
     history = links.written_history(settings.pop("history"), file)
     document = {key: value for key, value in settings.items() if value not in ({}, ())}
-    if file is not None and links.is_large(study.space):
-        beside = frame_of(study.space) | labels_of(study.space, spellings)
-        document["space"] = links.linked_section(study.space, study.link, file, beside)
-    else:
-        document["space"] = write_section(study.space, spellings)
+    document["space"] = space_section(study.space, study.link, file, spellings)
+    if study.scenarios:
+        document["scenarios"] = written_scenarios(study, file, typed)
     if study.history != History():
         document["history"] = history
     return text_of(document)

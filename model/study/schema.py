@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, SerializeAsAny, StrictStr
 
@@ -12,6 +12,7 @@ from model.errors import StudyError, at
 from model.input import Input, Sources, sources
 from model.learners import DEFAULT_KIND, KINDS, Learner, learner_class
 from model.settings import Caution, Range, Section
+from model.settings.declarations import fields_of
 from model.settings.traits import (
     CHANGEABLE,
     Bounded,
@@ -22,6 +23,7 @@ from model.settings.traits import (
     Overridden,
     RateName,
     Role,
+    ScenarioName,
     Sections,
     SweepName,
 )
@@ -31,7 +33,7 @@ from model.study.keys import reduced
 from model.study.links import Link
 from model.study.paths import Setting, keys_of, levels_of
 from model.study.rates import RATE, check_rates, range_of, unused
-from model.study.renaming import renamed, resolving
+from model.study.renaming import Gone, Renaming, recording_drops, renamed, resolving
 from model.study.society import MOST_COMMUNITIES, Community, Event, Population, without_chance
 from model.study.space_parts import SpaceParts
 from model.study.sweeps import Sweep
@@ -50,6 +52,17 @@ def _one_of_each_kind(learners: tuple[Learner, ...]) -> tuple[Learner, ...]:
         raise StudyError("can give each kind of learner only once")
     return learners
 
+
+def _all_studies(scenarios: Mapping[str, Any]) -> Mapping[str, Any]:
+    if not all(isinstance(each, Study) for each in scenarios.values()):
+        raise StudyError("must each be a study")
+    return scenarios
+
+
+if TYPE_CHECKING:
+    _Scenario: TypeAlias = "Study"
+else:  # a whole, which paths and renamings do not enter
+    _Scenario = Any
 
 _AnyLearner = Annotated[SerializeAsAny[Learner], BeforeValidator(_learner), Sections(KINDS)]
 
@@ -91,6 +104,13 @@ class Study(Section):
     sweeps: Annotated[Mapping[SweepName, Sweep], Role.ASIDE, Entries("The sweep “{0}”")] = Field(
         default_factory=dict
     )
+    # Other runs, each the `part()` of a study.
+    scenarios: Annotated[
+        Mapping[ScenarioName, _Scenario],
+        AfterValidator(_all_studies),
+        Role.ASIDE,
+        Entries("The scenario “{0}”"),
+    ] = Field(default_factory=dict)
     view: Annotated[View, Role.ASIDE] = View()
 
     @classmethod
@@ -143,16 +163,54 @@ class Study(Section):
         return bool(levels) and Setting(self, tuple(levels)).roles <= CHANGEABLE
 
     def settings(self, section: str | None = None) -> dict[str, Any]:
-        """The inverse of `of`, for one section or all."""
+        """The inverse of `of`, for one section or all. The scenarios are not among them."""
         include = {section} if section else None
-        return self.model_dump(include=include, exclude={"space", "link"}, exclude_none=True)
+        return self.model_dump(include=include, exclude={"space", "link", "scenarios"}, exclude_none=True)
 
     def part(self, *paths: str, without: Collection[Role] = ()) -> "Study":
         """All that a run depends on, less some roles, and also the settings at `paths`; the rest is reset.
 
         Work that is keyed by this and is given only this cannot go stale.
         """
-        return reduced(self, {Role.ASIDE, *without}, list(map(keys_of, paths)))
+        part = reduced(self, {Role.ASIDE, *without}, list(map(keys_of, paths)))
+        if part.scenarios or not (rivals := part.history.rival_scenarios):
+            return part
+        scenarios = {name: own for name, own in self.scenarios.items() if name in rivals}
+        return part.model_copy(update={"scenarios": scenarios})
+
+    def runs_like(self, other: "Study") -> bool:
+        """Whether it has another study's space and all its settings that bear on a run."""
+        return (
+            all(getattr(self, section) == getattr(other, section) for section in RUN_SECTIONS)
+            and list(self.events) == list(other.events)
+            and list(self.communities) == list(other.communities)
+            and self.space == other.space
+        )
+
+    def with_scenarios(self, scenarios: Mapping[str, "Study"]) -> "Study":
+        """With these scenarios in place of its own. Lists of scenarios lose the names that have gone."""
+        with at("scenarios"):
+            limits.require(len(scenarios), limits.SCENARIOS, "scenarios")
+            if not all(name.strip() for name in scenarios):
+                raise StudyError("a name cannot be blank")
+
+        def follow(name: str) -> str:
+            if name in self.scenarios and name not in scenarios:
+                raise Gone
+            return name
+
+        with recording_drops():  # a scenario's place in a list is no loss beside the scenario
+            study = renamed(self, Renaming(scenario=follow, is_edit=True), ("history", "view"))
+        return study.model_copy(update={"scenarios": dict(scenarios)})
+
+    def without_scenarios(self) -> "Study":
+        """With no scenario, and so none as a rival."""
+        return self.with_scenarios({})
+
+    def unlinked(self) -> "Study":
+        """The same study, which saving will not link to the table that its space was read from."""
+        scenarios = {name: own.unlinked() for name, own in self.scenarios.items()}
+        return self.model_copy(update={"link": None, "scenarios": scenarios})
 
     def changed_tables(self) -> list[str]:
         """A sentence for each linked table that differs from the one that the study was saved with."""
@@ -177,6 +235,14 @@ class Study(Section):
         found = self.learner.cautions(self.space) + self.input.cautions(self.space)
         found += map(Caution, self.link.doubts if self.link else ())
         return found + list(map(Caution, self.changed_tables()))
+
+
+# The sections, beside the space, that bear on a run.
+RUN_SECTIONS = tuple(
+    name
+    for name, declaration in fields_of(Study).items()
+    if declaration.trait(Role) is not Role.ASIDE and name not in ("space", "link")
+)
 
 
 def under_weights(settings: dict[str, Any], weights: Weights | None, space: Space) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from model.space import Sentence, Space, regeneration
 from model.space.parameters import check_parameters
 from model.space.regeneration import NOTES
 from model.space.reshaping import Fate, Reshaping, reshaped, values_by_name, with_conditions_followed
+from model.study.carrying import carried
 from model.study.moving import with_reshaped
 from model.study.schema import Study
 from model.study.space_parts import SentenceEntry, entry_of_sentence
@@ -49,6 +50,13 @@ def _changed_sentence(space: Space, sentence: Sentence, key: str, value: object)
     return SentenceEntry.checked(entry | {key: value}).sentence(space.grammars)
 
 
+def _renamed_too(scenario: Study, study: Study, value: object) -> Study:
+    if scenario.space.parameters != study.space.parameters:
+        return scenario
+    return with_parameters(scenario, value)
+
+
+@carried(_renamed_too)
 def with_parameters(study: Study, value: object) -> Study:
     """A name alone renames the parameter in its place, and a table describes it anew. References follow."""
     space = study.space

@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,20 @@ from model import limits
 from model.errors import StudyError
 from model.settings.parameter_entries import entry_of
 from model.space import Space, regeneration, wording
+from model.study import links
 from model.study.space_parts import entry_of_sentence
 from model.study.space_section import BUILTINS, builtin, builtin_section
 
 _MOST_SPELLINGS = 1000  # that are looked up in an earlier file
+
+
+def space_section(
+    space: Space, link: links.Link | None, file: Path | None, spellings: Sequence[str]
+) -> dict[str, Any]:
+    """The `[space]` of a study's `file`, which links a large table. With no file, any table is embedded."""
+    if file is None or not links.is_large(space):
+        return write_section(space, spellings)
+    return links.linked_section(space, link, file, frame_of(space) | labels_of(space, spellings))
 
 
 def write_section(space: Space, spellings: Sequence[str]) -> dict[str, Any]:

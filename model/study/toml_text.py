@@ -1,6 +1,6 @@
 """A study file's TOML, as Langchange lays it out."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import tomli_w
@@ -14,11 +14,16 @@ def text_of(document: Mapping[str, Any]) -> str:
     """Single values, then the sections, with the long ones last."""
     head = {key: value for key, value in document.items() if not isinstance(value, Mapping)}
     sections = {key: value for key, value in document.items() if key not in head and key not in _COMPACT}
+    scenarios = sections.get("scenarios", {})
+    if are_tables := bool(scenarios) and all(isinstance(table, Mapping) for table in scenarios.values()):
+        del sections["scenarios"]
     # Multi-line strings read better, but would lose carriage returns.
     has_return = any("\r" in value for value in head.values() if isinstance(value, str))
     text = tomli_w.dumps(head, multiline_strings=not has_return)
     if sections:
         text += "\n" + tomli_w.dumps(sections)
+    for name, table in scenarios.items() if are_tables else ():
+        text += f"\n[{spell(('scenarios', name))}]\n" + "".join(_dotted(table, ()))
     for name in _COMPACT:
         if name in document and name not in head:
             text += f"\n[{name}]\n"
@@ -26,6 +31,17 @@ def text_of(document: Mapping[str, Any]) -> str:
                 f"{spell((key,))} = {compact(value, False)}\n" for key, value in document[name].items()
             )
     return text
+
+
+def _dotted(table: Mapping[str, Any], place: tuple[str, ...]) -> Iterator[str]:
+    """A line for each setting, by its path. A small table such as a mix or an event stays on one line."""
+    for key, value in table.items():
+        keys = (*place, key)
+        is_table = isinstance(value, Mapping) and bool(value)
+        if is_table and (not place or any(isinstance(inner, Mapping) for inner in value.values())):
+            yield from _dotted(value, keys)
+        else:
+            yield f"{spell(keys)} = {compact(value, False)}\n"
 
 
 def compact(value: object, is_inline: bool = True) -> str:

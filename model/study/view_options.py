@@ -61,6 +61,7 @@ def _renaming(old: Study, new: Study) -> Renaming:
         "community": _by_name(list(old.communities), list(new.communities)),
         "event": _by_name(list(old.events), list(new.events)),
         "sweep": _by_name(list(old.sweeps), list(new.sweeps)),
+        "scenario": _by_name(list(old.scenarios), list(new.scenarios)),
     }
     if old.space is new.space:
         return Renaming(is_edit=True, **entries)

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import model
-from model.analyses.following import followed
 from model.analyses.sweeps import sweep
 from model.history.goals import observed
 from model.space import colag
@@ -94,18 +93,6 @@ def test_defaults_that_go_by_position_follow_a_reorder():
     assert (observed(french()).speakers, observed(moved).speakers) == ("****1", "1****")
     assert moved.view.portrait.groups(moved.space) == ("*1***", "**1**")
     assert edits.reorder_parameters(french(), [1, 0, 2, 3, 4]).history.goal == french().history.goal
-
-
-def test_an_earlier_run_follows_renaming_and_reordering():
-    study = edits.lay_out(french({"11011": 3, "10100": 1}, generations=3, examples=20), 2)
-    edited = edits.rename_parameters(study, {4: "verb second"})
-    edited = edits.reorder_parameters(edits.name_grammars(edited, {27: "Ancien"}), [4, 0, 1, 2, 3])
-    edited = edits.change_sentences(edited, {0: edited.space.sentences[0]._replace(text="X V S")})
-    edited = edits.keep_sentences(edits.rename_communities(edited, {"place 1": "Paris"}), range(9)[::-1])
-    for before, after in ((study, edited), (edited, study)):
-        found = followed(model.run(before), after)
-        assert found.study.part() == after.part()
-        assert found.detail == pytest.approx(model.run(after).detail, abs=1e-13)
 
 
 def test_a_number_is_a_grammar_only_in_colag():

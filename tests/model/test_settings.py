@@ -59,6 +59,10 @@ C_s = {}
 E_e = { generation = 1, path = "input.contact.mix", value = { G_a = 2, G_b = 1 } }
 [sweeps.W_w]
 vary = [{ path = "events.E_e.value", values = ["G_a", "G_b"] }]
+[scenarios.N_n]
+learner.examples = 4
+input.contact.mix = { G_a = 1, G_b = 5 }
+space.sentences.S_z.weight = 2
 [history]
 rows = [{ year = 1400, count = 1, total = 5 }]
 observe = { sentences = ["S_x"], among = ["S_x", "S_y", "S_z"] }
@@ -89,7 +93,9 @@ SPECIAL = {
     "history.contexts.main": {"sentences": ["S_y"], "among": ["S_y", "S_z"]},
     "history.filters": {"year": ["1400"]},
     'history.bounds."input.tags.T_t"': [0, 3],
+    "scenarios.N_n": {"population.start": "G_b", "without": ["events.E_e"]},
     "sweeps.W_w.vary": [{"path": "input.weights", "values": [{"G_a": {"S_x": 3}}]}],
+    "view.scenarios.observe": {"speakers": "G_b"},
     "view.trajectory.shown": [{"speakers": "G_b"}],
     "view.trajectory.hidden": [{"sentences": ["S_y"]}],
 }
@@ -98,6 +104,7 @@ REFERENTS = {
     "community": "C_s",
     "formula": "1 - R_r",
     "sweep": "W_w",
+    "scenario": "N_n",
     "sentence": "S_y",
     "path": "input.weights.G_b.S_z",
 }
@@ -180,7 +187,7 @@ def test_changing_it_changes_its_key_and_nothing_outside_the_key_changes_a_run(k
     changed = model.with_setting(study, keys, other_value(study, keys))
     assert changed.part(spell(keys)) != study.part(spell(keys))
     assert hash(changed) == hash(model.loads(dumps(changed)))
-    if keys[0] in ("title", "notes", "history", "sweeps", "view"):
+    if keys[0] in ("title", "notes", "history", "sweeps", "scenarios", "view"):
         assert changed.part() == study.part()
     else:
         assert changed.part() != study.part()
@@ -190,11 +197,15 @@ def test_changing_it_changes_its_key_and_nothing_outside_the_key_changes_a_run(k
 @every_field
 def test_a_sweep_over_it_equals_separate_runs(kind, keys):
     # Only the plainer study is computed in batches.
-    for rest in [REST] if keys[0] in ("communities", "events", "history", "sweeps", "view") else ["", REST]:
+    for rest in (
+        [REST]
+        if keys[0] in ("communities", "events", "history", "sweeps", "scenarios", "view")
+        else ["", REST]
+    ):
         study = base(kind, rest)
         own = describe(study, keys).value
         values = (other_value(study, keys), *([] if own is None or keys == ("history", "rows") else [own]))
-        if keys[0] in ("history", "sweeps") or replacing_event(study, keys):
+        if keys[0] in ("history", "sweeps", "scenarios") or replacing_event(study, keys):
             values = values[:1]
         second = "input.tags.T_t" if keys == ("input", "noise") else "input.noise"
         vary = [Varied(path=spell(keys), values=values), Varied(path=second, values=(0.1, 0.3))]
@@ -222,7 +233,7 @@ def renamed_and_reordered(study):
             for s, old in enumerate(space.sentences)
         },
     )
-    for section in ("communities", "events", "sweeps"):
+    for section in ("communities", "events", "sweeps", "scenarios"):
         study = edits.rename_entries(
             study, section, {n: f"{n}2" for n in getattr(study, section) if "_" in n}
         )
@@ -237,7 +248,7 @@ def test_it_follows_a_rename_and_a_reorder(kind, keys):
     for each in holding(study, keys, other_value(study, keys)):
         edited = renamed_and_reordered(each)
         # By hand, on the file's text: each name gains a 2, and each mask is reversed.
-        text = re.sub(r"\b[GSTCEW]_[a-z]\b", r"\g<0>2", dumps(each))
+        text = re.sub(r"\b[GSTCEWN]_[a-z]\b", r"\g<0>2", dumps(each))
         expected = tomllib.loads(re.sub(r'"([01*])([01*])"', r'"\2\1"', text))
         found = tomllib.loads(dumps(edited))
         del expected["space"], found["space"]

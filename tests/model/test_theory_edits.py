@@ -6,7 +6,6 @@ import pytest
 
 import model
 from model import StudyError
-from model.analyses.following import followed
 from model.space.regeneration import generated
 from model.study import edits
 from model.study.losses import with_losses
@@ -43,7 +42,7 @@ def theory(seed):
 
 @seeds
 def test_renaming_parameters_and_values_changes_no_result(seed):
-    study = edited = theory(seed)
+    study = edited = model.with_setting(theory(seed), "scenarios.kept", {})
     edited = edits.rename_parameters(
         edited, {p: f"{n} or so" for p, n in enumerate(study.space.parameter_names)}
     )
@@ -53,12 +52,12 @@ def test_renaming_parameters_and_values_changes_no_result(seed):
         outcome(study), abs=1e-12
     )
     assert model.loads(dumps(edited)) == edited
-    assert followed(model.run(study), edited).grammars == model.run(edited).grammars
+    assert edited.scenarios["kept"].runs_like(edited)
 
 
 @seeds
 def test_reordering_parameters_and_values_changes_no_result(seed):
-    study = edited = theory(seed)
+    study = edited = model.with_setting(theory(seed), "scenarios.kept", {})
     for p, parameter in enumerate(study.space.parameters):
         fixed = int(bool(parameter.only_if))  # a dependent parameter's first value is its default
         edited = edits.set_values(edited, p, parameter.values[:fixed] + parameter.values[fixed:][::-1])
@@ -66,7 +65,7 @@ def test_reordering_parameters_and_values_changes_no_result(seed):
     others = [p for p in range(study.space.width) if p not in independent]
     edited = edits.reorder_parameters(edited, independent[::-1] + others)
     assert outcome(edited) == pytest.approx(outcome(study), abs=1e-12)
-    assert followed(model.run(study), edited).shares == pytest.approx(model.run(edited).shares, abs=1e-12)
+    assert edited.scenarios["kept"].runs_like(edited)
 
 
 @seeds

@@ -20,8 +20,8 @@ from model.study.edits.parameters import (
 )
 from model.study.edits.rates import add_rate, rename_rates, with_rates_of
 from model.study.edits.sentences import add_sentence, amend, change_sentences, keep_sentences, new_sentence
-from model.study.edits.sources import as_table, blank, from_table, with_rules
-from model.study.edits.spaces import unused
+from model.study.edits.sources import blank, from_table, with_rules
+from model.study.edits.spaces import as_table, unused
 from model.study.moving import with_space
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""Edits to a study's communities, events and sweeps."""
+"""Edits to a study's communities, events, sweeps and scenarios."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,13 +7,27 @@ import numpy as np
 
 from model.errors import StudyError, quoted
 from model.settings import shares_of
+from model.study.carrying import with_followed
 from model.study.changes import changed
 from model.study.renaming import Gone, Renaming, renamed
 from model.study.schema import Study
 
+_REFERENTS = {"communities": "community", "events": "event", "sweeps": "sweep", "scenarios": "scenario"}
+
 
 def rename_entries(study: Study, section: str, names: Mapping[str, str | None]) -> Study:
-    """Rename some of the communities, events or sweeps, with all that refers to them. None removes one."""
+    """Rename communities, events, sweeps or scenarios, with all that refers to them. None removes one."""
+    edited = _with_entries_renamed(study, section, names)
+
+    def follow(scenario: Study) -> Study:
+        had = getattr(scenario, section)
+        own = {old: new for old, new in names.items() if new is not None and old in had}
+        return _with_entries_renamed(scenario, section, own) if own else scenario
+
+    return with_followed(edited, follow)
+
+
+def _with_entries_renamed(study: Study, section: str, names: Mapping[str, str | None]) -> Study:
     entries = list(getattr(study, section))
     names = {old: new if new is None else new.strip() for old, new in names.items()}
     after = [names.get(old, old) for old in entries]
@@ -26,8 +40,7 @@ def rename_entries(study: Study, section: str, names: Mapping[str, str | None]) 
             raise Gone
         return new
 
-    referent = {"communities": "community", "events": "event", "sweeps": "sweep"}[section]
-    renaming: dict[str, Any] = {referent: follow, "is_edit": True}
+    renaming: dict[str, Any] = {_REFERENTS[section]: follow, "is_edit": True}
     return renamed(study, Renaming(**renaming), removed=[(section, name) for name in names])
 
 

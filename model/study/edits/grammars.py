@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from model.errors import StudyError, at, quoted
 from model.space import Grammars, Parameter, Space, lookup
+from model.space.counterparts import counterparts
 from model.space.reshaping import Reshaping, reshaped
+from model.study.carrying import carried
 from model.study.edits.parameters import set_values
 from model.study.edits.spaces import reordered, require_table
 from model.study.moving import with_reshaped, with_space
@@ -18,6 +20,30 @@ def _merged(space: Space, had: Mapping[int, str], given: Mapping[int, str]) -> d
     return {setting: text for setting, text in texts.items() if text}
 
 
+def _for_counterparts(scenario: Study, study: Study, texts: Mapping[int, str]) -> dict[int, str]:
+    places = counterparts(study.space, scenario.space)
+    return {int(places[g]): text for g, text in texts.items() if places[g] >= 0}
+
+
+def _named_too(scenario: Study, study: Study, names: Mapping[int, str]) -> Study:
+    return name_grammars(scenario, _for_counterparts(scenario, study, names))
+
+
+def _glossed_too(scenario: Study, study: Study, glosses: Mapping[int, str]) -> Study:
+    return gloss_grammars(scenario, _for_counterparts(scenario, study, glosses))
+
+
+def _reordered_too(scenario: Study, study: Study, positions: Sequence[int]) -> Study:
+    if scenario.space.grammars != study.space.grammars or len(positions) != study.space.size:
+        return scenario
+    return keep_grammars(scenario, positions)
+
+
+def _sorted_too(scenario: Study, study: Study) -> Study:
+    return allow_every_grammar(scenario) if scenario.space.grammars == study.space.grammars else scenario
+
+
+@carried(_named_too)
 def name_grammars(study: Study, names: Mapping[int, str]) -> Study:
     """Name grammars by position. A blank takes the name away.
 
@@ -36,12 +62,14 @@ def name_grammars(study: Study, names: Mapping[int, str]) -> Study:
     return with_space(study, replace(space, names=_merged(space, space.names, given)))
 
 
+@carried(_glossed_too)
 def gloss_grammars(study: Study, glosses: Mapping[int, str]) -> Study:
     """Gloss grammars by position. A blank takes the gloss away."""
     space = study.space
     return with_space(study, replace(space, glosses=_merged(space, space.glosses, glosses)))
 
 
+@carried(_reordered_too)
 def keep_grammars(study: Study, positions: Sequence[int]) -> Study:
     """Remove or reorder: only these grammars remain, in this order."""
     space = study.space
@@ -51,6 +79,7 @@ def keep_grammars(study: Study, positions: Sequence[int]) -> Study:
     return _with_listed(study, tuple(space.settings[list(positions)].tolist()))
 
 
+@carried(_sorted_too)
 def allow_every_grammar(study: Study) -> Study:
     """Every combination of values exists, in order, but for those that are excluded."""
     return _with_listed(study, None)

@@ -7,7 +7,8 @@ from model.errors import StudyError, at
 from model.space import Parameter, Space
 from model.space.parameters import check_parameters
 from model.space.reshaping import Fate, Reshaping, reshaped, values_by_name, with_conditions_followed
-from model.study.edits.spaces import first_names, reordered, require_table, unused
+from model.study.carrying import carried
+from model.study.edits.spaces import as_table, first_names, in_order_of, reordered, require_table, unused
 from model.study.moving import with_reshaped
 from model.study.schema import Study
 
@@ -33,6 +34,13 @@ def _with_one(space: Space, position: int, parameter: Parameter) -> list[Paramet
     return [parameter if p == position else each for p, each in enumerate(space.parameters)]
 
 
+def _renamed_too(scenario: Study, study: Study, names: Mapping[int, str]) -> Study:
+    new = {study.space.parameter_names[p]: name for p, name in names.items()}
+    own = {p: new[name] for p, name in enumerate(scenario.space.parameter_names) if name in new}
+    return rename_parameters(as_table(scenario), own) if own else scenario
+
+
+@carried(_renamed_too)
 def rename_parameters(study: Study, names: Mapping[int, str]) -> Study:
     old = study.space.parameters
     new = [replace(each, name=names.get(p, each.name).strip()) for p, each in enumerate(old)]
@@ -49,6 +57,12 @@ def add_parameter(study: Study) -> Study:
     return _reshape(study, _followed(space.parameters, [*space.parameters, new], _in_place(space.parameters)))
 
 
+def _reordered_too(scenario: Study, study: Study, order: Sequence[int]) -> Study:
+    own = in_order_of(scenario.space.parameter_names, [study.space.parameter_names[p] for p in order])
+    return scenario if own == sorted(own) else reorder_parameters(as_table(scenario), own)
+
+
+@carried(_reordered_too)
 def reorder_parameters(study: Study, order: Sequence[int]) -> Study:
     old = study.space.parameters
     fates = [Fate.kept(list(order).index(p), each.count) for p, each in enumerate(old)]
@@ -69,6 +83,26 @@ def remove_parameter(study: Study, parameter: int, value: int) -> Study:
     return _reshape(study, _followed(old, [*old[:parameter], *old[parameter + 1 :]], fates))
 
 
+def _twin(scenario: Study, parameter: Parameter) -> int | None:
+    """The position of the scenario's parameter that has the same name and values."""
+    own = [(each.name, each.values) for each in scenario.space.parameters]
+    return (
+        own.index((parameter.name, parameter.values)) if (parameter.name, parameter.values) in own else None
+    )
+
+
+def _values_too(scenario: Study, study: Study, parameter: int, names: Sequence[str]) -> Study:
+    old = study.space.parameters[parameter]
+    new = replace(old, values=tuple(name.strip() for name in names), glosses=())
+    twin = _twin(scenario, old)
+    if twin is None or new.count != old.count or None in values_by_name(old, new):
+        return scenario
+    if old.only_if and values_by_name(old, new)[0]:  # those to whom it does not apply would change
+        return scenario
+    return set_values(as_table(scenario), twin, names)
+
+
+@carried(_values_too)
 def set_values(study: Study, parameter: int, names: Sequence[str]) -> Study:
     """Rename, reorder, add or remove a parameter's values. With none, it is a switch.
 
@@ -103,6 +137,12 @@ def set_exclude(study: Study, condition: str) -> Study:
     return _reshape(study, same, condition.strip())
 
 
+def _glossed_too(scenario: Study, study: Study, parameter: int, gloss: str, glosses: Sequence[str]) -> Study:
+    twin = _twin(scenario, study.space.parameters[parameter])
+    return scenario if twin is None else gloss_parameter(scenario, twin, gloss, glosses)
+
+
+@carried(_glossed_too)
 def gloss_parameter(study: Study, parameter: int, gloss: str, glosses: Sequence[str]) -> Study:
     """Say what a parameter means, and what each of its values does. Values left out have no gloss."""
     space, old = study.space, study.space.parameters[parameter]

@@ -7,6 +7,7 @@ from dataclasses import replace
 from model.errors import StudyError, quoted
 from model.settings import WEIGHT
 from model.space import formulas, regeneration
+from model.study.carrying import carried
 from model.study.renaming import Gone, Renaming, recording_drops, renamed
 from model.study.schema import Study
 
@@ -42,6 +43,12 @@ def without_untouched(study: Study, names: Collection[str]) -> Study:
     return study
 
 
+def _renamed_too(scenario: Study, study: Study, names: Mapping[str, str | None]) -> Study:
+    own = {old: new for old, new in names.items() if new is not None and old in scenario.rates}
+    return rename_rates(scenario, own) if own else scenario
+
+
+@carried(_renamed_too)
 def rename_rates(study: Study, names: Mapping[str, str | None]) -> Study:
     """Rename rates, in every formula too. None removes one, and formulas get its present value."""
     names = {old: new if new is None else " ".join(new.split()) for old, new in names.items() if old != new}

@@ -1,6 +1,6 @@
 """Edits to a space's sentences."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
@@ -8,7 +8,8 @@ from model.errors import StudyError, quoted
 from model.space import Sentence, Space, digits, masks
 from model.space.amendments import Amendment
 from model.space.regeneration import with_generated_tags
-from model.study.edits.spaces import first_names, require_table, unused
+from model.study.carrying import carried
+from model.study.edits.spaces import as_table, first_names, in_order_of, require_table, unused
 from model.study.moving import with_space
 from model.study.renaming import Renaming
 from model.study.schema import Study
@@ -16,11 +17,50 @@ from model.study.schema import Study
 _structure = attrgetter("text", "masks", "when", "costs")
 
 
+def _renamed_tags(space: Space, given: Mapping[int, Sentence]) -> dict[str, str]:
+    """A tag is renamed when a new one takes its place everywhere."""
+    tags = {}
+    for s, new in given.items():
+        if s < len(space.sentences):
+            had = set(space.sentences[s].tags)
+            lost, gained = had - set(new.tags), set(new.tags) - had
+            if len(lost) == len(gained) == 1:
+                tags[lost.pop()] = gained.pop()
+    if not tags:
+        return {}
+    untouched = (sentence for s, sentence in enumerate(space.sentences) if s not in given)
+    remaining = {tag for sentence in (*untouched, *given.values()) for tag in sentence.tags}
+    return {was: now for was, now in tags.items() if was not in remaining and now not in space.tags}
+
+
+def _reworded_too(scenario: Study, study: Study, given: Mapping[int, Sentence]) -> Study:
+    """New patterns, examples and names of tags. Its grammars and weights stay its own."""
+    old, space = study.space.sentences, scenario.space
+    tags = {was: now for was, now in _renamed_tags(study.space, given).items() if now not in space.tags}
+    words = {
+        old[s].text: (new.text, new.example)
+        for s, new in given.items()
+        if s < len(old) and (new.text, new.example) != (old[s].text, old[s].example)
+    }
+    if not (words or tags):
+        return scenario
+    if any(text != new and text in space.sentence_at for text, (new, _) in words.items()):
+        scenario = as_table(scenario)
+    own = {}
+    for s, sentence in enumerate(scenario.space.sentences):
+        if sentence.text in words or not tags.keys().isdisjoint(sentence.tags):
+            text, example = words.get(sentence.text, (sentence.text, sentence.example))
+            own_tags = tuple(tags.get(tag, tag) for tag in sentence.tags)
+            own[s] = sentence._replace(text=text, example=example, tags=own_tags)
+    return change_sentences(scenario, own)
+
+
+@carried(_reworded_too)
 def change_sentences(study: Study, given: Mapping[int, Sentence]) -> Study:
     """Replace sentences by position. Positions past the end add sentences."""
     old = study.space.sentences
     sentences = list(old) + [given[s] for s in sorted(given) if s >= len(old)]
-    texts, tags = {}, {}
+    texts = {}
     for s, new in given.items():
         if s >= len(old) or _structure(new) != _structure(old[s]):
             require_table(study.space)
@@ -30,13 +70,9 @@ def change_sentences(study: Study, given: Mapping[int, Sentence]) -> Study:
                 raise StudyError(f"the tag {quoted(tag)} comes from the rules; change it there")
             sentences[s] = whole
             texts[old[s].text] = new.text
-            lost, gained = set(old[s].tags) - set(new.tags), set(new.tags) - set(old[s].tags)
-            if len(lost) == len(gained) == 1:
-                tags[lost.pop()] = gained.pop()
     first_texts = first_names(study.space.first_texts, texts)
     space = replace(study.space, sentences=tuple(sentences), first_texts=first_texts)
-    # A tag is renamed when a new one takes its place everywhere.
-    tags = {was: now for was, now in tags.items() if was not in space.tags and now not in study.space.tags}
+    tags = _renamed_tags(study.space, given)
     renaming = Renaming(sentence=lambda t: texts.get(t, t), tag=lambda t: tags.get(t, t), is_edit=True)
     return with_space(study, space, renaming)
 
@@ -68,7 +104,15 @@ def add_sentence(study: Study, position: int) -> Study:
     )
 
 
-def keep_sentences(study: Study, order: Iterable[int]) -> Study:
+def _reordered_too(scenario: Study, study: Study, order: Sequence[int]) -> Study:
+    if list(order) == sorted(order):
+        return scenario
+    own = in_order_of(scenario.space.texts, [study.space.texts[s] for s in order])
+    return scenario if own == sorted(own) else keep_sentences(as_table(scenario), own)
+
+
+@carried(_reordered_too)
+def keep_sentences(study: Study, order: Sequence[int]) -> Study:
     """Reorder or remove: only these sentences remain, in this order."""
     require_table(study.space)
     return with_space(study, replace(study.space, sentences=tuple(study.space.sentences[s] for s in order)))

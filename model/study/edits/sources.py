@@ -3,11 +3,13 @@
 from contextlib import suppress
 from dataclasses import replace
 
+import numpy as np
+
 from model.errors import Place, StudyError
 from model.space import Space, conditions, regeneration, switches
 from model.space.formulas import Weight
 from model.space.reshaping import Reshaping
-from model.space.sentences import condensed
+from model.study.carrying import carried
 from model.study.changes import changed
 from model.study.edits.rates import add_rate, with_rates_of, without_untouched
 from model.study.edits.spaces import reordered
@@ -74,6 +76,21 @@ def _with_same_terms(study: Study, space: Space) -> Study:
     return with_reshaped(study, space, reshaping)
 
 
+def _reworded_too(scenario: Study, study: Study, generated: Space) -> Study:
+    """New rules that only rename, or differ only in their layout and comments, replace the old ones."""
+    old = study.space
+    if not old.rules or scenario.space.rules != old.rules:
+        return scenario
+    plain = regeneration.generated(old.rules)
+    is_same = (
+        Reshaping.by_names(old.parameters, generated.parameters).is_in_place
+        and np.array_equal(plain.values, generated.values)
+        and plain.sentences == generated.sentences
+    )
+    return with_rules(scenario, generated) if is_same else scenario
+
+
+@carried(_reworded_too)
 def with_rules(study: Study, generated: Space) -> Study:
     """The study on a space that other rules have generated.
 
@@ -94,10 +111,3 @@ def with_rules(study: Study, generated: Space) -> Study:
         study = with_rates_of(study, formula)
     study = _with_same_terms(study, space)
     return without_untouched(study, had - used_rates(study))
-
-
-def as_table(study: Study) -> Study:
-    """The same space without its rules, so that each sentence and parameter can be edited."""
-    space = study.space
-    table = tuple(condensed(space.grammars, sentence) for sentence in space.sentences)
-    return study.model_copy(update={"space": replace(space, sentences=table, rules="")})

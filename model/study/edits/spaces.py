@@ -1,16 +1,19 @@
 """What the edits to a space have in common."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 from model.errors import StudyError
 from model.learners import KINDS
 from model.settings.declarations import fields_of
-from model.space import Space
+from model.space import Sentence, Space
+from model.space.sentences import condensed
 from model.study.changes import changed
 from model.study.kinds import varies_kind
 from model.study.paths import assuming_settings, describe
 from model.study.renaming import recording_drops
 from model.study.schema import Study
+from model.work import cached
 
 
 def unused(stem: str, position: int, taken: Collection[str]) -> str:
@@ -24,6 +27,29 @@ def first_names(known: Mapping[str, str], names: Mapping[str, str]) -> dict[str,
     """What each thing was first called, once these old names have become new ones."""
     kept = {now: first for now, first in known.items() if now not in names}
     return kept | {new: known.get(old, old) for old, new in names.items() if new != known.get(old, old)}
+
+
+@cached(2)
+def _condensed(space: Space) -> tuple[Sentence, ...]:
+    return tuple(condensed(space.grammars, sentence) for sentence in space.sentences)
+
+
+def without_rules(space: Space) -> Space:
+    """The same space as a table, in which each sentence and parameter can be edited."""
+    return replace(space, sentences=_condensed(space), rules="") if space.rules else space
+
+
+def as_table(study: Study) -> Study:
+    """The same study on its space without the rules."""
+    return study.model_copy(update={"space": without_rules(study.space)})
+
+
+def in_order_of(names: Sequence[str], order: Sequence[str]) -> list[int]:
+    """The positions of the names, rearranged to follow an order. Those that it lacks keep their places."""
+    ranks = {name: rank for rank, name in enumerate(order)}
+    shared = [k for k, name in enumerate(names) if name in ranks]
+    moved = dict(zip(shared, sorted(shared, key=lambda k: ranks[names[k]]), strict=True))
+    return [moved.get(k, k) for k in range(len(names))]
 
 
 def require_table(space: Space) -> None:

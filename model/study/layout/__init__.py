@@ -50,7 +50,7 @@ def _merged(typed: str, had: dict[str, Any], wanted: dict[str, Any], ordered: Co
         try:
             text = _edited(source, had, document, ordered, anew)
             result = tomllib.loads(text)
-            in_order = all(list(result.get(name, ())) == list(document.get(name, ())) for name in ordered)
+            in_order = _orders(result, ordered) == _orders(document, ordered)
         except Exception:  # tomlkit fails in many ways, and no layout may keep a study from being saved
             return None
         return text if in_order and same(result, document, ()) else None
@@ -59,6 +59,12 @@ def _merged(typed: str, had: dict[str, Any], wanted: dict[str, Any], ordered: Co
         return text
     spoilt = [name for name in wanted if not checked(had | {name: wanted[name]})]
     return checked(wanted, spoilt)
+
+
+def _orders(document: dict[str, Any], ordered: Collection[str]) -> list[list[str]]:
+    """The names in each section whose order matters, in the study and in each of its scenarios."""
+    tables = [document, *document.get("scenarios", {}).values()]
+    return [list(table.get(name, ())) for table in tables for name in ordered]
 
 
 def _edited(
