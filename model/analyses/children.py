@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from model import limits
-from model.analyses.learnability import memoryless
 from model.analyses.pupils import Pupils
 from model.arrays import Bools, Floats, Ints, normalised
 from model.learners import KINDS, Learner
@@ -99,27 +97,3 @@ def _lives(
         paths.append(weights[:, goal].sum(axis=1))
         yield Progress((k + 1) / len(times))
     return Lives(times, np.array(paths), cohort.converged, weights.mean(axis=0))
-
-
-class Moment(NamedTuple):
-    grammar: int  # held on hearing the sentence
-    sentence: int
-    parsed: bool
-    tried: int | None  # the grammar itself, if the change leads to no other
-    after: int
-
-
-def life(study: Study, heard: Floats, child: int, length: int) -> list[Moment]:
-    """One memoryless child, sentence by sentence."""
-    from model.learners.cohort import Nursery
-
-    nursery, languages = Nursery(memoryless(study), study.space, heard), study.space.languages
-    cohort, moments = nursery.born((study.seed,), range(child, child + 1)), []
-    for age in range(1, length + 1):
-        before = int(cohort.states[0, 0])
-        cohort = nursery.raised(cohort, age)
-        after, sentence, tried = map(int, cohort.states[0])
-        sentence = int(nursery.spoken[sentence])
-        parsed = bool(languages.by_class[languages.classes[sentence], before])
-        moments.append(Moment(before, sentence, parsed, None if tried < 0 else tried, after))
-    return moments

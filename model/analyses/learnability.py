@@ -13,6 +13,7 @@ from model.errors import StudyError
 from model.learners import Memoryless
 from model.markov import Chains, after_steps, hitting, long_run, visits
 from model.markov.limit import structure
+from model.markov.stages import reversed_graph
 from model.study import Study
 from model.study.view import Success
 from model.work import Progress, Work, checkpoint
@@ -23,7 +24,7 @@ def memoryless(study: Study) -> Memoryless:
         cause = (
             "this learner remembers more than one grammar, so its child is no Markov chain over the grammars"
         )
-        raise StudyError(f"{cause}; look at individual children instead", ("learner", "kind"))
+        raise StudyError(f"{cause}; look at one child's life, or at many children", ("learner", "kind"))
     return study.learner
 
 
@@ -71,6 +72,30 @@ def learnability(
 def closed_classes(chain: Chains) -> Ints:
     """Each state's closed class, or -1. A class of one state is absorbing."""
     return structure(chain.origins, chain.rates()[0] > 0).classes
+
+
+class Fates(NamedTuple):
+    """For each grammar, what can become of a child who holds it. They rest on no rounded chance."""
+
+    goal: Bools
+    doomed: Bools  # no moves lead to the goal
+    trapped: Bools  # doomed, and in a closed class: a local maximum
+    at_risk: Bools  # moves lead to the goal, and others to a doomed grammar first
+
+
+def fates(chain: Chains, goal: Bools) -> Fates:
+    """From which grammars the goal cannot be reached, and from which it may not be."""
+    from scipy.sparse.csgraph import dijkstra
+
+    backward = reversed_graph(chain.origins, (chain.rates()[0] > 0) & ~goal[chain.origins])
+
+    def leading_to(ends: Bools) -> Bools:
+        if not ends.any():
+            return ends
+        return np.asarray(np.isfinite(dijkstra(backward, indices=np.flatnonzero(ends), min_only=True)))
+
+    doomed = ~leading_to(goal)
+    return Fates(goal, doomed, doomed & (closed_classes(chain) >= 0), leading_to(doomed) & ~doomed)
 
 
 def learning_curves(chain: Chains, start: Floats, times: Ints) -> Floats:

@@ -44,14 +44,21 @@ def pupils_of_target(study: Study, target: int) -> Pupils:
 
 
 def pupils_of_generation(
-    study: Study, generation: int, community: str | None = None, teacher: int | None = None
+    study: Study,
+    generation: int,
+    community: str | None = None,
+    teacher: int | None = None,
+    history: int | None = None,
 ) -> Work[list[Pupils]]:
     """A generation's children in every history, largest group first. Contact and noise are included.
 
-    They may be narrowed to those of one community and, where each child has one teacher, of one grammar.
+    They may be narrowed to those of one community, of one history (from 0) and, where each child has one
+    teacher, of one grammar.
     """
     start = shares_of(study.population.start, study.space)[None]
     adults = (yield from staged(last_generation(study, start, generation), 0, 1))[0]
+    if history is not None:
+        adults = adults[history : history + 1]
     settings = in_force(study, generation)
     voices = settings.sources()
     try:

@@ -9,7 +9,7 @@ from pydantic import ConfigDict
 
 from model.arrays import Floats, Ints, normalised
 from model.input import Sources
-from model.learners.contract import Exact, Examples, Learner
+from model.learners.contract import Exact, Examples, Learner, Tally
 from model.learners.counting import CountingForm, at_least
 from model.space import Space
 from model.work import in_slices
@@ -44,6 +44,9 @@ class Batch(Learner):
         parsers = space.languages.by_class[space.languages.classes[spoken]]
         gains = np.ones(parsers.nnz)
         return lambda cohort, steps: tally(cohort, steps, parsers.indptr, parsers.indices, gains)
+
+    def tally(self, space: Space, states: Floats, ages: Ints) -> Tally:
+        return Tally("Sentences that the grammar cannot parse", np.arange(space.size), ages[:, None] - states)
 
     def weights(self, space: Space, states: Floats) -> Floats:
         """A tie is shared out, which is the mean over the ways of breaking it."""

@@ -34,6 +34,7 @@ class Cohort(NamedTuple):
     states: Floats
     streams: Words
     converged: Ints  # the age at which each child first was, or -1
+    latest: Ints  # (children, 2): the last sentence heard, and the grammar tried on it or -1
 
 
 @inlined
@@ -138,7 +139,13 @@ class Nursery:
         streams, chances = _streams(np.array(key, np.uint64), some.start, len(some))
         goal = np.zeros(self.space.size, bool) if goal is None else goal
         states = np.ascontiguousarray(self.learner.newborns(self.space, chances))
-        return Cohort(*self._input, goal, threshold, stop, 0, states, streams, np.full(len(some), -1))
+        converged, latest = np.full(len(some), -1), np.full((len(some), 2), -1)
+        return Cohort(*self._input, goal, threshold, stop, 0, states, streams, converged, latest)
+
+    def hearing(self, cohort: Cohort, sentence: int) -> Cohort:
+        """The same children, who from now on hear only this sentence of the space. It must be `spoken`."""
+        place = np.searchsorted(self.spoken, sentence)
+        return cohort._replace(cuts=cohort.cuts[:1], aliases=np.full(2, place, cohort.aliases.dtype))
 
     def raised(self, cohort: Cohort, age: int) -> Cohort:
         """The same children, changed in place, once they have heard `age` sentences."""
@@ -146,7 +153,10 @@ class Nursery:
 
         def raise_some(some: slice) -> None:
             own = cohort._replace(
-                states=cohort.states[some], streams=cohort.streams[some], converged=cohort.converged[some]
+                states=cohort.states[some],
+                streams=cohort.streams[some],
+                converged=cohort.converged[some],
+                latest=cohort.latest[some],
             )
             stride = max(1, 2 * 10**7 // effort // len(own.states))
             for reached in range(cohort.age, max(age, cohort.age + 1), stride):

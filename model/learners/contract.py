@@ -45,6 +45,15 @@ class Gradient(NamedTuple):
     doubt: Floats | None = None
 
 
+class Tally(NamedTuple):
+    """What a child who decides by counting has counted, at each of some ages."""
+
+    title: str
+    grammars: Ints  # those that have a count
+    counts: Floats  # (ages, those grammars)
+    needed: Floats | None = None  # (ages,): the count at which the grammar is chosen, if there is one
+
+
 def arbitrary(count: int) -> Floats:
     """Fixed numbers from 1 to 2, so unrelated that no sum of real changes cancels by them."""
     return 1 + np.random.default_rng(0).random(count)
@@ -130,6 +139,10 @@ class Learner(Section):
     def weights(self, space: Space, states: Floats) -> Floats:
         """The shares that these children would have as adults: (children, grammars)."""
 
+    def tally(self, space: Space, states: Floats, ages: Ints) -> Tally | None:
+        """For a learner that only counts, so that the order of the sentences is of no account."""
+        return None
+
     def approximation(
         self, space: Space, heard: Floats, target: int, times: Ints
     ) -> tuple[str, Floats] | None:
@@ -147,11 +160,7 @@ class Learner(Section):
 
 
 class Memoryless(Learner):
-    """A learner whose child is a Markov chain over the grammars.
-
-    A child's state is its grammar, then the last sentence that it heard and the last grammar that it tried,
-    or -1.
-    """
+    """A learner whose child is a Markov chain over the grammars. A child's state is its grammar."""
 
     def is_exact(self, space: Space) -> bool:
         return True

@@ -11,7 +11,7 @@ from pydantic import ConfigDict, Field, StrictStr
 from model.arrays import Floats, Ints
 from model.errors import StudyError
 from model.input import Sources
-from model.learners.contract import Exact, Examples, Learner
+from model.learners.contract import Exact, Examples, Learner, Tally
 from model.learners.counting import CountingForm, at_least
 from model.settings import SHARE
 from model.settings.traits import Refers
@@ -100,6 +100,10 @@ class Cue(Learner):
             np.arange(gains.size, dtype=np.int32) % 2,
         )
         return lambda cohort, steps: tally(cohort, steps, bounds, gainers, gains.ravel())
+
+    def tally(self, space: Space, states: Floats, ages: Ints) -> Tally:
+        cued = np.array([self._cued(space)])
+        return Tally("Cues heard", cued, states[:, cued] / self._share.denominator, self.threshold * ages)
 
     def weights(self, space: Space, states: Floats) -> Floats:
         cued = self._cued(space)

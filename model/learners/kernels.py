@@ -20,7 +20,7 @@ def _mass(weights: Floats, child: int, first: int, grammars: Ints) -> float:
 @compiled
 def select(cohort: Cohort, steps: int, reward: float, penalty: float) -> None:
     """A child's state is a binary tree of sums over its weights, which are not kept normalised."""
-    cuts, aliases, parsers, goal, threshold, stop, age, trees, streams, converged = cohort
+    cuts, aliases, parsers, goal, threshold, stop, age, trees, streams, converged, latest = cohort
     leaves, targets = trees.shape[1] // 2, np.flatnonzero(goal)
     for child in range(len(trees)):
         stream, watching = streams[child], threshold >= 0 and converged[child] < 0
@@ -41,6 +41,8 @@ def select(cohort: Cohort, steps: int, reward: float, penalty: float) -> None:
                 further = (left >= trees[child, node]) & (trees[child, node + np.uint64(1)] > 0)
                 left -= trees[child, node] * further
                 node += np.uint64(further)
+            if t == 1:
+                latest[child, 0], latest[child, 1] = s, node - np.uint64(leaves)
             weight = trees[child, node]
             if parses(parsers, s, node - np.uint64(leaves)):
                 weight += reward * total
@@ -57,7 +59,7 @@ def select(cohort: Cohort, steps: int, reward: float, penalty: float) -> None:
 
 @compiled
 def reward_and_penalise(cohort: Cohort, steps: int, rate: float) -> None:
-    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged = cohort
+    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged, latest = cohort
     size, targets = len(goal), np.flatnonzero(goal)
     for child in range(len(weights)):
         stream, watching = streams[child], threshold >= 0 and converged[child] < 0
@@ -76,6 +78,8 @@ def reward_and_penalise(cohort: Cohort, steps: int, rate: float) -> None:
                 left -= weights[child, h]
                 g += left >= 0
             parsed = parses(parsers, s, g)
+            if t == 1:
+                latest[child, 0], latest[child, 1] = s, g
             # The least share keeps a dying weight out of the subnormal numbers, on which some processors
             # crawl.
             drawn, others = (
@@ -94,7 +98,7 @@ def tally(cohort: Cohort, steps: int, bounds: Ints, gainers: Ints, gains: Floats
 
     Sentence s adds gains[k] to gainers[k], for k within its bounds.
     """
-    cuts, aliases, _, goal, threshold, stop, age, scores, streams, converged = cohort
+    cuts, aliases, _, goal, threshold, stop, age, scores, streams, converged, latest = cohort
     for child in range(len(scores)):
         stream, watching, own = streams[child], threshold >= 0 and converged[child] < 0, scores[child]
         for t in range(-1 if stop and converged[child] >= 0 else steps, -1, -1):
@@ -106,6 +110,8 @@ def tally(cohort: Cohort, steps: int, bounds: Ints, gainers: Ints, gains: Floats
                 break
             stream, bits = draw(stream)
             s = sentence(bits, cuts, aliases)
+            if t == 1:
+                latest[child, 0] = s
             for k in range(bounds[s], bounds[s + np.uint64(1)]):
                 own[gainers[k]] += gains[k]
         streams[child] = stream

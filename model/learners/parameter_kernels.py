@@ -59,7 +59,7 @@ def _drawn_from_all(columns: Ints, weights: Floats, chance: float) -> int:
 @compiled
 def set_values(cohort: Cohort, steps: int, rate: float, penalises: bool, layout: Layout, tree: Ints) -> None:
     """A child's state is a row of the layout."""
-    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged = cohort
+    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged, latest = cohort
     bounds, columns = layout.bounds, layout.columns
     unwanted = _unwanted_columns(layout, goal)
     for child in range(len(weights)):
@@ -80,7 +80,10 @@ def set_values(cohort: Cohort, steps: int, rate: float, penalises: bool, layout:
                 stream, bits = draw(stream)
                 g = _drawn_from_all(columns, own, uniform(bits))
             stream, bits = draw(stream)
-            parsed = parses(parsers, sentence(bits, cuts, aliases), g)
+            s = sentence(bits, cuts, aliases)
+            parsed = parses(parsers, s, g)
+            if t == 1:
+                latest[child, 0], latest[child, 1] = s, g
             if parsed or penalises:
                 _move_weights(own, bounds, columns, g, parsed, rate)
         streams[child] = stream
@@ -173,7 +176,7 @@ def set_switches(
     `positions` gives the grammar of each packed number, or -1. It is empty where so few grammars exist
     that redrawing is hopeless.
     """
-    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged = cohort
+    cuts, aliases, parsers, goal, threshold, stop, age, weights, streams, converged, latest = cohort
     width = columns.shape[1]
     targets, every, agreed = packed[goal], np.uint32(2**width - 1), 2**width - 1
     for target in targets:  # the parameters on which all the goal's grammars agree
@@ -206,7 +209,10 @@ def set_switches(
                 stream, bits = draw(stream)
                 g = _switches_drawn_from_all(columns, weights, child, uniform(bits))
             stream, bits = draw(stream)
-            parsed = parses(parsers, sentence(bits, cuts, aliases), g)
+            s = sentence(bits, cuts, aliases)
+            parsed = parses(parsers, s, g)
+            if t == 1:
+                latest[child, 0], latest[child, 1] = s, g
             if parsed or penalises:
                 toward = np.uint32(packed[np.uint64(g)] ^ (parsed - 1)) & every
                 own = add_where(add_product(least, kept, own), gain, np.uint32(toward | toward << twin))

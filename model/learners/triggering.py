@@ -188,7 +188,7 @@ class Triggering(Memoryless):
     def newborns(self, space: Space, chance: Floats) -> Floats:
         first = np.cumsum(self.first_guess(space))
         grammars = np.searchsorted(first, chance * first[-1], side="right")
-        return np.column_stack([grammars, np.full((len(chance), 2), -1.0)])
+        return np.asarray(grammars[:, None], dtype=float)
 
     def listener(self, space: Space, spoken: Ints) -> Callable[["Cohort", int], None]:
         from model.learners.triggering_kernel import Habits, trigger

@@ -22,7 +22,7 @@ class Habits(NamedTuple):
 @compiled
 def trigger(cohort: Cohort, steps: int, habits: Habits) -> None:
     """Let each child hear so many sentences, noting before each and after the last if it has converged."""
-    cuts, aliases, parsers, goal, threshold, stop, age, states, streams, converged = cohort
+    cuts, aliases, parsers, goal, threshold, stop, age, states, streams, converged, latest = cohort
     neighbours, bounds, greedy, eagerness, subsets, ranks = habits
     size = len(goal)
     for child in range(len(states)):
@@ -53,7 +53,8 @@ def trigger(cohort: Cohort, steps: int, habits: Habits) -> None:
                 g = h if not greedy or parses(parsers, s, h) else g
             elif parses(parsers, s, h) and (subsets[g, h] if len(subsets) else ranks[h, s] < ranks[g, s]):
                 g = h
-        states[child, 0], states[child, 1], states[child, 2], streams[child] = g, s, h, stream
+        states[child, 0], streams[child] = g, stream
+        latest[child, 0], latest[child, 1] = s, h
 
 
 @inlined
