@@ -45,7 +45,6 @@ def thumbnails() -> None:
 
 
 def screenshots() -> None:
-    from langchange_gui.views.history.tab import HistoryTab
     from langchange_gui.window.application import prepare_application
     from langchange_gui.window.main_window import MainWindow
 
@@ -65,8 +64,7 @@ def screenshots() -> None:
     window.workspaces.show_view("learner")
     shoot("learner")
     window.files.adopt(model.load("english-do"))
-    assert isinstance(window.workspaces.view, HistoryTab)
-    window.workspaces.view.fit.fit()
+    window.workspace.fit.start()
     shoot("history")
     window.workspace.document.history.setClean()
     window.new_study("word-order")

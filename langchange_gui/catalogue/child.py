@@ -16,6 +16,14 @@ if TYPE_CHECKING:
     import langchange_gui.reports.life
     import langchange_gui.reports.parameter_moves  # noqa: F401
 
+_HEARD = ("hears", "target", "generation", "community", "teacher", "history")
+_SUCCESS = ("success", "equivalents")
+_SIMULATION = ("children", "cutoff", "threshold", "rivals")
+
+
+def _options(*names: str) -> list[str]:
+    return [f"view.learner.{name}" for name in names]
+
 
 def _learning(study: Study) -> Study:
     return study.part("view.learner.target", without=[Role.LENGTH])
@@ -25,7 +33,10 @@ def _needs_a_chain(study: Study) -> Need | None:
     if isinstance(study.learner, Memoryless):
         return None
     message = "This needs a triggering learner, who holds one grammar at a time and remembers nothing else."
-    return Need(message, "Show many children", view="children")
+    if study.learner.holds_one_grammar:
+        return Need(f"{message} This learner counts what it hears.", "Watch a child count", view="life")
+    message += " This learner weighs all grammars at once, and what moves it is their advantages."
+    return Need(message, "Show the advantages", view="advantages")
 
 
 RECORDS: list[ViewRecord] = [
@@ -34,34 +45,33 @@ RECORDS: list[ViewRecord] = [
         title="One child's life",
         workspace="child",
         about="What does one child do with each sentence that it hears?",
-        manual="child.md",
-        report=lambda study: reports.life.life(study, 10**9),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        manual="child.md#one-childs-life",
+        report=lambda study: reports.life.life(study),
+        widget="child.life.LifeView",
+        options=_options(*_HEARD, "child", "ends_in", "cutoff"),
         learning=_learning,
-        needs=_needs_a_chain,
     ),
     ViewRecord(
         name="graph",
         title="Chain",
         workspace="child",
         about="From each grammar, where can one sentence take a child?",
-        manual="child.md",
+        manual="child.md#chain",
         report=lambda study: reports.chain.graph(study),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        widget="child.chain.ChainView",
+        options=_options(*_HEARD),
         learning=_learning,
         needs=_needs_a_chain,
     ),
     ViewRecord(
         name="matrix",
-        title="As a table",
+        title="As a heat map",
         workspace="child",
         about="The chance of each move, from row to column.",
-        manual="child.md",
+        manual="child.md#chain",
         report=lambda study: reports.chain.matrix(study),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        widget="child.chain.MatrixView",
+        options=_options(*_HEARD),
         learning=_learning,
         part_of="graph",
         needs=_needs_a_chain,
@@ -71,10 +81,10 @@ RECORDS: list[ViewRecord] = [
         title="Learning curves",
         workspace="child",
         about="How many sentences does a child need?",
-        manual="child.md",
+        manual="child.md#learning-curves",
         report=lambda study: reports.learning_curves.curves(study),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        widget="child.curves.CurvesView",
+        options=_options(*_HEARD, *_SUCCESS, "confidence"),
         learning=_learning,
         needs=_needs_a_chain,
     ),
@@ -83,10 +93,10 @@ RECORDS: list[ViewRecord] = [
         title="Why a parameter moves",
         workspace="child",
         about="Which sentences move a child to a value, and which away?",
-        manual="child.md",
+        manual="child.md#why-a-parameter-moves",
         report=lambda study: reports.parameter_moves.flow(study),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        widget="child.flow.FlowView",
+        options=_options(*_HEARD, "parameter"),
         learning=_learning,
         needs=_needs_a_chain,
     ),
@@ -95,10 +105,10 @@ RECORDS: list[ViewRecord] = [
         title="Learnability",
         workspace="child",
         about="Can each language be learned, from every first guess?",
-        manual="child.md",
+        manual="child.md#learnability",
         report=lambda study: reports.learnability.as_in_the_view(study),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        widget="child.learnability.LearnabilityView",
+        options=_options("target", *_SUCCESS, "measure"),
         learning=_learning,
         needs=_needs_a_chain,
     ),
@@ -107,10 +117,10 @@ RECORDS: list[ViewRecord] = [
         title="Many children",
         workspace="child",
         about="How much do children differ as they learn?",
-        manual="child.md",
+        manual="child.md#many-children",
         report=lambda study: reports.children.children(study),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        widget="child.children.ChildrenView",
+        options=_options(*_HEARD, *_SUCCESS, *_SIMULATION, "frequencies"),
         learning=_learning,
     ),
     ViewRecord(
@@ -118,10 +128,10 @@ RECORDS: list[ViewRecord] = [
         title="Learners compared",
         workspace="child",
         about="Which learning algorithm succeeds, and how soon?",
-        manual="child.md",
+        manual="child.md#learners-compared",
         report=lambda study: reports.children.compared(study),
-        widget="learner.LearnerTab",
-        options=("view.learner",),
+        widget="child.children.RivalsView",
+        options=_options(*_HEARD, *_SUCCESS, *_SIMULATION),
         learning=_learning,
     ),
 ]

@@ -19,9 +19,15 @@ def _learning(study: Study) -> Study | None:
 
 
 def _needs_data(study: Study) -> Need | None:
-    if study.history.rows is not None:
+    if study.history.rows is not None and len(study.history.rows):
         return None
-    return Need("This needs counts from a corpus.", "Bring some", view="data")
+    return Need("This needs counts from a corpus, by date.", "Import or type some", view="data")
+
+
+def _needs_data_and_sentences(study: Study) -> Need | None:
+    if study.space.sentences:
+        return _needs_data(study)
+    return Need("This needs a theory with some sentences. Add them under Languages.")
 
 
 RECORDS: list[ViewRecord] = [
@@ -30,21 +36,34 @@ RECORDS: list[ViewRecord] = [
         title="Data",
         workspace="evidence",
         about="What does the corpus show, and what does the theory predict?",
-        manual="history.md",
+        manual="history.md#observations",
         report=lambda study: reports.history.data(study),
-        widget="history.tab.HistoryTab",
+        widget="history.data.DataView",
         options=("history",),
         learning=_learning,
         exports=lambda study: {} if study.history.rows is None else {"data": study},
+    ),
+    ViewRecord(
+        name="link",
+        title="Link to the theory",
+        workspace="evidence",
+        about="Which sentences or speakers do the data count, and when did each generation live?",
+        manual="history.md#link-to-the-theory",
+        report=lambda study: reports.history.data(study),
+        widget="history.link.LinkView",
+        options=("history",),
+        learning=_learning,
+        needs=_needs_data_and_sentences,
+        exports=lambda study: {},  # its figure is that of the data
     ),
     ViewRecord(
         name="fit",
         title="Fit",
         workspace="evidence",
         about="Which settings fit the data best?",
-        manual="history.md",
+        manual="history.md#fitting",
         report=lambda study: reports.fits.fitted(study, "fit"),
-        widget="history.tab.HistoryTab",
+        widget="history.fit.FitView",
         options=("history",),
         learning=_learning,
         needs=_needs_data,
@@ -54,9 +73,9 @@ RECORDS: list[ViewRecord] = [
         title="Residuals",
         workspace="evidence",
         about="Where do the data depart from the fit?",
-        manual="history.md",
+        manual="history.md#fitting",
         report=lambda study: reports.fits.fitted(study, "residuals"),
-        widget="history.tab.HistoryTab",
+        widget="history.fit.ResidualsView",
         options=("history",),
         learning=_learning,
         needs=_needs_data,
@@ -66,9 +85,9 @@ RECORDS: list[ViewRecord] = [
         title="Theories compared",
         workspace="evidence",
         about="Which theory do the data favour?",
-        manual="history.md",
+        manual="history.md#comparing-theories",
         report=lambda study: reports.fits.fitted(study, "comparison"),
-        widget="history.tab.HistoryTab",
+        widget="history.fit.ComparisonView",
         options=("history",),
         learning=_learning,
         needs=_needs_data,

@@ -9,25 +9,39 @@ from langchange_gui.charts.marks import Symbol, broken, percent
 from langchange_gui.charts.palette import grammar_colours
 from langchange_gui.reports.brief_labels import grammar_axis
 from langchange_gui.reports.chain_layout import HEAD, laid_out
+from langchange_gui.reports.chain_words import at_maturity, given_time
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Report, Table
 from model import Study, limits
-from model.analyses.learnability import closed_classes, memoryless
+from model.analyses.learnability import closed_classes, fates, memoryless
 from model.analyses.success import goal_of
 from model.arrays import Bools, Floats, Ints
-from model.errors import first_few
 from model.markov import Chains, after_steps
 from model.space import Space
 from model.work import Work
 
 Move = tuple[int, int]
-_ROLE_MARKS: tuple[tuple[str, Symbol], ...] = (("ink", "circle"), ("danger", "square"))
+_ROLE_MARKS: dict[str, tuple[str, Symbol]] = {
+    "never left": ("ink", "circle"),
+    "local maximum": ("danger", "square"),
+    "doomed": ("danger", "diamond"),
+    "at risk": ("muted", "diamond"),
+}
 _NODES = 32
 _NODES_OF_MANY_PARAMETERS = 16  # whose labels take two lines
 _CELLS = 64
 _LABELLED_CELLS = 20  # where some grammars must be left out anyway, so few that each has its label
 _EARLY, _LATE = 100, 1000  # sentences
 _ROOMY = 10  # nodes that can be drawn large
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChainReport(Report):
+    space: Space
+    moves: list[Move]  # those on show
+    chances: Floats  # of each, on hearing a sentence
+    places: Floats  # (moves, points, 2): where each can be clicked
+    chosen: Move | None  # the one whose sentences are listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +54,10 @@ class _Shown:
     roles: dict[str, Ints]  # positions among `grammars`
     table: Table
     summary: str
+    usual: Move | None  # the move to explain until another is chosen
+
+    def chosen(self, move: Move | None) -> Move | None:
+        return move if move in self.moves[2] else self.usual
 
     @property
     def moves(self) -> tuple[Ints, Ints, list[Move]]:
@@ -56,20 +74,14 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     chain = learner.chain(space, given.groups[0].heard)
     classes, rates = closed_classes(chain), chain.rates()[0]
     absorbing = (classes >= 0) & (np.bincount(classes + 1)[classes + 1] == 1)
-    trapped = (classes >= 0) & (classes != classes[given.target]) & given.is_pure
-    wrong = trapped & ~goal_of(space, given.target, "equivalents")
-
-    ranked: Ints = np.arange(space.size)
-    summary = f"The child hears {given.words}."
+    found = fates(chain, goal_of(space, given.target, "equivalents")) if given.is_pure else None
+    ranked = _ranked(given, chain, room // 2) if space.size > room else np.arange(space.size)
+    words = [f"The child hears {given.words}."]
+    if found:
+        words.append(given_time(given, found, ranked))
+    words.append(at_maturity(given, chain, found))
     if space.size > room:
-        ranked = _ranked(given, chain, room // 2)
-        summary += (
-            f" Shown are {room} of {space.size:,} grammars: those most often held after {_LATE:,} sentences, "
-            "and some that lead to them."
-        )
-    target_first = ranked[np.argsort(~given.goal[ranked], kind="stable")]
-    summary += _listed(space, "Absorbing", target_first[absorbing[target_first]])
-    summary += _listed(space, "Local maxima, from which the target is never reached", ranked[wrong[ranked]])
+        words.append(f"Shown are {room} of {space.size:,} grammars: the most often held, and ways to them.")
 
     grammars = np.sort(ranked[:room])
     position = np.full(space.size, -1)
@@ -78,12 +90,27 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     ends, slots = np.nonzero(is_shown)
     matrix = np.zeros((len(grammars),) * 2)
     matrix[position[chain.origins[ends, slots]], position[ends]] = rates[ends, slots]
-    roles: dict[str, Ints] = {
-        "absorbing": np.flatnonzero((absorbing & ~wrong)[grammars]),
-        "local maximum": np.flatnonzero(wrong[grammars]),
-    }
+    has_role = {"never left": absorbing}
+    if found:
+        has_role = {
+            "never left": absorbing & ~found.doomed,
+            "local maximum": found.trapped,
+            "doomed": found.doomed & ~found.trapped,
+            "at risk": found.at_risk,
+        }
+    roles: dict[str, Ints] = {role: np.flatnonzero(own[grammars]) for role, own in has_role.items()}
     table = _table(space, chain, rates > 0 if (rates > 0).sum() <= limits.WEIGHTS else is_shown)
-    return _Shown(given, grammars, matrix, roles, table, summary)
+    summary = " ".join(filter(None, words))
+    return _Shown(given, grammars, matrix, roles, table, summary, _usual_move(given, grammars, matrix))
+
+
+def _usual_move(given: Listening, grammars: Ints, matrix: Floats) -> Move | None:
+    """The likeliest move to the target or, if there is none, the likeliest of all."""
+    moving = matrix * (1 - np.eye(len(grammars)))
+    arriving = moving * (grammars == given.target)
+    chances = arriving if arriving.any() else moving
+    origin, end = divmod(int(chances.argmax()), len(grammars))
+    return (int(grammars[origin]), int(grammars[end])) if chances.any() else None
 
 
 def _ranked(given: Listening, chain: Chains, ends: int) -> Ints:
@@ -98,52 +125,56 @@ def _ranked(given: Listening, chain: Chains, ends: int) -> Ints:
     return held[np.argsort(-traffic[held], kind="stable")]
 
 
-def _listed(space: Space, heading: str, grammars: Ints) -> str:
-    """A sentence that names as many of these grammars as fit in half a line, or nothing if there are none."""
-    if not len(grammars):
-        return ""
-    labels = [space.label(g) for g in grammars[:6]]
-    while len(labels) > 1 and sum(map(len, labels)) > 50:
-        labels.pop()
-    return f" {heading}: {first_few(labels, len(grammars))}."
-
-
 def _table(space: Space, chain: Chains, chosen: Bools) -> Table:
     ends, slots = np.nonzero(chosen)
     origins, chances = chain.origins[ends, slots], chain.rates()[0][ends, slots]
     order, headings = np.lexsort((ends, origins)), np.array(space.headings, dtype=object)
-    return Table(
-        ["from", "to", "probability"], headings[origins[order]], headings[ends[order]], chances[order]
+    columns = ["from", "to", "probability"]
+    blocks = headings[origins[order]], headings[ends[order]], chances[order]
+    return Table(columns, *blocks, shares=columns[2:])
+
+
+def _report(shown: _Shown, chart: Chart, places: Floats, move: Move | None) -> ChainReport:
+    """With the sentences behind a move."""
+    study, heard, drivers = shown.input.study, shown.input.groups[0].heard, None
+    origins, ends, moves = shown.moves
+    if move is not None:
+        chances = heard * memoryless(study).moves(study.space, np.array(move[:1]), np.array(move[1:]))[0]
+        order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
+        columns = ["sentence that causes the move", "share heard", "chance of the move"]
+        texts = [study.space.texts[s] for s in order]
+        drivers = Table(columns, texts, heard[order], chances[order], shares=columns[1:])
+    return ChainReport(
+        shown.table,
+        chart,
+        shown.summary,
+        study.cautions(),
+        aside=drivers,
+        space=study.space,
+        moves=moves,
+        chances=shown.matrix[origins, ends],
+        places=places,
+        chosen=move,
     )
 
 
-def _report(shown: _Shown, chart: Chart, places: Floats, move: Move | None) -> Report:
-    """With the sentences behind the selected move. `places` are where each move can be clicked."""
-    study, heard, moves = shown.input.study, shown.input.groups[0].heard, shown.moves[2]
-    words, drivers = "Click a move to list the sentences that drive it.", None
-    if move is not None and move in moves:
-        chances = heard * memoryless(study).moves(study.space, np.array(move[:1]), np.array(move[1:]))[0]
-        order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
-        name = " → ".join(study.space.label(g) for g in move)
-        columns = [f"sentences that drive {name}", "share of input", "chance of the move"]
-        drivers = Table(columns, [study.space.texts[s] for s in order], heard[order], chances[order])
-        words = f"{name}: {percent(chances.sum())} a sentence."
-    summary = f"{shown.summary} {words}"
-    return Report(shown.table, chart, summary, study.cautions(), (places, moves), aside=drivers)
-
-
 def _role_marks(shown: _Shown, places: Floats, size: float, hollow: bool) -> list[Mark]:
-    return [
-        Points(places[some, 0], places[some, 1], symbol, size, hollow, colour=colour, label=role)
-        for (role, some), (colour, symbol) in zip(shown.roles.items(), _ROLE_MARKS, strict=True)
-        if len(some)
-    ]
+    marks: list[Mark] = []
+    for role, some in shown.roles.items():
+        colour, symbol = _ROLE_MARKS[role]
+        own = size * (1.25 if symbol == "diamond" else 1)
+        if len(some):
+            marks.append(
+                Points(places[some, 0], places[some, 1], symbol, own, hollow, colour=colour, label=role)
+            )
+    return marks
 
 
-def graph(study: Study, move: Move | None = None) -> Work[Report]:
+def graph(study: Study, move: Move | None = None) -> Work[ChainReport]:
     """An arrow for each move, thicker as it is likelier."""
     space = study.space
     shown = yield from _shown(study, _NODES if space.width <= 6 else _NODES_OF_MANY_PARAMETERS)
+    move = shown.chosen(move)
     drawing, crowded = laid_out(space, shown.grammars, shown.matrix), len(shown.grammars) > _ROOMY
     places, (origins, ends, moves) = drawing.places, shown.moves
     chances, paths = shown.matrix[origins, ends], drawing.paths(origins, ends, 0.012 if crowded else 0.022)
@@ -161,7 +192,7 @@ def graph(study: Study, move: Move | None = None) -> Work[Report]:
         marks += arrows(thirds == third, width, "muted", opacity)
     marks += arrows(np.array([each == move for each in moves], dtype=bool), 3, "accent", 1)
     tips = [
-        f"{space.label(g)} → {space.label(h)}: {percent(chance)}"
+        f"{space.label(g)} → {space.label(h)}: {percent(chance)}. Click for its sentences."
         for (g, h), chance in zip(moves, chances, strict=True)
     ]
     marks.append(Points(heads[:, 0], heads[:, 1], opacity=0, tips=tips))
@@ -173,15 +204,17 @@ def graph(study: Study, move: Move | None = None) -> Work[Report]:
         marks.append(Points(x, y, size=size, tips=[space.title(g)], colour=colours[g], grammar=g))
     marks += drawing.labels
     across, up = (Axis("", -reach, reach) for reach in drawing.reach)
-    return _report(shown, Chart(across, up, marks, study.title, "nearest", diagram=True), heads, move)
+    return _report(
+        shown, Chart(across, up, marks, study.title, "nearest", diagram=True), paths[:, 2:-2], move
+    )
 
 
-def matrix(study: Study, move: Move | None = None) -> Work[Report]:
+def matrix(study: Study, move: Move | None = None) -> Work[ChainReport]:
     """A cell for each move, from its row's grammar to its column's."""
     space = study.space
     shown = yield from _shown(study, _CELLS if space.size <= _CELLS else _LABELLED_CELLS)
     count = len(shown.grammars)
-    origins, ends, _ = shown.moves
+    (origins, ends, moves), move = shown.moves, shown.chosen(move)
     moving = np.full((count, count), np.nan)
     moving[origins, ends] = shown.matrix[origins, ends]
     x, y = grammar_axis("To", space, shown.grammars), grammar_axis("From", space, shown.grammars[::-1])
@@ -192,4 +225,7 @@ def matrix(study: Study, move: Move | None = None) -> Work[Report]:
         *_role_marks(shown, diagonal, 10, False),
     ]
     cells = np.column_stack([ends, count - 1 - origins]).astype(float)
-    return _report(shown, Chart(x, y, marks, study.title, "nearest"), cells, move)
+    if move is not None:
+        corners = cells[moves.index(move)] + 0.5 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
+        marks.append(Line(corners[:, 0], corners[:, 1], 2.5, colour="danger"))
+    return _report(shown, Chart(x, y, marks, study.title, "nearest"), cells[:, None], move)

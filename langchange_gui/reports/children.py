@@ -95,11 +95,13 @@ def children(study: Study) -> Work[Report]:
         marks.append(rule(maturity, y))
     summary = (
         f"{view.children:,} children hear {given.words}: some of their paths, the mean, and a band "
-        f"that holds 90%. Converged is within {view.threshold:g} of {goal}."
+        f"that holds 90%. A child converges when it first gives {goal} "
+        f"{percent(1 - view.threshold)} of its weight."
     )
     chart = Chart(padded_axis("Sentences heard", 0, view.cutoff, "whole"), y, marks, study.title)
     aside = _details(study, given.target, outcomes)
-    return Report(Table(columns, *blocks), chart, summary, study.cautions(), aside=aside)
+    readable = Table(["sentences heard", *columns[1:]], *blocks, shares=columns[1:])
+    return Report(Table(columns, *blocks), chart, summary, study.cautions(), aside=aside, readable=readable)
 
 
 def _convergence(lives: analysis.Lives) -> tuple[float, int | None, int | None]:
@@ -115,11 +117,11 @@ def _details(study: Study, target: int, outcomes: dict[str, analysis.Lives]) -> 
     rows = []
     for name, lives in outcomes.items():
         converged, median, slowest = _convergence(lives)
-        rows.append(
-            (name, converged, lives.mean_wait, median, slowest, *lives.errors(study.space, target).round(3))
-        )
-    columns = ["learner", "percent_converged", "mean wait", "median", "99%", *_error_columns(study)]
-    return Table.of_rows(columns, rows)
+        errors = lives.errors(study.space, target).round(3)
+        rows.append((name, converged / 100, lives.mean_wait, median, slowest, *errors))
+    wrong = [f"{name} wrong" for name in study.space.parameter_names]
+    columns = ["learner", "converge", "mean wait", "half within", "99% within", *wrong]
+    return Table.of_rows(columns, rows, shares=["converge", *wrong])
 
 
 def compared(study: Study) -> Work[Report]:
@@ -133,10 +135,10 @@ def compared(study: Study) -> Work[Report]:
     columns += ["mean_examples", "success"]
     goal = goal_in_words("it" if given.is_pure else space.label(given.target), success)
     summary = (
-        f"{view.children:,} children of each learner hear {given.words} until they are within "
-        f"{view.threshold:g} of {goal}, or for "
-        f"{view.cutoff:,} sentences. The mean wait is of those who converge; a blank time is past the "
-        "cut-off. A parameter's error is the weight on other values than the target's when the child stops."
+        f"{view.children:,} children of each learner hear {given.words} until they converge, "
+        f"by giving {goal} {percent(1 - view.threshold)} of their weight, or for {view.cutoff:,} sentences. "
+        "Waits are in sentences, and blank if longer. A parameter is wrong by the weight that is then on "
+        "other values than the target's."
     )
     outcomes, rows = dict[str, analysis.Lives](), list[Sequence[object]]()
 

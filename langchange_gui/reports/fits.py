@@ -1,15 +1,15 @@
 """Fits to historical data: estimates, residuals and the ranking of theories."""
 
+from collections.abc import Callable
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 
 from langchange_gui.charts import Chart, Line, Mark
-from langchange_gui.charts.marks import Dash, padded_axis
+from langchange_gui.charts.marks import Dash, padded_axis, percent
 from langchange_gui.reports import history
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.words import counted, number_in_words
 from model import Study
 from model.history import prediction
 from model.history.comparison import CONSTANT_RATE, LOGISTIC, STUDY, Comparison, ConstantRate, Fitted, compare
@@ -25,38 +25,44 @@ _RIVAL_DASHES: tuple[Dash, ...] = ("dotted", "dashdot")
 
 
 def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Report]:
+    """The `fit`, `residuals` or `comparison` of a fit, which is made now unless it is given."""
     found = found or (yield from compare(study))
-    data, own = found.data, found.model(STUDY)
-    summary, cautions = _summary(found), history.data_cautions(study, data) + _cautions(found)
+    cautions = history.data_cautions(study, found.data) + _cautions(found)
     if show == "comparison":
-        summary += " To rank this study too, say what the data are observations of." * (own is None)
-        return Report(_ranking(found), None, summary, cautions, found, True)
+        table = _ranking(found)
+        summary = f"{_best_in_words(found)} {_summary(found)}{_test_in_words(found.constant_rate)}".strip()
+        return Report(table, None, summary, cautions, announced=True, readable=_readable_ranking(table))
     if show == "residuals":
-        model = own or found.model(LOGISTIC)
-        assert model is not None
-        misses = pearson(data, model.predicted) / (found.dispersion or 1) ** 0.5
-        reach, x = max(float(np.abs(misses).max()), 1e-9), history.year_axis(data)
-        unit = "Observed less predicted" if data.totals is None else "Residual, in standard deviations"
-        marks = [
-            Line(np.array([x.low, x.high]), np.zeros(2), 1.0, colour="muted"),
-            *history.points_of(data, misses, False),
-        ]
-        chart = Chart(
-            x,
-            padded_axis(f"{unit} ({model.name})", -1.05 * reach, 1.05 * reach),
-            marks,
-            study.title,
-            "nearest",
-        )
-        return Report(
-            history.observed_table(data, predicted=model.predicted, residual=misses),
-            chart,
-            summary,
-            cautions,
-            found,
-            True,
-        )
+        return _residuals(study, found, cautions)
+    chart = yield from _fitted_chart(study, found)
+    summary = _summary(found) + _test_in_words(found.constant_rate)
+    return Report(
+        _estimates(found), chart, summary, cautions, announced=True, aside=_readable_estimates(found)
+    )
 
+
+def _residuals(study: Study, found: Comparison, cautions: list[Caution]) -> Report:
+    data, model = found.data, found.model(STUDY) or found.model(LOGISTIC)
+    assert model is not None
+    misses = pearson(data, model.predicted) / (found.dispersion or 1) ** 0.5
+    reach, x = max(float(np.abs(misses).max()), 1e-9), history.year_axis(study, data)
+    whose = "the study" if model.name == STUDY else "the logistic curves"
+    summary = (
+        f"{history.rows_in_words(data)} A point above the line is more than the fit of {whose} predicts."
+    )
+    unit = "Observed less predicted"
+    if found.dispersion is not None:
+        unit = "Residual, in standard deviations"
+        summary += f" Those allow for a dispersion of {found.dispersion:.3g}."
+    level = Line(np.array([x.low, x.high]), np.zeros(2), 1.0, colour="muted")
+    marks = [level, *history.points_of(data, misses, False)]
+    chart = Chart(x, padded_axis(unit, -1.05 * reach, 1.05 * reach), marks, study.title, "nearest")
+    table = history.observed_table(data, predicted=model.predicted, residual=misses)
+    return Report(table, chart, summary, cautions, announced=True)
+
+
+def _fitted_chart(study: Study, found: Comparison) -> Work[Chart]:
+    data, own = found.data, found.model(STUDY)
     drawn = prediction.rows_in_use(study, by_colour=True)
     lines: list[Mark] = []
     if found.curves:
@@ -73,37 +79,54 @@ def fitted(study: Study, show: str, found: Comparison | None = None) -> Work[Rep
             name = "fitted study" if theory is own and theory.unknowns else theory.name
             dash = "solid" if theory is own else next(dashes)
             lines += history.prediction_lines(drawn, *prediction.curves(theory.study, run, data), name, dash)
-    chart = history.observed_chart(study, drawn, lines)
-    return Report(_estimates(found, False), chart, summary, cautions, found, True, _estimates(found, True))
+    return history.observed_chart(study, drawn, lines)
 
 
-def _estimates(found: Comparison, for_reading: bool) -> Table:
+def _estimates(found: Comparison) -> Table:
     rows: list[tuple[object, ...]] = []
     for model in found.models:
-        if model.name == CONSTANT_RATE and not for_reading:
+        if model.name == CONSTANT_RATE:
             continue
         if not model.estimates:
             rows.append((model.name, "", "", None, None, None, model.aic))
         for each in model.estimates:
-            setting = "slope a year" if for_reading and each.setting == "slope" else each.setting
+            setting = each.setting
             if model.study:
-                setting = (
-                    title_of(model.study, setting)
-                    if for_reading
-                    else renamed_path(model.study, setting, naming(model.study.space))
-                )
-            numbers: list[Any] = [each.value, each.low, each.high]
-            limits = describe(model.study, each.setting).range if for_reading and model.study else None
-            if limits and limits.scale == "percent":
-                numbers = [number if number is None else f"{100 * number:.4g}%" for number in numbers]
-            rows.append((model.name, each.context, setting, *numbers, model.aic))
-    if for_reading:
-        short = [
-            (name, ", ".join(filter(None, map(str, (setting, context)))), *numbers)
-            for name, context, setting, *numbers in rows
-        ]
-        return Table.of_rows(["model", "setting", "estimate", "low", "high", "aic"], short)
+                setting = renamed_path(model.study, setting, naming(model.study.space))
+            rows.append((model.name, each.context, setting, each.value, each.low, each.high, model.aic))
     return Table.of_rows(["model", "context", "setting", "estimate", "low", "high", "aic"], rows)
+
+
+def _readable_estimates(found: Comparison) -> Table:
+    rows = []
+    for model in found.models:
+        for each in model.estimates:
+            title = "slope a year" if each.setting == "slope" else each.setting
+            spell: Callable[[float], str] = number_in_words
+            if model.study:
+                title, limits = title_of(model.study, each.setting), describe(model.study, each.setting).range
+                spell = percent if limits and limits.scale == "percent" else number_in_words
+            low, high = ("?" if end is None else spell(end) for end in (each.low, each.high))
+            interval = "" if low == high == "?" else f"{low} to {high}"
+            title = f"{title}, {each.context}" if each.context else title
+            rows.append((model.name, title, "" if each.value is None else spell(each.value), interval))
+    return Table.of_rows(["model", "setting", "estimate", "95% interval"], rows)
+
+
+def _readable_ranking(ranking: Table) -> Table:
+    """Without the rank, which the rows' order gives, and what the summary says."""
+    kept = slice(1, list(ranking.columns).index("dispersion"))
+    return Table.of_rows(ranking.columns[kept], [row[kept] for row in ranking.rows()], shares=["rms_error"])
+
+
+def _best_in_words(found: Comparison) -> str:
+    best, *others = found.ranked
+    if not others:
+        return ""
+    if best.aic is None or others[0].aic is None:
+        return f"“{best.name}” comes closest to the data."
+    lead = number_in_words(others[0].aic - best.aic)
+    return f"“{best.name}” has the lowest AIC, which is best, by {lead} from “{others[0].name}”."
 
 
 def _ranking(found: Comparison) -> Table:
@@ -137,13 +160,12 @@ def _summary(found: Comparison) -> str:
     summary = history.rows_in_words(found.data)
     if found.dispersion is None:
         return f"{summary} With no counts, fits are by least squares, and have no intervals or AIC."
-    summary += f" Intervals (95%) and AIC allow for a dispersion of {found.dispersion:.3g}."
-    if found.constant_rate:
-        summary += " " + _test_in_words(found.constant_rate)
-    return summary
+    return f"{summary} Intervals (95%) and AIC allow for a dispersion of {found.dispersion:.3g}."
 
 
-def _test_in_words(test: ConstantRate) -> str:
+def _test_in_words(test: ConstantRate | None) -> str:
+    if test is None:
+        return ""
     if test.dispersion_freedom:
         freedom = f"{test.freedom} and {test.dispersion_freedom} degrees"
         statistic = f"F = {test.statistic / test.freedom:.3f}"
@@ -154,7 +176,7 @@ def _test_in_words(test: ConstantRate) -> str:
         verdict = "The slopes differ."
     else:
         verdict = "No difference between the slopes was detected, which does not show that they are equal."
-    return f"Constant-rate test: {statistic} on {freedom} of freedom, p = {test.p:.2g}. {verdict}"
+    return f" Constant-rate test: {statistic} on {freedom} of freedom, p = {test.p:.2g}. {verdict}"
 
 
 def _missing_slopes(found: Comparison) -> list[str]:

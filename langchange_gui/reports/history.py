@@ -1,22 +1,30 @@
 """Observations over a study's prediction."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from langchange_gui.charts import Axis, Chart, Line, Mark, Points
+from langchange_gui.charts import Axis, Chart, Line, Mark, Points, Timeline
 from langchange_gui.charts.marks import Dash, broken, padded_axis, percent, shares_axis
 from langchange_gui.charts.palette import other_colour, symbol_of
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted
-from model import Study, observables
+from model import Study, observables, with_setting
 from model.arrays import Floats
+from model.errors import first_few
 from model.history import prediction
 from model.history.observations import Labels, Observations, observations
 from model.settings import Caution
 from model.work import Work
 
 _LISTED = 12  # colours in a legend
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class DataReport(Report):
+    rows: Observations
+    unlinked: list[str]  # the contexts of which the study does not say what they count
 
 
 def rows_in_words(data: Observations) -> str:
@@ -110,8 +118,12 @@ def prediction_lines(
     return [Line(years[:0], years[:0], dash=dash, label=name), *own]
 
 
-def year_axis(data: Observations) -> Axis:
-    return padded_axis("Year", float(data.years.min()), float(data.years.max()), "whole")
+def year_axis(study: Study, data: Observations) -> Axis:
+    """With the time cursor, at the year that the study's calendar gives its generation."""
+    axis = padded_axis("Year", float(data.years.min()), float(data.years.max()), "whole")
+    return replace(
+        axis, time=Timeline(prediction.first_year(study, data), study.history.years_per_generation)
+    )
 
 
 def observed_chart(study: Study, data: Observations, lines: Sequence[Mark]) -> Chart:
@@ -120,7 +132,9 @@ def observed_chart(study: Study, data: Observations, lines: Sequence[Mark]) -> C
     y = shares_axis(
         f"Share of {observables.described(study.space, own.pop())}" if named else "Observed share"
     )
-    return Chart(year_axis(data), y, [*points_of(data, data.shares, True), *lines], study.title, "nearest")
+    return Chart(
+        year_axis(study, data), y, [*points_of(data, data.shares, True), *lines], study.title, "nearest"
+    )
 
 
 def observed_table(data: Observations, **more: Floats) -> Table:
@@ -138,23 +152,40 @@ def observed_table(data: Observations, **more: Floats) -> Table:
         low,
         high,
         *more.values(),
+        shares=["share", "low", "high", "predicted"],
     )
 
 
-def data(study: Study) -> Work[Report]:
+def data(study: Study) -> Work[DataReport]:
+    """The observations, with the study's prediction for each context that is linked to the theory."""
+    every = observations(study.history, by_colour=True)
+    unlinked = [name for name in every.contexts.names if prediction.observable_of(study, name).is_empty]
+    if 0 < len(unlinked) < len(every.contexts.names):
+        return (yield from _partly_linked(study, every, unlinked))
+
     rows = prediction.rows_in_use(study, by_colour=True)
     summary, lines, more = rows_in_words(rows), list[Mark](), {}
-    if prediction.observes(study, rows.contexts.names):
+    if unlinked:
+        summary += " To draw the study's prediction, say which sentences or speakers they count."
+    else:
         run = yield from prediction.covering_run(study, rows)
         lines = prediction_lines(rows, *prediction.curves(study, run, rows), "prediction")
         more["predicted"] = prediction.predicted(study, run, rows)
-    else:
-        summary += " Say what is observed to draw the study's prediction."
     summary += " Bars are 95% binomial intervals." * (rows.totals is not None)
-    return Report(
-        observed_table(rows, **more),
-        observed_chart(study, rows, lines),
-        summary,
-        data_cautions(study, rows),
-        rows,
-    )
+    table, chart = observed_table(rows, **more), observed_chart(study, rows, lines)
+    return DataReport(table, chart, summary, data_cautions(study, rows), rows=rows, unlinked=unlinked)
+
+
+def _partly_linked(study: Study, rows: Observations, unlinked: list[str]) -> Work[DataReport]:
+    """As they are while contexts are linked one at a time."""
+    is_linked = np.array([name not in unlinked for name in rows.contexts.names])[rows.contexts.codes]
+    dated = with_setting(study, "history.first_year", prediction.first_year(study, rows))
+    linked = rows.only(is_linked)
+    run = yield from prediction.covering_run(dated, linked)
+    lines = prediction_lines(linked, *prediction.curves(dated, run, linked), "prediction")
+    predicted = np.full(len(rows), np.nan)
+    predicted[is_linked] = prediction.predicted(dated, run, linked)
+    names = first_few([f"“{name}”" for name in unlinked[:4]], len(unlinked))
+    summary = f"{rows_in_words(rows)} Not yet linked to the theory, and so with no prediction: {names}."
+    table, chart = observed_table(rows, predicted=predicted), observed_chart(study, rows, lines)
+    return DataReport(table, chart, summary, study.cautions(), announced=True, rows=rows, unlinked=unlinked)

@@ -81,6 +81,7 @@ def _report(study: Study, success: Success, found: analysis.Learnability) -> Rep
         np.tile(headings, len(found.targets)),
         found.chance.ravel(),
         found.wait.ravel(),
+        shares=["probability"],
     )
     labels = [space.label(g) for g in found.targets]
     chances, waits = found.overall(in_force(study, 0).learner.first_guess(space))
@@ -100,9 +101,10 @@ def _report(study: Study, success: Success, found: analysis.Learnability) -> Rep
     if len(hard) > _LISTED:
         summary = f"{len(hard):,} of the {len(labels):,} targets have first guesses that can fail."
     elif hard:
-        summary = f"Targets with first guesses that can fail, and how many: {', '.join(hard)}."
-    columns = ["target", "% who succeed", "their mean wait", "first guesses that can fail"]
-    aside = Table(columns, labels, 100 * chances, waits, failing)
+        summary = f"These targets can be missed for ever, from so many first guesses: {', '.join(hard)}."
+    summary = f"Each row is a child who hears only its target, with no limit on sentences. {summary}"
+    columns = ["target", "children who succeed", "their mean wait", "first guesses that can fail"]
+    aside = Table(columns, labels, chances, waits, failing, shares=columns[1:2])
     return Report(table, chart, summary, study.cautions(), aside=aside)
 
 

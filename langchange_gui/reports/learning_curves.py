@@ -9,7 +9,7 @@ from langchange_gui.charts.marks import padded_axis, percent, rule, shares_axis
 from langchange_gui.charts.palette import grammar_colours
 from langchange_gui.reports.listening import goal_in_words, listening
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.words import counted, mix_in_words
 from model import Study
 from model.analyses import learnability as analysis
 from model.work import Work
@@ -57,9 +57,15 @@ def curves(study: Study) -> Work[Report]:
     summary = f"The child hears {given.words}."
     if maturity:
         marks.append(rule(maturity, y))
-        summary += " The dotted line is maturity."
+        held = mix_in_words(space, shares[np.searchsorted(times, maturity)])
+        summary += f" Childhood ends at the dotted line, with {held}."
     if given.is_pure:
-        outcome = "is never reached" if needed is None else f"takes {counted(needed, 'sentence')}"
-        summary += f" Holding {goal} with {percent(view.confidence)} confidence {outcome}."
+        enough = f"{percent(view.confidence)} of children"
+        if needed is None:
+            summary += f" No number of sentences brings {enough} to {goal}."
+        else:
+            summary += f" It takes {counted(needed, 'sentence')} to bring {enough} to {goal}."
     chart = Chart(padded_axis("Sentences heard", 0, last, "whole"), y, marks, study.title)
-    return Report(Table(["examples", *space.headings], times, shares), chart, summary, study.cautions())
+    table = Table(["examples", *space.headings], times, shares)
+    readable = Table(["sentences heard", *space.labels], times, shares, shares=space.labels)
+    return Report(table, chart, summary, study.cautions(), readable=readable)

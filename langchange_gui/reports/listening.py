@@ -1,4 +1,4 @@
-"""What the children of the learner view hear."""
+"""What the children of the One child views hear."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from model import Study
 from model.analyses.pupils import Pupils, pupils_of_generation, pupils_of_target
 from model.analyses.success import goal_of
 from model.arrays import Bools, Floats
+from model.population.cost import replicates_of
 from model.study.paths import describe
 from model.study.phases import in_force
 from model.study.view import Success
@@ -47,6 +48,12 @@ def target_of(study: Study) -> int:
     return study.space.grammar(describe(study, "view.learner.target").effective)
 
 
+def history_of(study: Study) -> int | None:
+    """The one history of a finite population whose children the view asks about, if it still has that."""
+    history = study.view.learner.history
+    return history if history is not None and max(history, 1) < replicates_of(study) else None
+
+
 def goal_in_words(target: str, success: Success) -> str:
     """What counts as success, given what to call the target."""
     others = {"target": "", "equivalents": " or an equivalent", "supersets": ", an equivalent or a superset"}
@@ -59,7 +66,7 @@ def wait_in_words(mean: float) -> str:
 
 
 def listening(study: Study, success: Success = "target") -> Work[Listening]:
-    """The children that the Learner view asks about, and what they hear."""
+    """The children that the view asks about, and what they hear."""
     view, space, target = study.view.learner, study.space, target_of(study)
     goal = goal_of(space, target, success)
     if view.hears == "target":
@@ -73,8 +80,11 @@ def listening(study: Study, success: Success = "target") -> Work[Listening]:
     community = view.community if view.community in study.communities else None
     if teacher is not None:
         pupils_of_target(settings, teacher)  # refuses a silent one
-    groups = yield from pupils_of_generation(study, view.generation, community, teacher)
+    history = history_of(study)
+    groups = yield from pupils_of_generation(study, view.generation, community, teacher, history)
     words = _in_words(settings, groups[0].teacher if len(groups) == 1 else None, community)
+    if history is not None:
+        words += f" of history {history + 1:,}"
     if len(groups) > 1:
         apart = "community" if study.communities and community is None else "history"
         words += ", from one teacher" if by_teacher else f", in its own {apart}"
@@ -82,7 +92,6 @@ def listening(study: Study, success: Success = "target") -> Work[Listening]:
 
 
 def _in_words(study: Study, teacher: int | None, community: str | None) -> str:
-    words = f"generation {study.view.learner.generation:,}"
-    if teacher is not None:
-        words = f"a speaker of {study.space.label(teacher)} in {words}"
+    speakers = "the adults of" if teacher is None else f"a speaker of {study.space.label(teacher)} in"
+    words = f"{speakers} generation {study.view.learner.generation:,}"
     return words if community is None else f"{words} in {community}"

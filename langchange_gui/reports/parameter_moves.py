@@ -6,8 +6,10 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Chart
 from langchange_gui.charts.marks import bar, category_axis, percent
+from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.listening import listening
 from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.words import number_in_words
 from model import Study
 from model.analyses.learnability import parameter_flow
 from model.work import Work
@@ -39,13 +41,14 @@ def flow(study: Study) -> Work[Report]:
         ["sentence", "share of input", heading, "moves away", "net"],
         [space.texts[s] for s in order],
         np.column_stack([heard, toward, away, net])[order],
+        shares=["share of input"],
     )
 
     speakers = space.with_value(p, value)
     name, learner = space.describe(speakers), given.study.learner
     summary = (
-        f"Hearing {given.words}, a child moves to “{name}” {toward.sum():.3g} times and away "
-        f"{away.sum():.3g} times"
+        f"Hearing {given.words}, a child moves to “{name}” {number_in_words(toward.sum())} times and away "
+        f"{number_in_words(away.sum())} times"
     )
     if learner.examples == "limit":
         span = "for each sentence heard"
@@ -59,7 +62,9 @@ def flow(study: Study) -> Work[Report]:
         )
 
     drawn = [*order[net[order] > 1e-15][:_BARS], *order[net[order] < -1e-15][-_BARS:]][::-1]
-    marks = [bar(row, 0, net[s], "accent" if net[s] > 0 else "#d55e00") for row, s in enumerate(drawn)]
+    marks = [bar(row, 0, net[s], other_colour(int(net[s] > 0))) for row, s in enumerate(drawn)]
+    if drawn:
+        summary += f" A bar to the right is a sentence that brings children to “{name}”, on balance."
     y = category_axis("", [space.texts[s] for s in drawn])
     y = replace(y, low=min(y.low, y.high - _ROWS))
     reach = 1.05 * float(np.abs(net).max()) or 1

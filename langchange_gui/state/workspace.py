@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
-from functools import cache, partial
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -16,6 +17,9 @@ from model.population import evolve
 from model.study.paths import keys_of
 from model.study.phases import overridden_throughout
 from model.study.view import CURSOR
+
+if TYPE_CHECKING:
+    from langchange_gui.state.fit import Fit
 
 MOST_PINNED = 3
 _LARGE = 10_000  # sentences, past which showing a study takes the window several frames
@@ -47,6 +51,13 @@ class Workspace(QObject):
     @property
     def study(self) -> Study:
         return self.document.study
+
+    @cached_property
+    def fit(self) -> "Fit":
+        """The fit to the study's observations."""
+        from langchange_gui.state.fit import Fit  # slow to load
+
+        return Fit(self.document, self.runner, self)
 
     @property
     def viewed(self) -> Study:

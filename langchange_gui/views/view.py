@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QStackedWidget, QToolButton, QWidget
 
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report
@@ -71,7 +71,7 @@ class View(QWidget):
         footer.setStretch(0, 1)
         footer.setAlignment(self.numbers, Qt.AlignmentFlag.AlignBottom)
         extra = [] if above is None else [above]
-        layout = column(
+        layout = self._column = column(
             holding(Flow(*options)),
             *extra,
             self.banner,
@@ -85,6 +85,18 @@ class View(QWidget):
         self._faces.addWidget(holding(layout))
         self._faces.addWidget(self.notice)
         self.aside_sheet.hide()
+
+    def place_above_details(self, widget: QWidget) -> None:
+        """After `arrange`: put a widget between the plot and the table of details."""
+        self._column.insertWidget(self._column.indexOf(self.aside_sheet), widget)
+
+    def place_beside_plot(self, widget: QWidget) -> QBoxLayout:
+        """After `arrange`: put a widget to the left of the plot, and return the row that holds the two."""
+        position = self._column.indexOf(self._pages)
+        self._column.removeWidget(self._pages)
+        both = row(widget, self._pages)
+        self._column.insertLayout(position, both, 1)
+        return both
 
     def request(self) -> Request | None:
         """What to compute: a key made of the settings that it reads, and the work. None waits."""

@@ -70,11 +70,11 @@ class Tables(QObject):
             self.import_table(path)
 
     def import_observations(self, path: Path | str | None = None) -> None:
-        from langchange_gui.views.history.tab import HistoryTab
+        from langchange_gui.views.history.data import DataView
 
         self._workspace.document.finish_typing()
         self._workspaces.show_view("data")
-        assert isinstance(self._workspaces.view, HistoryTab)
+        assert isinstance(self._workspaces.view, DataView)
         self._workspaces.view.import_table(path)
 
     def import_dropped(self, path: Path) -> None:

@@ -84,7 +84,7 @@ def test_revising_the_columns_asks_what_a_saved_study_left_open(app, previews):
     app.set("history", {"rows": rows, "columns": {"year": "year", "token": "variant", "counted": ["a"]}})
     app.window.workspaces.show_view("history")
     previews.append(answering(app, "n is the count"))
-    app.view.data.revise_columns()
+    app.view.importing.revise_columns()
     assert observations(app.study.history).shares.tolist() == [0.25]
 
 

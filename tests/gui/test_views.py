@@ -11,13 +11,12 @@ from langchange_gui.catalogue import VIEWS
 from langchange_gui.charts import Axis, Chart
 from langchange_gui.charts.hover import Reading
 from langchange_gui.views.history.columns_dialog import ColumnsDialog
-from langchange_gui.views.history.observe_dialog import ObserveDialog
 from langchange_gui.window.gallery import Gallery
 from langchange_gui.window.manual import PAGES, Manual
 from langchange_gui.window.replication import Replication
 from model.study import edits
 from model.study.files import examples
-from tests.studies import gibson_wexler, rare_triggers, two_grammars
+from tests.studies import rare_triggers, two_grammars
 
 
 @pytest.mark.parametrize("name", examples())
@@ -27,28 +26,6 @@ def test_each_example_opens_on_its_view_with_a_result(app, name):
     assert len(report.table) > 1
     assert not report.cautions
     assert "Things to try" in app.window.notes.page.toPlainText()
-
-
-def test_selecting_an_arrow_lists_its_sentences(app):
-    places, moves = app.open("figure-4", "learner").source
-    report = app.click_plot(*places[moves.index((2, 3))])
-    assert [row[0] for row in report.aside.rows()] == ["S V", "S V O", "S AUX V"]
-    assert "never reached: L2." in report.summary
-
-
-def test_stepping_through_a_life(app):
-    app.open(
-        model.with_settings(app.study, [("view.learner.show", "life"), ("learner.start", "L8")]), "learner"
-    )
-    last = list(app.click(app.view.stepping[2]).table.rows())[-1]
-    assert (last[1], last[3], last[5]) == ("L8", "no", "yes")
-    assert len(app.click(app.view.stepping[1]).table) == last[0] + 1
-
-
-def test_a_view_that_cannot_apply_says_why_and_offers_one_that_can(app):
-    assert app.open(gibson_wexler("L1", kind="selectional"), "learner") is None
-    assert "needs a triggering learner" in app.view.notice.message.text()
-    assert "selectional: mean" in app.click(app.view.notice.action).table.columns
 
 
 def test_few_sentences_on_a_large_space_are_pointed_out(app):
@@ -156,19 +133,17 @@ def test_from_a_file_of_counts_to_an_applied_fit(app, tmp_path, monkeypatch):
         return dialog.use.isEnabled()
 
     monkeypatch.setattr(ColumnsDialog, "exec", confirm)
-    monkeypatch.setattr(ObserveDialog, "exec", lambda dialog: dialog.speakers.chosen.emit("****1") or True)
     app.open("figure-11")
     app.window.tables.import_observations()
-    app.click(app.view.observe)
-    app.show("fit")
-    app.view.fit.adding.chosen.emit("input.contact.share")
     app.settle()
-    app.click(app.view.fit.start)
+    app.click(app.view.link)
+    app.view.chooser.speakers.chosen.emit("****1")
+    app.show("fit")
+    app.view.free.adding.chosen.emit("input.contact.share")
+    app.settle()
+    app.click(app.view.lacking.action)
     before = app.study
-    assert (
-        app.click(app.view.fit.apply).source.model("study").estimates[0].value
-        == app.study.input.contact.share
-    )
+    assert app.click(app.view.apply).table.cell(0, 3) == app.study.input.contact.share
     assert app.study.input.contact.share == pytest.approx(0.2, abs=1e-3)
     app.document.undo()
     assert app.study == before

@@ -1,1 +1,1 @@
-"""The History view and its dialogs."""
+"""The views of historical data."""

@@ -1,94 +1,86 @@
-"""Getting observations in, and choosing among them."""
+"""The observations, under the study's prediction."""
 
-from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
-from langchange_gui.export.tables import table_text
-from langchange_gui.reports import Table
+from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Report
+from langchange_gui.reports.history import DataReport
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.history.columns_dialog import ColumnsDialog
-from langchange_gui.views.history.observe_dialog import ObserveDialog
-from langchange_gui.widgets.questions import choose_to_open
-from langchange_gui.widgets.settings import add_command, add_ticks
-from langchange_gui.widgets.table_dialog import TABLES
-from model import Study, StudyError, with_setting, with_settings
-from model.history.columns import values_of
-from model.history.observations import observations
-from model.history.prediction import generations_for
-
-_MOST_VALUES = 80  # in a column that a menu offers to filter by
+from langchange_gui.views.history.tables import RecordsModel
+from langchange_gui.views.history.view import EvidenceView
+from langchange_gui.views.view import Remedy
+from langchange_gui.widgets.basics import Picker, button
+from langchange_gui.widgets.settings import MenuButton, add_command
+from langchange_gui.widgets.sheet import Sheet
 
 
-class Data:
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
-        self._parent, self._workspace, self._document = parent, workspace, workspace.document
-
-    def import_file(self) -> None:
-        if path := choose_to_open(self._parent, "Import observations", TABLES):
-            self.import_table(path)
-
-    def paste(self) -> None:
-        self.import_table(QGuiApplication.clipboard().text())
-
-    def import_table(self, origin: Path | str, revising: bool = False) -> None:
-        history = self._workspace.study.history
-        dialog = ColumnsDialog(self._parent, self._workspace.runner, origin, history if revising else None)
-        accepted = dialog.exec()
-        dialog.deleteLater()
-        if not accepted:
-            return
-        records, columns, _, found = dialog.job.result
-        contexts = {name: own for name, own in history.contexts.items() if name in found.contexts.names}
-        parts = {"rows": records, "columns": columns, "contexts": contexts} | (
-            {} if revising else {"filters": None, "colour": None}
+class DataView(EvidenceView):
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self._shows_rows = False
+        self.cells = RecordsModel(workspace.document)
+        self.cells.table_pasted.connect(self.importing.paste)
+        self.records = Sheet("Observations", self.cells)
+        self.colour = Picker("Colour by", characters=13)
+        self.colour.picked.connect(self._choose_colour)
+        self.link = button(
+            "Link to the theory", self.open_link, "Say which sentences or speakers the data count."
+        )
+        self.arrange(
+            [MenuButton("Table", self._offer_table), self.filters, self.colour, self.link], self.records
         )
 
-        def imported(study: Study) -> Study:
-            study = with_settings(study, [(("history", key), value) for key, value in parts.items()])
-            enough = max(study.population.generations, generations_for(study, found) if len(found) else 0)
-            return with_setting(study, "population.generations", enough)
+    def update_options(self) -> None:
+        history = self.workspace.study.history
+        for widget in (self.filters, self.colour):
+            widget.setVisible(history.rows is not None)
+        if history.rows is None:
+            self.link.hide()
+        headings = [] if history.rows is None else list(history.rows.headings)
+        chosen = headings.index(history.colour) + 1 if history.colour in headings else 0
+        self.colour.offer([f"Colour by {name}" for name in ("context", *headings)], chosen)
+        self._shows_rows |= history.rows is None
+        self.records.setVisible(self._shows_rows)
+        if self._shows_rows:
+            self.cells.refresh()
+            self.records.fit_rows(6)
 
-        self._document.edit("Import observations", imported)
+    def show_report(self, report: Report) -> None:
+        self.link.setVisible(isinstance(report, DataReport) and bool(report.unlinked))
 
-    def revise_columns(self) -> None:
-        if (records := self._workspace.study.history.rows) is not None:
-            head = [
-                [records.cell(row, k) for k in range(len(records.headings))]
-                for row in range(min(len(records), 300))
-            ]
-            self.import_table(table_text(Table.of_rows(records.headings, head)), revising=True)
+    def invitation(self) -> tuple[str, Remedy | None] | None:
+        rows = self.workspace.study.history.rows
+        if rows is not None and len(rows):
+            return super().invitation()
+        message = "Bring counts from a corpus: import a table, or type or paste rows below."
+        return message, ("Import…", self.import_table)
 
-    def observe(self) -> None:
-        study, contexts = self._workspace.study, list[str]()
-        with suppress(StudyError):
-            contexts += observations(study.history).contexts.names
-        dialog = ObserveDialog(
-            self._parent, study.space, {"": study.history.observe, **study.history.contexts}, contexts
-        )
-        if dialog.exec():
-            own = {name: each for name, each in dialog.chosen.items() if name and not each.is_empty}
-            changes = [("history.observe", dialog.chosen[""]), ("history.contexts", own)]
-            self._document.edit("Say what is observed", lambda study: with_settings(study, changes))
-        dialog.deleteLater()
+    def import_table(self, origin: Path | str | None = None) -> None:
+        """From a file or pasted text, or else from a file that the user chooses."""
+        before = self.workspace.study.history.rows
+        if origin:
+            self.importing.import_table(origin)
+        else:
+            self.importing.import_file()
+        if self.workspace.study.history.rows is not before:
+            self._show_rows(False)
 
-    def offer_filters(self, menu: QMenu) -> None:
-        history = self._workspace.study.history
-        for heading in history.rows.headings if history.rows is not None else ():
-            assert history.rows is not None
-            if 1 < len(values := values_of(history.rows, heading)) <= _MOST_VALUES:
-                kept = history.filters.get(heading, values)
-                own = menu.addMenu(heading.replace("&", "&&") + " (filtered)" * (heading in history.filters))
-                add_ticks(own, values, kept, partial(self._filter, heading, values))
-        menu.addSeparator()
-        add_command(
-            menu, "Keep every row", lambda: self._document.set("Remove the filters", "history.filters", None)
-        )
+    def _offer_table(self, menu: QMenu) -> None:
+        add_command(menu, "Import a table…", self.import_table)
+        add_command(menu, "Paste a table…", self.importing.paste)
+        if self.workspace.study.history.rows is not None:
+            add_command(menu, "Which column is which…", self.importing.revise_columns)
+            text = "Hide the rows" if self._shows_rows else "Show and edit the rows"
+            add_command(menu, text, lambda: self._show_rows(not self._shows_rows))
 
-    def _filter(self, heading: str, every: list[str], kept: list[str]) -> None:
-        self._document.set(
-            "Filter the observations", ("history", "filters", heading), None if kept == every else kept
-        )
+    def _show_rows(self, shown: bool) -> None:
+        self._shows_rows = shown
+        self.refresh()
+
+    def _choose_colour(self, position: int) -> None:
+        records = self.workspace.study.history.rows
+        assert records is not None
+        heading = records.headings[position - 1] if position else None
+        self.workspace.document.set("Colour the observations", "history.colour", heading)

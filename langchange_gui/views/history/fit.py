@@ -1,144 +1,112 @@
-"""Choosing what to fit and whom to compare with, and fitting on request."""
+"""The three views of the window's one fit: its estimates, its residuals, and the ranking of theories."""
 
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHeaderView
 
+from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Report, fits, history
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.history.tables import FreeModel
-from langchange_gui.widgets.basics import Fold, button, column, row
-from langchange_gui.widgets.cell_problem import CellProblem
-from langchange_gui.widgets.questions import STUDIES, choose_to_open
-from langchange_gui.widgets.settings import MenuButton, SettingPicker, add_command
-from langchange_gui.widgets.sheet import Sheet
-from model import Study, with_settings
-from model.history.comparison import STUDY, Comparison, compare
-from model.history.prediction import TIMING
-from model.settings.declarations import fields_of
-from model.settings.traits import Flag, Role
-from model.study.history import Goal
-from model.study.numeric import live_settings
+from langchange_gui.views.history.choices import FreeSettings, Rivals
+from langchange_gui.views.history.view import EvidenceView
+from langchange_gui.views.view import Request
+from langchange_gui.widgets.basics import Banner, Fold, button
+from model.history.comparison import STUDY
 
 
-def _question(study: Study) -> Study:
-    """All that a fit depends on."""
-    history = study.history.model_copy(update={"colour": None, "goal": Goal()})
-    return study.part().model_copy(update={"history": history})
+class FittedView(EvidenceView):
+    """Until there is a fit, it shows the data under the study's prediction as that stands."""
+
+    fits_when_opened = True
+
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self.fit = workspace.fit
+        self.lacking = Banner()
+        self._is_refreshing = False
+        self.fit.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if not self._is_refreshing:  # starting or dropping a fit calls it again
+            self._is_refreshing = True
+            try:
+                super().refresh()
+            finally:
+                self._is_refreshing = False
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        is_wanted = self.fits_when_opened and not event.spontaneous() and self.notice.need is None
+        if is_wanted and self.fit.job.state == "idle":
+            self.fit.start()
+
+    def update_options(self) -> None:
+        self.fit.drop_if_stale()
+        if self.fit.job.state == "idle" and not self.fit.is_slow:
+            self.fit.start()
+        if self.fit.job.state == "idle":
+            message = "Not fitted yet. This is the prediction with the settings as they stand."
+            self.lacking.say(message, "accent", ("Fit", self.fit.start))
+        elif self.fit.result and self.fit.result.model(STUDY) is None:
+            message = "The study takes no part until you say what the data count."
+            self.lacking.say(message, "accent", ("Link them to the theory", self.open_link))
+        else:
+            self.lacking.say("")
+
+    def jobs(self) -> list[Job]:
+        return [self.job] if self.fit.job.state == "idle" else [self.job, self.fit.job]
+
+    def request(self) -> Request:
+        study, found = self.record.part(self.workspace.study), self.fit.result
+        if found is None:
+            return study, partial(history.data, study)
+        return (study, found), partial(fits.fitted, study, self.name, found)
 
 
-class Fit(QWidget):
-    changed = Signal()
+class FitView(FittedView):
+    fits_when_opened = False  # the settings to fit may be yet to be chosen
 
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace, self._document = workspace, workspace.document
-        self.job = Job(workspace.runner, self)
-        self.job.changed.connect(self.changed)
-        self._answers: list[object] = []  # the questions that the job's result answers
-        self.cells = FreeModel(self._document)
-        self.problem = CellProblem(self.cells)
-        self.sheet = Sheet("Settings to fit", self.cells)
-        self.sheet.verticalHeader().hide()
-        self.adding = SettingPicker("Setting to fit", "Add a setting to fit…", 16)
-        self.adding.chosen.connect(self._add)
-        self.remove = button("Remove", self._remove)
-        self.start = button(
-            "Fit", self.fit, "Fit the settings listed, and any rival theories, by maximum likelihood."
-        )
-        self.apply = button(
-            "Apply", self._apply, "Give the study the fitted values, as one step that can be undone."
-        )
-        rivals = MenuButton("Rival theories", self._offer_rivals)
-        self.listed = Fold(
-            "Settings to fit",
-            self.sheet,
-            self.problem,
-            row(self.adding, self.remove, None),
-            beside=row(rivals, self.start, self.apply),
-        )
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self.free = FreeSettings(workspace)
+        self.listed = Fold("Settings to fit", self.free)
         self.listed.heading.setChecked(True)
-        self.setLayout(column(self.listed))
+        self.rivals = Rivals(workspace)
+        hint = "Give the study the fitted values, as one step that can be undone."
+        self.apply = button("Apply the fitted values", self._apply, hint)
+        self.arrange([self.filters, self.rivals, self.apply], self.listed, above=self.lacking)
+        self._was_running = False
 
-    @property
-    def result(self) -> Comparison | None:
-        return self.job.result if self.job.current else None
-
-    @property
-    def is_slow(self) -> bool:
-        return bool(self._workspace.study.history.free or self._workspace.study.history.rivals)
-
-    def refresh(self, wanted: bool) -> None:
-        study = self._workspace.study
-        if _question(study) not in self._answers and self.job.state != "idle":
-            self.job.clear()
-        if wanted and self.job.state == "idle" and not self.is_slow and study.history.rows is not None:
-            self.fit()
-        self.setVisible(wanted)
-        if not wanted:
-            return
-        self.cells.refresh()
-        self.sheet.fit_columns()
-        self.sheet.fit_rows(3)
-        paths = [each.path for each in live_settings(study) if not each.declaration.has(Flag.SAMPLING)]
-        offered = [path for path in (*paths, *TIMING) if path not in study.history.free]
-        self.adding.show_settings(study, offered)
-        for each in (self.sheet, self.remove, self.apply):
-            each.setVisible(bool(study.history.free))
-        self.start.setVisible(self.is_slow)
-
-        self.apply.setEnabled(
-            self.result is not None and _question(study) == self._answers[0] and len(self._answers) == 1
-        )
-
-    def fit(self) -> None:
-        study = _question(self._workspace.study)
-        self._answers = [study]
-        if study.history.free:
+    def update_options(self) -> None:
+        super().update_options()
+        self.free.refresh()
+        self.apply.setVisible(bool(self.workspace.study.history.free))
+        self.apply.setEnabled(self.fit.can_apply)
+        is_running = self.fit.job.state == "running"
+        if is_running and not self._was_running and self.workspace.study.history.free:
             self.listed.heading.setChecked(False)  # to leave room for the answer
-        self.job.request(object(), lambda: compare(study))
+        self._was_running = is_running
+
+    def show_report(self, report: Report) -> None:
+        if report.aside is not None:  # a long name gives way, and the intervals never do
+            column = list(report.aside.columns).index("setting")
+            self.aside_sheet.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
     def _apply(self) -> None:
-        own = self.result.model(STUDY) if self.result else None
-        if own and own.study:
-            now = self._workspace.study
-            history = own.study.history.model_copy(
-                update={"colour": now.history.colour, "goal": now.history.goal}
-            )
-            asides = [name for name, field in fields_of(Study).items() if field.trait(Role) is Role.ASIDE]
-            fitted = own.study.model_copy(
-                update={name: getattr(now, name) for name in asides} | {"history": history}
-            )
-            self.start.setFocus()  # Apply is about to be disabled, which would hand the keyboard to a setting
-            self._answers.append(_question(fitted))
-            self._document.edit("Apply the fit", lambda _: fitted)
-            self.changed.emit()
+        self.rivals.setFocus()  # Apply is about to be disabled, which would hand the keyboard to a setting
+        self.fit.apply()
 
-    def _add(self, path: str) -> None:
-        if path:
-            self._document.set("Free a setting", "history.free", [*self._workspace.study.history.free, path])
 
-    def _remove(self) -> None:
-        free = self._workspace.study.history.free
-        gone = [free[row] for row in self.sheet.selected_rows()] or free[-1:]
-        changes: list[tuple[tuple[str, ...], object]] = [(("history", "bounds", path), None) for path in gone]
-        changes.append((("history", "free"), [path for path in free if path not in gone]))
-        self._document.edit("Fix a setting", lambda study: with_settings(study, changes))
+class ResidualsView(FittedView):
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self.arrange([self.filters], above=self.lacking)
 
-    def _offer_rivals(self, menu: QMenu) -> None:
-        rivals = self._workspace.study.history.rivals
-        add_command(menu, "Add a saved study…", self._add_rival)
-        for rival in rivals:
-            kept = [each for each in rivals if each != rival]
-            add_command(
-                menu,
-                f"Remove {Path(rival).name}",
-                partial(self._document.set, "Remove a rival", "history.rivals", kept),
-            )
 
-    def _add_rival(self) -> None:
-        if path := choose_to_open(self, "A rival theory", STUDIES):
-            rivals = dict.fromkeys([*self._workspace.study.history.rivals, str(path)])
-            self._document.set("Add a rival", "history.rivals", list(rivals))
+class ComparisonView(FittedView):
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self.rivals = Rivals(workspace)
+        self.arrange([self.filters, self.rivals], above=self.lacking)

@@ -1,4 +1,4 @@
-"""The History view's own tables: the observations as typed, and the settings to fit."""
+"""The Evidence views' own tables: the observations as typed, and the settings to fit."""
 
 from collections.abc import Sequence
 

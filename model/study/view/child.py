@@ -17,6 +17,7 @@ from model.study.view.observable import AnyCommunity, last_value
 
 # How much counts as learning a target: it alone, its equivalents too, or also its supersets.
 Success = Literal["target", "equivalents", "supersets"]
+LAST_CHILD = 10**6
 
 
 def _leading_grammar(study: Any) -> str:
@@ -66,8 +67,11 @@ class LearnerView(Section):
     target: Annotated[GrammarName | None, Assumed(_leading_grammar)] = None
     community: AnyCommunity | None = None  # whose children; by default, those of them all
     teacher: GrammarName | None = None  # with one teacher, whose pupils; by default, everyone's
+    # In a finite population, the one history (from 0) whose children; by default, those of them all.
+    history: Annotated[int, Range(0, 10**6, whole=True)] | None = None
+    ends_in: GrammarName | None = None  # of the child whose life is shown; by default, it is any child
     generation: Annotated[int, Range(0, limits.GENERATIONS, whole=True, usual=(0, 100))] = Field(
-        0, title="of generation"
+        0, title="Time cursor"
     )
     only_target: StrictBool = Field(False, title="This target only")
     success: Annotated[
@@ -78,21 +82,25 @@ class LearnerView(Section):
         description="What counts as success. An equivalent has the same sentences; a superset has more.",
     )
     equivalents: StrictBool = False  # whether they count in every view while `success` is blank
-    measure: Annotated[Literal["chance", "time"], labels("Chance", "Mean time")] = Field("chance", title="of")
+    measure: Annotated[Literal["chance", "time"], labels("the chance of success", "the mean wait")] = Field(
+        "chance", title="Show"
+    )
     confidence: Annotated[float, Range(0.5, 0.999999, scale="percent", usual=(0.5, 0.999))] = Field(
         0.95, title="Confidence"
     )
     # The value whose gains and losses are explained.
     parameter: Annotated[SpeakersName | None, Assumed(last_value)] = None
-    child: Annotated[int, Range(1, 10**6, whole=True, usual=(1, 50))] = Field(1, title="Child")
+    child: Annotated[int, Range(1, LAST_CHILD, whole=True, usual=(1, 50))] = Field(1, title="Child")
     children: Annotated[int, Range(2, 100_000, whole=True, scale="log", usual=(10, 2000))] = Field(
         100, title="Children"
     )
     cutoff: Annotated[int, Range(1, 10**9, whole=True, scale="log", usual=(10, 10**6))] = Field(
-        2000, title="Cut-off", description="How many sentences each child is followed for."
+        2000, title="Followed for", description="How many sentences each child is followed for."
     )
     threshold: Annotated[float, Range(1e-6, 0.49, scale="log", usual=(0.001, 0.3))] = Field(
-        0.02, title="Threshold", description="A child has converged once it is within this of the target."
+        0.02,
+        title="Threshold",
+        description="A child has learned the target once it lacks at most this much of the weight.",
     )
     rivals: tuple[StrictStr, ...] = ()  # learners shown beside the study's own
     frequencies: tuple[

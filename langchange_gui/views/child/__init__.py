@@ -1,0 +1,1 @@
+"""The views of how a language is learned."""
