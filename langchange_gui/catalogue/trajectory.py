@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from langchange_gui.catalogue.record import Need, ViewRecord
 from langchange_gui.reports import Report, society
+from langchange_gui.reports.time_axis import CALENDAR
 from langchange_gui.reports.trajectory import trajectory
 from model import Run, Study
 from model.population import evolve
@@ -35,18 +36,18 @@ RECORDS: list[ViewRecord] = [
         about="How does the language change over the generations?",
         manual="trajectory.md",
         report=lambda study: of_run(lambda run: trajectory(run, study.view.trajectory), study),
-        widget="trajectory.TrajectoryTab",
-        options=("view.trajectory",),
+        widget="trajectory.TrajectoryView",
+        options=("view.trajectory", *CALENDAR),
     ),
     ViewRecord(
         name="spread",
         title="Places",
         workspace="population",
         about="How does a change spread from one community to the next?",
-        manual="trajectory.md",
+        manual="trajectory.md#places",
         report=lambda study: of_run(lambda run: society.communities(run, study.view.spread), study),
-        widget="society.CommunitiesTab",
-        options=("view.spread",),
+        widget="society.PlacesView",
+        options=("view.spread", *CALENDAR),
         needs=_needs_communities,
     ),
     ViewRecord(
@@ -56,7 +57,8 @@ RECORDS: list[ViewRecord] = [
         about="Which grammar becomes everyone's, how often, and how soon?",
         manual="trajectory.md#fixation",
         report=lambda study: of_run(society.fixation, study),
-        widget="society.FixationTab",
+        widget="society.FixationView",
+        options=CALENDAR,
         needs=_needs_a_size,
     ),
 ]

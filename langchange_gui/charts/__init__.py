@@ -5,6 +5,8 @@ from langchange_gui.charts.marks import (
     Axis,
     Band,
     Chart,
+    Flag,
+    Handle,
     Image,
     Line,
     Mark,
@@ -14,4 +16,18 @@ from langchange_gui.charts.marks import (
     Tracer,
 )
 
-__all__ = ["Arrows", "Axis", "Band", "Chart", "Image", "Line", "Mark", "Points", "Text", "Timeline", "Tracer"]
+__all__ = [
+    "Arrows",
+    "Axis",
+    "Band",
+    "Chart",
+    "Flag",
+    "Handle",
+    "Image",
+    "Line",
+    "Mark",
+    "Points",
+    "Text",
+    "Timeline",
+    "Tracer",
+]

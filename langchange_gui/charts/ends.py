@@ -11,6 +11,7 @@ from langchange_gui.charts.marks import Band, Chart, Line, Mark
 from model.arrays import Floats
 
 _NOTICED = 0.01  # of the axis: a curve that never rises this far cannot be told from its neighbours
+_BRIEF = 20  # characters of a gloss that can follow a label
 _FEW = 4  # curves, which are all labelled even so
 
 
@@ -33,7 +34,7 @@ def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] 
     for mark in marks:
         least = -1 if isinstance(mark, Line) and len(marks) <= _FEW else _NOTICED
         if (measures := _measures(chart, mark)) and measures[1] >= least:
-            found.append((measures[1], End(mark, _wrapped(mark.end_label, fits), measures[0], measures[0])))
+            found.append((measures[1], End(mark, _text(mark, fits), measures[0], measures[0])))
     ends = [end for _, end in sorted(found, key=lambda entry: -entry[0]) if end.text]
     highest = max((end for _, end in found), key=lambda end: end.height, default=None)
     if 4 * len(ends) < 3 * len(found) or (highest and not highest.text):
@@ -53,6 +54,26 @@ def placed(ends: Sequence[End], line_height: float) -> list[End]:
 
 def lines_of(end: End) -> int:
     return 1 + end.text.count("\n")
+
+
+def _text(mark: Mark, fits: Callable[[str], bool]) -> str:
+    """A grammar's label is followed by what it is like, where there is room: "L2 · VOS +V2"."""
+    fuller = telling(mark)
+    return fuller if fits(fuller) else _wrapped(mark.end_label, fits)
+
+
+def telling(mark: Mark) -> str:
+    """The most that the label at a curve's end says."""
+    if mark.grammar is None or not mark.label.startswith(f"{mark.end_label} · "):
+        return mark.end_label
+    gloss = mark.label.removeprefix(f"{mark.end_label} · ").partition(" · ")[0]
+    return f"{mark.end_label} · {gloss}" if len(gloss) <= _BRIEF else mark.end_label
+
+
+def is_told(end: End) -> bool:
+    """Whether the label at a curve's end leaves a legend nothing of importance to add."""
+    mark = end.mark
+    return mark.label == mark.end_label or end.text == telling(mark) != mark.end_label
 
 
 def _wrapped(label: str, fits: Callable[[str], bool]) -> str:

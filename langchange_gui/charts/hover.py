@@ -13,6 +13,7 @@ class Reading(NamedTuple):
     heading: str
     rows: list[tuple[str, str, str]]  # colour, label, value
     x: float | None = None  # where to rule a line
+    hint: str = ""  # what can be done here
 
 
 def read(chart: Chart, x: float, y: float, pixel: tuple[float, float]) -> Reading | None:
@@ -114,4 +115,4 @@ def _column(chart: Chart, x: float) -> Reading | None:
                 )
     values = sorted((entry for entry in values if not np.isnan(entry[0])), key=lambda entry: -entry[0])
     rows = [(mark.colour, mark.label, text) for _, mark, text in values[:14]]
-    return Reading(f"{chart.x.label}: {chart.x.spell(at)}", rows, at)
+    return Reading(chart.x.reading(at), rows, at)

@@ -62,6 +62,13 @@ class Axis:
             value = 10 ** min(value, 300)
         return f"{value:.0f}" if self.form == "whole" or 1000 <= abs(value) < 1e7 else f"{value:.4g}"
 
+    def reading(self, value: float) -> str:
+        """A place on it, with what it measures: "Generation: 5", or "Year: 1425 (generation 5)"."""
+        words = f"{self.label}: {self.spell(value)}"
+        if self.time and self.time != Timeline() and self.time.generation(value) >= 0:
+            words += f" (generation {round(self.time.generation(value), 1):,g})"
+        return words
+
     def ticks(self, low: float, high: float, most: int) -> list[tuple[float, str]]:
         """Round values between low and high, with their text."""
         if self.names:
@@ -78,6 +85,8 @@ class Axis:
         unit = 10.0 ** math.floor(math.log10(rough))
         step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor >= rough * 0.999)
         places = [k * step for k in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+        if self.time == Timeline():  # its margin holds no generations
+            places = [place for place in places if place >= 0]
         if self.form == "percent":
             return [(place, f"{100 * place:.10g}%") for place in places if -1e-12 < place < 1 + 1e-12]
         return [(place, self.spell(place) if self.form == "log" else f"{place:.10g}") for place in places]
@@ -168,18 +177,43 @@ class Tracer(Mark):
     size: float = 11.0
     width: float = 3.0
 
-    def until(self, generation: float) -> tuple[Floats, Floats]:
-        """x and y (points, paths) of the paths so far, which may end between two points."""
+    def at(self, generation: float) -> tuple[Floats, Floats]:
+        """x and y (paths,) of the dots, which may lie between two points. They stop at their paths' ends."""
         along = min(generation * self.per_generation, len(self.x) - 1)
-        whole = int(along)
-        paths = []
-        for values in (self.x, self.y):
-            columns = values.reshape(len(values), -1)
-            end = columns[whole]
-            if along > whole:
-                end = end + (along - whole) * (columns[whole + 1] - end)
-            paths.append(np.vstack([columns[: whole + 1], end]))
-        return paths[0], paths[1]
+        before, after = math.floor(along), math.ceil(along)
+        x, y = (
+            np.atleast_1d(values[before] + (along - before) * (values[after] - values[before]))
+            for values in (self.x, self.y)
+        )
+        return x, y
+
+    def until(self, generation: float, most: int) -> tuple[Floats, Floats]:
+        """x and y (points, paths) of the paths so far, thinned to about so many points in all."""
+        passed = min(math.floor(generation * self.per_generation) + 1, len(self.x))
+        stride = 1 + self.x.size // most
+        x, y = (
+            np.vstack([values.reshape(len(values), -1)[:passed:stride], end])
+            for values, end in zip((self.x, self.y), self.at(generation), strict=True)
+        )
+        return x, y
+
+
+@dataclass(frozen=True, eq=False)
+class Handle(Mark):
+    """A share that can be dragged up and down on screen, which its `key` names. A figure leaves it out."""
+
+    x: float
+    y: float
+    text: str  # what comes before its value, such as "L2 starts at"
+
+
+@dataclass(frozen=True, eq=False)
+class Flag(Mark):
+    """A name above the plot, at a place on its time axis. With a `key`, it can be dragged on screen."""
+
+    x: float
+    text: str
+    latest: int = 0  # the generation up to which it can be dragged
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,8 +232,17 @@ class Chart:
 
     @property
     def shown(self) -> list[Mark]:
-        """The marks that stand still, on screen and in a figure."""
-        return [mark for mark in self.marks if not mark.hidden and not isinstance(mark, Tracer)]
+        """The marks that stand still between the axes, on screen and in a figure."""
+        apart = (Tracer, Handle, Flag)
+        return [mark for mark in self.marks if not mark.hidden and not isinstance(mark, apart)]
+
+    @property
+    def handles(self) -> list[Handle]:
+        return [mark for mark in self.marks if not mark.hidden and isinstance(mark, Handle)]
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [mark for mark in self.marks if not mark.hidden and isinstance(mark, Flag)]
 
     @property
     def tracers(self) -> list[Tracer]:

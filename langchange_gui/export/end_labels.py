@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import offset_copy
 
 from langchange_gui.charts import Chart, Mark
-from langchange_gui.charts.ends import End, labelled_ends, lines_of, placed
+from langchange_gui.charts.ends import End, is_told, labelled_ends, lines_of, placed
 from langchange_gui.charts.palette import LIGHT, blend
 from langchange_gui.export.style import FigureStyle
 
@@ -61,8 +61,10 @@ def with_legend_to_fit(chart: Chart, style: FigureStyle) -> Chart:
     marks = listed
     if _is_crowded(marks, style):
         marks = [replace(mark, label=mark.end_label or mark.label) for mark in marks]
-    at_ends = {end.mark.end_label for end in ends_of(chart, style)}
-    says_no_more = not chart.legend_title and all(mark.label in at_ends for mark in marks)
+    ends = ends_of(chart, style)
+    at_ends = {end.mark.end_label for end in ends}
+    told = at_ends | {end.mark.label for end in ends if is_told(end)}
+    says_no_more = not chart.legend_title and all(mark.label in told for mark in marks if mark.end_label)
     # In greys, only the legend tells apart curves that end together.
     if not style.greyscale and (says_no_more or _is_crowded(marks, style)):
         marks = [replace(mark, listed=mark.end_label not in at_ends) for mark in marks]

@@ -18,6 +18,7 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import Affine2D
 
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
+from langchange_gui.charts.flags import flag_places
 from langchange_gui.charts.names import abridged, distinct
 from langchange_gui.charts.palette import LIGHT, SCALE, pixels
 from langchange_gui.export import fonts
@@ -28,6 +29,7 @@ from model.errors import StudyError
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
 _POINTS = 0.6  # to a screen pixel of line or symbol
+_SMALLEST = 4  # points of type
 _INCH = 2.54 * (1 - 1e-14)  # in cm; a hair short, since matplotlib can cut 799.999… pixels down to 799
 _lock = Lock()  # matplotlib's settings are global
 
@@ -126,6 +128,7 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         _ticks(axes.yaxis, chart.y, style.height, style, 0.33 * style.width)
         if is_turned:
             axes.tick_params("x", labelrotation=90)
+    _add_flags(axes, chart, style)
     label_ends(axes, ends_of(chart, style), style.font_size)
     if handles := paint_marks(axes, with_legend_to_fit(chart, style), style):
         labels = [textwrap.fill(label, style.characters(style.width * 0.8)) for _, label in handles]
@@ -146,6 +149,29 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         )
 
 
+def _add_flags(axes: Axes, chart: Chart, style: FigureStyle) -> None:
+    """Lengths here are in characters, along axes as wide as they are likely to be."""
+    room = style.characters(style.width * 0.55)
+    flags = [flag for flag in chart.flags if chart.x.low <= flag.x <= chart.x.high]
+    flags.sort(key=lambda flag: flag.x)
+    wanted = [(flag.x - chart.x.low) / (chart.x.high - chart.x.low) * room for flag in flags]
+    texts = [abridged(flag.text, room // 2) for flag in flags]
+    places = flag_places(wanted, [len(text) + 1 for text in texts], room)
+    for flag, text, middle, place in zip(flags, texts, wanted, places, strict=True):
+        if place is not None:
+            left, row = place
+            shift = (left + (len(text) + 1) / 2 - middle) * 0.58 * style.font_size
+            axes.annotate(
+                text,
+                (flag.x, 1),
+                (shift, (0.3 + 1.2 * row) * style.font_size),
+                xycoords=("data", "axes fraction"),
+                textcoords="offset points",
+                ha="center",
+                va="bottom",
+            )
+
+
 def _add_arrows(figure: Figure, chart: Chart) -> None:
     if arrows := [mark for mark in chart.shown if isinstance(mark, Arrows)]:
         figure.draw_without_rendering()  # their angles depend on the axes' final shape
@@ -163,6 +189,10 @@ def paint_marks(axes: Axes, chart: Chart, style: FigureStyle) -> list[tuple[Any,
 def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle, room: float = 0) -> None:
     """`length` is the figure's along the axis, and `room` what a category's name may take, in centimetres."""
     most = int(length / style.font_size * (14 if axis.names else 5.5))
+    if most < len(axis.names) and (size := 14 * length / len(axis.names)) >= _SMALLEST:
+        # Smaller type, so that every category has its name.
+        most, room = len(axis.names), room * style.font_size / size
+        painted.set_tick_params(labelsize=size)
     ticks = axis.ticks(axis.low, axis.high, most if axis.names else min(most, 8))
     if axis.names:
         ticks = distinct(ticks, lambda name: abridged(name, style.characters(room)))

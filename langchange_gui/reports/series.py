@@ -10,7 +10,7 @@ from model import Run, observables
 from model.analyses.ensembles import histories
 from model.arrays import Floats
 from model.space import Space
-from model.study.view import Observable, TrajectoryView
+from model.study.view import Observable, TrajectoryOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Series:
         return None
 
 
-def series_of(run: Run, view: TrajectoryView) -> Series:
+def series_of(run: Run, view: TrajectoryOptions) -> Series:
     assert run.detail is not None
     space, names = run.study.space, list(run.study.communities)
     community = names.index(view.community) if view.community in names else None

@@ -30,8 +30,18 @@ def calendar_of(study: Study) -> Timeline | None:
 
 def time_axis(study: Study, last: int) -> Axis:
     """From generation 0 to the last. Its `time` says where each generation lies."""
-    calendar = calendar_of(study)
+    return axis_of(calendar_of(study), last)
+
+
+def axis_of(calendar: Timeline | None, last: int) -> Axis:
+    """The time axis in years or, with no calendar, in generations."""
     if calendar is None:
         return generation_axis(last)
-    years = padded_axis("Year", calendar.origin, calendar.place(float(last)))
+    years = padded_axis("Year", calendar.origin, calendar.place(last))
     return replace(years, form="whole" if calendar.step >= 1 else "plain", time=calendar)
+
+
+def moment(calendar: Timeline | None, generation: int) -> str:
+    """In words: "generation 5", or with a calendar "1425 (generation 5)"."""
+    words = f"generation {generation:,}"
+    return words if calendar is None else f"{round(calendar.place(generation), 2):.10g} ({words})"

@@ -1,22 +1,37 @@
 """The one generation that every view looks at."""
 
-from PySide6.QtCore import QObject, QTimer, Signal
+import math
+import time
 
-_STEP_EVERY = 250  # milliseconds
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+_FRAME = 16  # milliseconds
+_SLOWEST = 0.6  # seconds for a generation
+
+
+def playing_time(last: int) -> float:
+    """The seconds that Play takes for a whole run: 3 for 5 generations, 8 for 30, and 18 for 100,000."""
+    return min(_SLOWEST * last, 3.5 + 3 * math.log10(max(last, 1)))
 
 
 class Cursor(QObject):
     """Moving it is no edit. It is written into the study when that is saved."""
 
-    moved = Signal()
+    moved = Signal()  # to another generation
+    glided = Signal()  # to another position
     changed = Signal()  # its last generation, or whether it is playing
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.generation = 0
+        self.position = 0.0  # which lies between generations only while it plays
         self.last = 0
-        self._timer = QTimer(self, interval=_STEP_EVERY)
+        self._timer = QTimer(self, interval=_FRAME, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
+        self._advanced_at = 0.0
+
+    @property
+    def generation(self) -> int:
+        return math.floor(self.position)
 
     @property
     def playing(self) -> bool:
@@ -25,31 +40,57 @@ class Cursor(QObject):
     def set_last(self, last: int) -> None:
         if last != self.last:
             self.last = last
+            self._glide_to(self.position)
             self.changed.emit()
-            self.move_to(self.generation)
 
     def move_to(self, generation: int) -> None:
-        generation = min(max(generation, 0), self.last)
-        if generation != self.generation:
-            self.generation = generation
-            self.moved.emit()
+        """Go to a generation, or the nearest that the run has. If it is playing, it plays on from there."""
+        self._glide_to(generation)
+
+    def stop_at(self, generation: int) -> None:
+        """Go to a generation, and stay there."""
+        self.pause()
+        self.move_to(generation)
 
     def step(self, by: int = 1) -> None:
-        self.pause()
-        self.move_to(self.generation + by)
+        self.stop_at(self.generation + by)
 
     def play(self) -> None:
+        """From where it is or, if that is the end, from the start."""
+        if self.playing or not self.last:
+            return
         if self.generation == self.last:
             self.move_to(0)
+        self._advanced_at = time.monotonic()
         self._timer.start()
         self.changed.emit()
 
     def pause(self) -> None:
         if self.playing:
             self._timer.stop()
+            self.move_to(self.generation)
             self.changed.emit()
 
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
     def _advance(self) -> None:
-        self.move_to(self.generation + 1)
+        """By the clock, so that a slow view drops frames rather than slows the play."""
+        now = time.monotonic()
+        elapsed, self._advanced_at = now - self._advanced_at, now
+        if self.last:
+            self._glide_to(self.position + elapsed * self.last / playing_time(self.last))
         if self.generation == self.last:
             self.pause()
+
+    def _glide_to(self, position: float) -> None:
+        position = float(min(max(position, 0), self.last))
+        if position == self.position:
+            return
+        generation, self.position = self.generation, position
+        self.glided.emit()
+        if self.generation != generation:
+            self.moved.emit()

@@ -4,7 +4,9 @@ from functools import partial
 
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report, society
+from langchange_gui.reports.time_axis import calendar_of
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.trajectory_edits import PlotEditor, run_again_button
 from langchange_gui.views.view import Request, RunView
 from langchange_gui.widgets.basics import label, row, small_button
 from langchange_gui.widgets.cell_problem import CellProblem
@@ -15,7 +17,7 @@ from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Run
 
 
-class CommunitiesTab(RunView):
+class PlacesView(RunView):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.speakers = SpeakersPicker("Share with")
@@ -31,6 +33,7 @@ class CommunitiesTab(RunView):
         )
         heading.setStretch(0, 1)
         self.arrange([self.speakers], heading, self.matrix, self.problem)
+        self._editor = PlotEditor(self)
 
     def update_options(self) -> None:
         self.speakers.follow(self.workspace.study.space)
@@ -39,18 +42,22 @@ class CommunitiesTab(RunView):
         self.matrix.fit_rows(5)
 
     def request_for(self, run: Run) -> Request:
-        speakers = self.workspace.study.view.spread
-        return (run, speakers), lambda: society.communities(run, speakers)
+        study = self.workspace.study
+        speakers = study.view.spread
+        return (run, speakers, study.history), lambda: society.communities(run, speakers, calendar_of(study))
 
     def show_report(self, report: Report) -> None:
-        if self.up_to_date:
-            self.speakers.show_choice(self.workspace.study.space, report.source)
+        if self.up_to_date and isinstance(report, society.PlacesReport):
+            self.speakers.show_choice(self.workspace.study.space, report.speakers)
 
 
-class FixationTab(RunView):
+class FixationView(RunView):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
-        self.arrange([control(workspace, "population", "fixed_at", compact=True)])
+        self.arrange(
+            [control(workspace, "population", "fixed_at", compact=True), run_again_button(workspace)]
+        )
 
     def request_for(self, run: Run) -> Request:
-        return run, lambda: society.fixation(run)
+        study = self.workspace.study
+        return (run, study.history), lambda: society.fixation(run, calendar_of(study))

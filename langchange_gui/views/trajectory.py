@@ -1,19 +1,23 @@
 """The shares over time."""
 
 from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports.curves import draws_all
 from langchange_gui.reports.series import observable_of, titles_of
-from langchange_gui.reports.trajectory import draws_all, trajectory
+from langchange_gui.reports.time_axis import calendar_of
+from langchange_gui.reports.trajectory import trajectory
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.trajectory_edits import PlotEditor, run_again_button
 from langchange_gui.views.view import Request, RunView
 from langchange_gui.widgets.basics import Picker, button
 from langchange_gui.widgets.forms import control
 from model import Run, Study, with_settings
+from model.study.society import without_chance
 from model.study.view import Observable
 
 _PATH = ("view", "trajectory")
 
 
-class TrajectoryTab(RunView):
+class TrajectoryView(RunView):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self._style = control(workspace, *_PATH, "style")
@@ -26,9 +30,14 @@ class TrajectoryTab(RunView):
         self._offered: object = None
         self.community = Picker("Community")
         self.community.picked.connect(self._choose_community)
+        self._histories = control(workspace, *_PATH, "histories", compact=True)
+        self.again = run_again_button(workspace)
+        by = control(workspace, *_PATH, "by")
         self.arrange(
-            [control(workspace, *_PATH, "by"), self._style, self.community, self.adding, self.pin, self.unpin]
+            [by, self._style, self.community, self.adding, self._histories, self.again, self.pin, self.unpin]
         )
+        self._editor = PlotEditor(self)
+        self.plot.clicked.connect(self._move_cursor)
         self.plot.legend.toggled.connect(self._toggle)
 
     def update_options(self) -> None:
@@ -43,11 +52,21 @@ class TrajectoryTab(RunView):
         names, chosen = list(study.communities), study.view.trajectory.community
         self.community.setVisible(bool(names))
         self.community.offer(["All communities", *names], names.index(chosen) + 1 if chosen in names else 0)
+        is_ensemble = study.population.size != "infinite" and study.population.replicates > 1
+        is_stacked = study.view.trajectory.style == "stacked" and by != "parameter"
+        self._histories.setVisible(is_ensemble and by in ("grammar", "parameter") and not is_stacked)
+        self.again.setVisible(without_chance(study, ()) is None)
         self.unpin.setVisible(bool(self.workspace.pinned))
 
     def request_for(self, run: Run) -> Request:
-        view, pinned = self.workspace.study.view.trajectory, self.workspace.pinned
-        return (run, view, pinned), lambda: trajectory(run, view, pinned)
+        study = self.workspace.study
+        view, pinned = study.view.trajectory, self.workspace.pinned
+        key = run, view, pinned, study.history
+        return key, lambda: trajectory(run, view, pinned, calendar=calendar_of(study))
+
+    def _move_cursor(self, x: float) -> None:
+        if self.plot.chart is not None and self.plot.chart.x.time is not None:
+            self.workspace.cursor.stop_at(round(self.plot.chart.x.time.generation(x)))
 
     def _choose_community(self, position: int) -> None:
         name = self.community.currentText() if position else None

@@ -40,6 +40,7 @@ class View(QWidget):
         self._shortfall = Job(workspace.runner, self)  # apart, since on a large space it is the slower
         self._shortfall.changed.connect(self._show)
         self.plot, self.banner = Plot(), Banner()
+        self.plot.follow(workspace)
         self.plot.cards_wanted.connect(self._offer_cards)
         self.summary = label(wrap=True)
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)

@@ -1,6 +1,6 @@
 """The strip beside a plot in which its curves are named."""
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -8,6 +8,7 @@ from langchange_gui.charts import Chart
 from langchange_gui.charts.ends import End, labelled_ends, lines_of
 from langchange_gui.charts.palette import blend
 from langchange_gui.widgets import theme
+from langchange_gui.widgets.basics import tip
 
 _LEAD = 14  # pixels for the line from a curve to its label
 _WIDEST = 0.3  # of the plot
@@ -21,6 +22,7 @@ class EndLabels(QWidget):
         self.ends: list[End] = []
         self._area = QRectF()  # of the plot, whose heights are the same as here
         self._subject: object = None
+        self._pointed: int | None = None  # the grammar under the pointer
         self.setMouseTracking(True)
         self.setFixedWidth(0)
 
@@ -63,13 +65,35 @@ class EndLabels(QWidget):
                 # Nearer to the ink, since a colour that suits a line may be too faint to read.
                 painter.setPen(theme.colour(blend(palette.colour(end.mark.colour), palette.ink, 0.25)))
                 painter.drawText(self.box(end), Qt.AlignmentFlag.AlignVCenter, end.text)
+                if end.mark.grammar is not None:
+                    self._underline(painter, end)
+
+    def _underline(self, painter: QPainter, end: End) -> None:
+        """As a link is, since a click opens the grammar's card."""
+        is_pointed = end.mark.grammar == self._pointed
+        style = Qt.PenStyle.SolidLine if is_pointed else Qt.PenStyle.DotLine
+        painter.setPen(QPen(theme.colour(end.mark.colour, 1 if is_pointed else 0.8), 1, style))
+        box, last = self.box(end), end.text.splitlines()[-1]
+        left, y = box.left(), round(box.bottom()) - 1.5
+        painter.drawLine(QPointF(left, y), QPointF(left + self.fontMetrics().horizontalAdvance(last), y))
 
     def _grammar_at(self, event: QMouseEvent) -> int | None:
         return next((end.mark.grammar for end in self.ends if self.box(end).contains(event.position())), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        shapes = Qt.CursorShape
-        self.setCursor(shapes.ArrowCursor if self._grammar_at(event) is None else shapes.PointingHandCursor)
+        self._point(self._grammar_at(event))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(None)
+
+    def _point(self, grammar: int | None) -> None:
+        if grammar == self._pointed:
+            return
+        self._pointed = grammar
+        self.setCursor(Qt.CursorShape.ArrowCursor if grammar is None else Qt.CursorShape.PointingHandCursor)
+        titles = [end.mark.label for end in self.ends if grammar is not None and end.mark.grammar == grammar]
+        self.setToolTip(tip(f"{titles[0]}\nClick for its settings and sentences.") if titles else "")
+        self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (grammar := self._grammar_at(event)) is not None:

@@ -15,9 +15,10 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QToolButton, QWidget
 
 from langchange_gui.charts import Image, Line, Mark, Points
+from langchange_gui.charts.ends import End, is_told
 from langchange_gui.charts.palette import SCALE
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import Flow, asks_for_card, tip
@@ -25,6 +26,7 @@ from langchange_gui.widgets.fitting import fitted
 from langchange_gui.widgets.painter import SYMBOLS, pen
 
 _LINES = 2.6  # of full titles, past which the keys show short labels
+_KEY = 36  # pixels that a key takes beside its text
 
 
 def _words(mark: Mark) -> str:
@@ -135,24 +137,50 @@ class Key(QAbstractButton):
 
 
 class Legend(QWidget):
+    """It repeats as little as it can of the labels at the curves' ends, to leave the plot its height."""
+
     toggled = Signal(object)
     card_wanted = Signal(int, QPoint)
 
     def __init__(self) -> None:
         super().__init__()
-        self._flow = Flow(spacing=6)
+        self.whole = QToolButton()
+        self.whole.setText("Full legend")
+        self.whole.setToolTip(tip("Also list the curves that are named at their ends."))
+        self.whole.setCheckable(True)
+        self.whole.setAutoRaise(True)
+        self.whole.toggled.connect(self._arrange)
+        self._flow = Flow(self.whole, spacing=6)
         self.setLayout(self._flow)
-        self.setContentsMargins(8, 0, 8, 4)
+        self.whole.hide()
+        self.setContentsMargins(8, 0, 8, 2)
         self.keys: list[Key] = []
         self._marks: Sequence[Mark] = ()
+        self._ends: Sequence[End] = ()
 
-    def show_marks(self, marks: Sequence[Mark]) -> None:
-        self._marks = marks
-        length = sum(36 + self.fontMetrics().horizontalAdvance(_words(mark)) for mark in marks)
-        is_crowded = length > _LINES * self.width()
-        texts = [(mark.end_label if is_crowded else "") or _words(mark) for mark in marks]
+    def show_marks(self, marks: Sequence[Mark], ends: Sequence[End] = ()) -> None:
+        self._marks, self._ends = marks, ends
+        self._arrange()
+
+    def _rows(self, texts: Sequence[str]) -> float:
+        length = sum(_KEY + self.fontMetrics().horizontalAdvance(text) for text in texts)
+        return length / max(self.width() - 16, 1)
+
+    def _texts(self) -> list[str]:
+        told = {end.mark for end in self._ends if is_told(end)}
+        texts = [mark.end_label if mark in told else _words(mark) for mark in self._marks]
+        if self._rows(texts) > (1 if told else _LINES):
+            texts = [mark.end_label or _words(mark) for mark in self._marks]
         if any(50 + self.fontMetrics().horizontalAdvance(text) > self.width() for text in texts):
             texts = _where_they_differ(texts)
+        return texts
+
+    def _arrange(self) -> None:
+        marks, texts = self._marks, self._texts()
+        at_ends = {end.mark for end in self._ends}
+        can_fold = len(at_ends) > 2 and self._rows(texts) > 1
+        left_out = at_ends if can_fold and not self.whole.isChecked() else set()
+        self.whole.setVisible(can_fold)
         for k, mark in enumerate(marks):
             if k == len(self.keys):
                 self.keys.append(Key())
@@ -162,11 +190,11 @@ class Legend(QWidget):
                 self._flow.addWidget(self.keys[k])
             self.keys[k].stand_for(mark, texts[k])
         for k, key in enumerate(self.keys):
-            key.setVisible(k < len(marks))
+            key.setVisible(k < len(marks) and marks[k] not in left_out)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self.show_marks(self._marks)
+            self._arrange()
 
     def _toggle(self) -> None:
         key = self.sender()

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFont, QFontInfo, QFontMetrics, QPainter
 
 from langchange_gui.charts import Axis
 from langchange_gui.charts.names import distinct
@@ -15,10 +15,12 @@ from langchange_gui.widgets.fitting import fitted
 
 _BESIDE = 32  # pixels for the ticks and the axis's label
 _MEASURED = 64  # names
+_SMALLEST = 7  # pixels of type
 
 
 class Ruler(pg.AxisItem):
     axis = Axis()
+    _font: QFont | None = None  # of the ticks
     _room = 0  # pixels for a category's name
     _is_turned = False  # whether the names along the bottom stand on end
 
@@ -33,6 +35,7 @@ class Ruler(pg.AxisItem):
     def make_room(self, width: int, height: int) -> None:
         """For its names, in a plot of this size."""
         names = self.axis.names
+        self._choose_font()
         longest = sorted(names, key=len)[-_MEASURED:]
         widest = max(map(self._metrics().horizontalAdvance, longest), default=35) + 2
         is_left = self.orientation == "left"
@@ -45,17 +48,32 @@ class Ruler(pg.AxisItem):
             else:
                 self.setHeight(_BESIDE + room if is_turned else None)
 
+    def _choose_font(self) -> None:
+        """Smaller type for the names, if that lets every one of them be shown."""
+        font = self.scene().font()
+        if self.label.font() != font:
+            self.label.setFont(font)
+            self._name()
+        length = self.size().height() if self.orientation == "left" else self.size().width()
+        each = length / max(len(self.axis.names), 1)
+        if _SMALLEST <= each < QFontMetrics(font).ascent():
+            font.setPixelSize(int(each))
+        if font != self._font:
+            self._font, self.picture = font, None
+            self.setTickFont(font)
+
     def _metrics(self) -> QFontMetrics:
-        return QFontMetrics(self.label.font())
+        return QFontMetrics(self._font or self.label.font())
 
     def tickValues(self, low: float, high: float, length: float) -> Any:
         is_left, metrics = self.orientation == "left", self._metrics()
         if self.axis.names:
-            each = metrics.ascent() if is_left or self._is_turned else self._room + 8
+            line = min(metrics.ascent(), QFontInfo(self._font or self.label.font()).pixelSize())
+            each = line if is_left or self._is_turned else self._room + 8
             ticks = self.axis.ticks(low, high, int(length / each))
             ticks = distinct(ticks, lambda name: fitted(name, metrics, self._room))
         else:
-            ticks = self.axis.ticks(low, high, int(length / (55 if is_left else 70)))
+            ticks = self.axis.ticks(low, high, int(length / ((3 if is_left else 4.5) * metrics.height())))
         self._texts = dict(ticks)
         return [(1, list(self._texts))]
 
@@ -67,6 +85,7 @@ class Ruler(pg.AxisItem):
         if self._is_turned:
             low, high = self.range
             painter.setPen(theme.colour("ink"))
+            painter.setFont(self._font or self.label.font())
             painter.rotate(-90)
             for place, text in self._texts.items():
                 x = (place - low) / (high - low) * self.size().width()
@@ -76,7 +95,9 @@ class Ruler(pg.AxisItem):
     def _name(self) -> None:
         """A label longer than its axis is shortened, and is whole under the pointer."""
         length = self.size().height() if self.orientation == "left" else self.size().width()
-        fitting = self._metrics().elidedText(self.axis.label, Qt.TextElideMode.ElideMiddle, int(length) + 20)
+        fitting = QFontMetrics(self.label.font()).elidedText(
+            self.axis.label, Qt.TextElideMode.ElideMiddle, int(length) + 20
+        )
         self.label.setToolTip(tip(self.axis.label))
         self.setLabel(html.escape(fitting), color=theme.palette().ink)
 

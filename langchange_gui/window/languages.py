@@ -7,12 +7,12 @@ from langchange_gui.catalogue import VIEWS
 from langchange_gui.editor.editor import Editor
 from langchange_gui.panels.rates import RatesPanel
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.trajectory import TrajectoryTab
+from langchange_gui.views.trajectory import TrajectoryView
 from langchange_gui.views.view import Remedy
 from langchange_gui.widgets.basics import Flow, Part, column, holding
 
 
-class Preview(TrajectoryTab):
+class Preview(TrajectoryView):
     """The trajectory, with only its first option: what the curves stand for."""
 
     def arrange(self, options: list[QWidget], *below: Part, above: Part = None) -> None:

@@ -13,10 +13,11 @@ from tests.benchmarks.clock import Clock, scratch
 from tests.benchmarks.tools import show
 
 LAUNCH = """
-import os, sys, pyqtgraph
+import os, sys
 from langchange_gui.cli import main
-paint = pyqtgraph.PlotCurveItem.paint
-pyqtgraph.PlotCurveItem.paint = lambda *arguments: (paint(*arguments), os._exit(0))
+from langchange_gui.widgets.layers import Picture
+paint = Picture.paint
+Picture.paint = lambda self, *arguments: (paint(self, *arguments), self.marks and os._exit(0))
 main([])
 """
 

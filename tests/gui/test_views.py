@@ -103,9 +103,7 @@ def test_an_event_is_added_and_marked(app):
     events = app.window.population.events
     events.add.click()
     events.rows[0].generation.entered.emit("4")
-    assert [(mark.x, mark.text.strip()) for mark in app.settle().chart.marks if hasattr(mark, "text")] == [
-        (4, "event 1")
-    ]
+    assert [(flag.x, flag.text) for flag in app.settle().chart.flags] == [(4, "event 1")]
 
 
 def test_from_a_file_of_counts_to_an_applied_fit(app, tmp_path, monkeypatch):
@@ -198,7 +196,7 @@ def test_long_labels_and_readings_stay_inside_the_plot(app):
     plot.show_chart(Chart(Axis("x"), Axis(words), []))
     ruler = plot.canvas.getAxis("left")
     assert 0 < ruler.label.boundingRect().width() < plot.canvas.height()
-    plot._show_reading(Reading(words, []), QPoint(50, 50))
+    plot.readout.show_reading(Reading(words, []), QPoint(50, 50))
     assert plot.canvas.rect().contains(plot.readout.geometry())
 
 

@@ -12,7 +12,7 @@ from model.study.view.generation import GenerationView
 from model.study.view.observable import Observable, last_value
 from model.study.view.panels import PresentationView
 from model.study.view.scenarios import ScenariosView
-from model.study.view.trajectory import TrajectoryView
+from model.study.view.trajectory import TrajectoryOptions
 from model.study.view.what_if import WhatIfView
 
 __all__ = [
@@ -23,7 +23,7 @@ __all__ = [
     "Observable",
     "PortraitView",
     "Success",
-    "TrajectoryView",
+    "TrajectoryOptions",
     "View",
     "ViewName",
     "last_value",
@@ -52,7 +52,7 @@ class View(Section):
     learner: LearnerView = LearnerView()
     basins: BasinView = BasinView()
     compare: CompareView = CompareView()
-    trajectory: TrajectoryView = TrajectoryView()
+    trajectory: TrajectoryOptions = TrajectoryOptions()
     portrait: PortraitView = PortraitView()
     generation: GenerationView = GenerationView()
     ends: EndsView = EndsView()
