@@ -1,0 +1,69 @@
+"""Where the evidence for each kind of clause is to be seen."""
+
+from collections.abc import Sequence
+
+from langchange_gui.reports.report import Link
+from model import Study
+from model.errors import spell
+from model.learners import Memoryless
+from model.study.changes import Change
+from model.study.paths import keys_of
+from model.study.phases import in_force
+from model.study.view import CURSOR
+
+_ALL_GRAMMARS = (
+    ("view.trajectory.by", "grammar"),
+    ("view.trajectory.community", None),
+    ("view.trajectory.hidden", ()),
+)
+_EVERYONE = (("view.generation.community", None), ("view.generation.history", None))
+ENDS = Link("ends")
+EFFECTS = Link("effects", (("view.what_if.generation", None),))
+
+
+def trajectory(generation: int) -> Link:
+    """The whole population's shares, at a generation."""
+    return Link("trajectory", (*_ALL_GRAMMARS, (CURSOR, generation)))
+
+
+def counterfactual(name: str, removal: Sequence[Change], generation: int) -> Link:
+    """The same, beside a new scenario with these changes."""
+    changes = {spell(keys_of(path)): value for path, value in removal}
+    return Link("trajectory", ((("scenarios", name), changes), *trajectory(generation).changes))
+
+
+def one_generation(generation: int) -> Link:
+    """A generation's adults and their children."""
+    return Link("generation", (*_EVERYONE, (CURSOR, generation)))
+
+
+def mislearning(study: Study, generation: int, into: int | None, hearing: int | None = None) -> Link:
+    """What a generation's children acquire, or those `hearing` one grammar, and why they go `into` one."""
+    keys = (None if grammar is None else study.space.key(grammar) for grammar in (into, hearing))
+    options = zip(("view.generation.into", "view.generation.hears"), keys, strict=True)
+    return Link("mislearning", (*_EVERYONE, *options, (CURSOR, generation)))
+
+
+def endless_lesson(study: Study, grammar: int) -> Link:
+    """Where a child who hears only this grammar can end."""
+    has_chain = isinstance(in_force(study, 0).learner, Memoryless)
+    target = ("view.learner.hears", "target"), ("view.learner.target", study.space.key(grammar))
+    return Link("graph" if has_chain else "curves", target)
+
+
+def contrast(study: Study, first: int, second: int) -> Link:
+    """Two grammars side by side."""
+    key = study.space.key
+    return Link("contrast", (("view.compare.first", key(first)), ("view.compare.second", key(second))))
+
+
+def advantages(study: Study, generation: int, holder: int | None = None, rival: int | None = None) -> Link:
+    """How much of what is heard each grammar fails on."""
+    keys = (None if grammar is None else study.space.key(grammar) for grammar in (holder, rival))
+    options = zip(("view.generation.holder", "view.generation.rival"), keys, strict=True)
+    return Link("advantages", (*_EVERYONE, *options, (CURSOR, generation)))
+
+
+def places(study: Study, grammar: int, generation: int) -> Link:
+    """A grammar's share in each community."""
+    return Link("spread", (("view.spread", study.space.key(grammar)), (CURSOR, generation)))

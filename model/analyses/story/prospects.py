@@ -1,0 +1,45 @@
+"""The findings that take many runs: which sentence matters most, and where the run ends."""
+
+import numpy as np
+
+from model.analyses.effects import sentence_effects
+from model.analyses.effects.backward import is_exact
+from model.analyses.ends import ending
+from model.analyses.ends.continuation import why_inexact
+from model.analyses.story.findings import Future, Leverage
+from model.analyses.story.scales import VISIBLE, affords, distance
+from model.observables import measured
+from model.population import Run
+from model.study.view import Observable
+from model.work import Work
+
+_RUNS_FOR_EFFECTS = 6
+_STEPS_TO_AN_END = 400
+_LEAST_EFFECT = 1e-6
+_LATELY = 0.1  # of the run
+
+
+def leverage(run: Run, outcome: Observable) -> Work[Leverage | None]:
+    """The sentence with the largest effect on an outcome that moves, where every effect is known exactly."""
+    study = run.study
+    if not is_exact(study) or not affords(study, _RUNS_FOR_EFFECTS * study.population.generations):
+        return None
+    course = measured(run, outcome)
+    if np.isnan(course[-1]) or np.nanmax(course) - np.nanmin(course) < VISIBLE:
+        return None
+    found = yield from sentence_effects(study, outcome)
+    sentence = int(found.ranking[0])
+    if np.isnan(found.values).any() or abs(found.values[sentence]) < _LEAST_EFFECT:
+        return None
+    return Leverage(outcome, found.share, sentence, float(found.values[sentence]))
+
+
+def future(run: Run) -> Work[Future | None]:
+    """Where the run goes if it is continued."""
+    study, length = run.study, run.study.population.generations
+    steps = max(10 * length, _STEPS_TO_AN_END) if why_inexact(study) else _STEPS_TO_AN_END
+    if not affords(study, steps):
+        return None
+    found = yield from ending(study, run)
+    lately = run.shares[-1 - max(1, int(_LATELY * length)) :]
+    return Future(found, bool(distance(lately, lately[-1]).max() < VISIBLE / 2))
