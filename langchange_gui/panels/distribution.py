@@ -3,19 +3,22 @@
 from PySide6.QtWidgets import QCheckBox
 
 from langchange_gui.panels.panel import Panel
-from langchange_gui.panels.weights import SentenceWeights, TagWeights
+from langchange_gui.panels.sentence_weights import SentenceWeights
+from langchange_gui.panels.weights import TagWeights
+from langchange_gui.reports.summaries import distribution_summary
 from langchange_gui.reports.words import titles
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding, label, row
 from langchange_gui.widgets.forms import control
 from model import StudyError, setting
+from model.study import restoring
 
 _OVERLAP = ("input", "overlap")
 
 
 class DistributionPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+        super().__init__(workspace, "Sentence distribution", distribution_summary, restoring.DISTRIBUTION)
         self.weights, self.tags = SentenceWeights(workspace), TagWeights(workspace)
         self._outsiders = control(workspace, "input", "contact", "mix")
         contact, noise = control(workspace, "input", "contact", "share"), control(workspace, "input", "noise")
@@ -26,7 +29,7 @@ class DistributionPanel(Panel):
         self.pair = [Picker(f"{which} grammar of the pair", characters=6) for which in ("First", "Second")]
         for picker in self.pair:
             picker.picked.connect(self._set_pair)
-        self.separately = QCheckBox("A value for each")
+        self.separately = QCheckBox("Set it for each grammar separately")
         self.separately.clicked.connect(self._separate)
         self._problem = Problem()
         self._shares = {key: control(workspace, *_OVERLAP, key) for key in ("share", "a", "b")}
@@ -35,7 +38,7 @@ class DistributionPanel(Panel):
             pair.setStretch(position, 1)
         self._details = holding(column(pair, self._problem, *self._shares.values(), self.separately))
         self._overlap = Fold("Overlap", self.overlapping, self._details)
-        self.arrange("Sentence distribution", self.weights, self.tags, self._contact, self._overlap)
+        self.arrange(self.weights, self.tags, self._contact, self._overlap)
 
     def _set_pair(self) -> None:
         study = self.workspace.study
@@ -67,8 +70,9 @@ class DistributionPanel(Panel):
         self._details.setVisible(overlap is not None)
         self._problem.report(None)
         pair = [space.grammar(key) for key in overlap.grammars] if overlap else [0, 1]
+        options = titles(space) if overlap else [space.label(g) for g in range(min(space.size, 2))]
         for picker, grammar in zip(self.pair, pair, strict=True):
-            picker.offer(titles(space), grammar)
+            picker.offer(options, grammar)
         if overlap:
             self.separately.setChecked((overlap.a, overlap.b) != (None, None))
             for key in "ab":

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from langchange_gui.panels.rows import NamedRow, match_rows
+from langchange_gui.reports.words import setting_in_words
 from langchange_gui.state.sweeps import first_rate
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
@@ -16,7 +17,7 @@ from model.settings.traits import CHANGEABLE
 from model.study import edits
 from model.study.assignments import parse_value
 from model.study.numeric import bounds_around, numeric_settings
-from model.study.paths import describe
+from model.study.paths import describe, find
 from model.study.renaming import naming, renamed_value
 from model.study.society import GENERATIONS
 
@@ -32,7 +33,10 @@ class _EventRow(NamedRow):
         self.generation.entered.connect(
             lambda text: self._change(lambda: {"generation": numbers.parse(text, GENERATIONS)})
         )
-        self.value.entered.connect(lambda text: self._change(lambda: {"value": self._parsed(text)}))
+        # A value that is not a number, such as a mix, has a line of its own, and is also put into words.
+        self.long_value, self.words = numbers.EntryBox("New value"), label(wrap=True, muted=True)
+        for box in (self.value, self.long_value):
+            box.entered.connect(lambda text: self._change(lambda: {"value": self._parsed(text)}))
         self.setting.chosen.connect(
             lambda path: self._change(lambda: {"path": path, "value": usual_value(workspace.study, path)})
         )
@@ -43,26 +47,37 @@ class _EventRow(NamedRow):
         )
         second = row(self.setting, label("="), self.value)
         second.setStretch(0, 1)
-        self.setLayout(
-            column(row(self.title, label("from"), self.generation, remove), second, self.problem, spacing=2)
-        )
+        first = row(self.title, label("from"), self.generation, remove)
+        self.setLayout(column(first, second, self.long_value, self.words, self.problem, spacing=2))
 
     def show_event(self, study: Study, name: str, paths: list[str]) -> None:
         event = study.events[name]
         self.name = name
         self.title.show_text(name)
-        limits = describe(study, ("events", name, "value")).range
-        is_number = limits and type(event.value) in (int, float)
-        self.value.show_text(
-            numbers.spell(event.value, limits) if limits and is_number else _spelled(study, name)
-        )
+        self._show_value(study, name)
         self.generation.show_text(str(event.generation))
-        for key, box in (("generation", self.generation), ("value", self.value)):
+        boxes = ("generation", self.generation), ("value", self.value), ("value", self.long_value)
+        for key, box in boxes:
             reason = self._workspace.overridden(("events", name, key))
             box.setEnabled(reason is None)
             box.setToolTip(tip(reason or ""))
         self.setting.show_settings(study, paths, event.path)
         self.problem.report(None)
+
+    def _show_value(self, study: Study, name: str) -> None:
+        event = study.events[name]
+        limits = describe(study, ("events", name, "value")).range
+        is_endless = limits is not None and limits.word is not None and event.value == limits.word
+        is_short = is_endless or (limits is not None and type(event.value) in (int, float))
+        if limits and is_short:
+            self.value.show_text(numbers.ENDLESS if is_endless else numbers.spell(event.value, limits))
+        else:
+            self.long_value.show_text(_spelled(study, name))
+            target = find(study, event.path)
+            self.words.setText(setting_in_words(target, event.value) if target else "")
+        self.value.setVisible(is_short)
+        self.long_value.setVisible(not is_short)
+        self.words.setVisible(not is_short and not isinstance(event.value, str | bool))
 
     def _parsed(self, text: str) -> object:
         value = describe(self._workspace.study, ("events", self.name, "value"))
@@ -112,6 +127,7 @@ class Events(QWidget):
         super().__init__()
         self._workspace = workspace
         self.rows: list[_EventRow] = []
+        self._paths: list[str] = []  # of the settings that an event can change
         self._list = column(spacing=8)
         self.add = small_button(
             "Add an event", self._add, "From some generation on, a setting takes a new value."
@@ -120,11 +136,14 @@ class Events(QWidget):
 
     def refresh(self) -> None:
         study = self._workspace.study
-        offered = numeric_settings(study) if study.events else []
-        paths = [each.path for each in offered if each.roles <= CHANGEABLE]
+        if not study.events and not self.rows:
+            return
+        if not (self._workspace.document.dragging and self._paths):  # no slider adds a setting
+            offered = numeric_settings(study) if study.events else []
+            self._paths = [each.path for each in offered if each.roles <= CHANGEABLE]
         match_rows(self.rows, list(study.events), self._list, lambda: _EventRow(self._workspace))
         for k, name in enumerate(study.events):
-            self.rows[k].show_event(study, name, paths)
+            self.rows[k].show_event(study, name, self._paths)
 
     def _add(self) -> None:
         study = self._workspace.study

@@ -1,12 +1,15 @@
 """The learner's settings. The form is built from its fields, so a new learner needs nothing here."""
 
 from langchange_gui.panels.panel import Panel
+from langchange_gui.reports.summaries import learner_summary
+from langchange_gui.reports.words import counted
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding, tip
 from langchange_gui.widgets.forms import Control, change_label, controls_of, in_use
 from model import Study, StudyError, with_settings
 from model.learners import KINDS
 from model.settings.declarations import fields_of
+from model.study import restoring
 from model.study.changes import Change
 from model.study.kinds import EXAMPLES, KIND, carried_over
 from model.study.paths import describe
@@ -14,8 +17,8 @@ from model.study.paths import describe
 
 class LearnerPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.kinds = Picker("Kind of learner", [kind.model_config["title"] or "" for kind in KINDS.values()])
+        super().__init__(workspace, "Learner", learner_summary, restoring.LEARNER)
+        self.kinds = Picker("Kind of learner")
         self.kinds.picked.connect(self._choose)
         self._problem = Problem()
         self._kind = ""
@@ -24,7 +27,7 @@ class LearnerPanel(Panel):
         self._place = column()
         self._advanced: list[Control] = []
         self._fold = Fold("")
-        self.arrange("Learner", self.kinds, self._problem, self._place)
+        self.arrange(self.kinds, self._problem, self._place)
 
     def _choose(self, position: int) -> None:
         document = self.workspace.document
@@ -65,11 +68,22 @@ class LearnerPanel(Panel):
         if learner.kind != self._kind:
             self._kind = learner.kind
             self._rebuild()
-        self.kinds.setCurrentIndex(list(KINDS).index(learner.kind))
+        self._offer_kinds()
         self._problem.report(None)
         super().refresh()
         self.kinds.setEnabled(self.workspace.overridden(KIND) is None)
         self._fold.set_in_use(in_use(self._advanced))
+
+    def _offer_kinds(self) -> None:
+        study = self.workspace.study
+        titles, unsuited = [], []
+        for position, kind in enumerate(KINDS.values()):
+            titles.append(kind.model_config["title"] or "")
+            if not kind.suits(study.space):
+                titles[-1] += f": cannot run on {counted(study.space.size, 'grammar')}"
+                unsuited.append(position)
+        self.kinds.dim(unsuited)
+        self.kinds.offer(titles, list(KINDS).index(study.learner.kind))
 
     def _rebuild(self) -> None:
         if (item := self._place.takeAt(0)) and (old := item.widget()):
@@ -80,4 +94,5 @@ class LearnerPanel(Panel):
         self._fold = Fold("More about the learner", *self._advanced)
         self._place.addWidget(holding(column(*usual, self._fold)))
         self._fold.setVisible(bool(self._advanced))
+        self.find_controls()
         self.kinds.setToolTip(tip(kind.__doc__ or ""))

@@ -4,16 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
 
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QContextMenuEvent
+
 from langchange_gui.panels.panel import Panel
 from langchange_gui.panels.rows import NamedRow, match_rows
-from langchange_gui.reports import Link
-from langchange_gui.state.sweeps import showing_sweep_of
+from langchange_gui.reports.summaries import rates_summary
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
 from langchange_gui.widgets.basics import Problem, column, label, row, small_button, tip
 from langchange_gui.widgets.forms import change_label
+from langchange_gui.widgets.setting_menu import SWEEP_HINT, menu_button, offer_menu, sweep
 from model import Study, StudyError, with_setting
-from model.study import edits
+from model.study import edits, restoring
 from model.study.numeric import required_range
 from model.study.paths import describe
 from model.study.phases import overridden
@@ -29,7 +32,9 @@ class RateRow(NamedRow):
         self.title, self.box = numbers.EntryBox("Name of the rate"), numbers.NumberBox("Rate", 6)
         self.title.setToolTip(tip("Type over it to rename the rate, in every formula too."))
         self.slider = numbers.Slider("Rate", RATE)
-        self.sweep = small_button("Sweep this", self._sweep, "Run the study at many values of this rate.")
+        self.sweep = small_button("Sweep this", self._sweep, SWEEP_HINT)
+        self.more = menu_button("the rate", self._offer_menu)
+        self.slider.menu_wanted.connect(self._offer_menu)
         self.remove = small_button("✕", self._remove, "Remove the rate. Formulas keep its present value.")
         self.reason, self.problem = label(wrap=True, muted=True), Problem()
         self.title.entered.connect(self._rename)
@@ -37,7 +42,7 @@ class RateRow(NamedRow):
         self.slider.moved.connect(self._move)
         self.slider.grabbed.connect(workspace.document.begin_drag)
         self.slider.dropped.connect(workspace.document.end_drag)
-        lines = row(self.title, self.box, self.remove), row(self.slider, self.sweep)
+        lines = row(self.title, self.box, self.remove), row(self.slider, self.sweep, self.more)
         self.setLayout(column(*lines, self.reason, self.problem, spacing=2))
 
     @property
@@ -95,22 +100,23 @@ class RateRow(NamedRow):
         self._edit("Remove a rate", lambda study: edits.rename_rates(study, gone))
 
     def _sweep(self) -> None:
-        self._workspace.document.finish_typing()
-        path = describe(self._workspace.study, self.keys).path
-        if self._edit("Sweep a rate", lambda study: showing_sweep_of(study, path)):
-            self._workspace.open(Link("sweep"))
+        sweep(self, self._workspace, self.keys)
+
+    def _offer_menu(self, at: QPoint) -> None:
+        offer_menu(self, self._workspace, self.keys, at)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._offer_menu(event.globalPos())
 
 
 class RatesPanel(Panel):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+        super().__init__(workspace, "Rates", rates_summary, restoring.RATES)
         self.rows: list[RateRow] = []
         self._list = column(spacing=8)
         self.add = small_button("Add a rate", self._add, _ABOUT)
-        title = label("Rates", bold=True)
-        title.setToolTip(tip(_ABOUT))
-        self.setLayout(column(row(title, None, self.add), self._list))
-        self.refresh()
+        self.arrange(self._list, row(self.add, None))
+        self.fold.heading.setToolTip(tip(_ABOUT))
 
     def refresh(self) -> None:
         names = list(self.workspace.study.rates)

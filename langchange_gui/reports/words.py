@@ -131,12 +131,17 @@ def _parts_in_words(setting: Setting, table: Mapping[str, object] | Section) -> 
     return "; ".join(phrases) or "none"
 
 
+def setting_title(study: Study, path: Path) -> str:
+    """What a setting is called on the screen."""
+    keys = keys_of(path)
+    return title_of(study, keys[:-1] if keys == KIND else keys)
+
+
 def assignment_in_words(study: Study, path: Path, value: object) -> str:
     """A setting's title with a value for it, as in "Noise: 5%"."""
     setting = find(study, path)
     words = setting_in_words(setting, value) if setting else value_in_words(value)
-    keys = keys_of(path)
-    return f"{title_of(study, keys[:-1] if keys == KIND else keys)}: {words}"
+    return f"{setting_title(study, path)}: {words}"
 
 
 def differences(study: Study, other: Study) -> str:

@@ -39,6 +39,7 @@ class Document(QObject):
         self.as_read: bytes | None = b""
         self.history = QUndoStack(self)
         self._on_disk: Study | None = study  # as it was last opened or saved, unless it never was
+        self.baseline = study  # as it was last opened or saved, or else as it was recovered or imported
         self._drag: Study | None = None  # the study as it was when a drag began
         self._drag_label = ""
         # Asked, with an edit's label and the settings that it would take away, whether it may go ahead.
@@ -74,7 +75,7 @@ class Document(QObject):
         was_dragging = self._drag is not None
         self._drag, self.study = None, study
         self.path, self.as_read = path, as_read
-        self._on_disk = None if unsaved else study
+        self._on_disk, self.baseline = None if unsaved else study, study
         self.history.clear()
         if unsaved:
             self.history.resetClean()
@@ -86,7 +87,7 @@ class Document(QObject):
     def mark_saved(self, path: Path, content: bytes) -> None:
         self.end_drag()
         self.path, self.as_read = path, content
-        self._on_disk = self.study
+        self._on_disk = self.baseline = self.study
         self.history.setClean()
         self.saved.emit()
 

@@ -12,6 +12,7 @@ from langchange_gui.widgets import theme
 from langchange_gui.widgets.fitting import fitted, two_lines
 from model.arrays import Floats
 
+MORE, MORE_HINT = "⋯", "Sweep this, or show it in a presentation."  # the way to a slider's menu
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -56,6 +57,10 @@ def paint_words(painter: QPainter, room: QRect, text: str) -> None:
 
 def paint_number(painter: QPainter, cell: QRect, text: str) -> None:
     painter.drawText(cell.adjusted(0, 0, -3, 0), _MIDDLE | Qt.AlignmentFlag.AlignRight, text)
+
+
+def paint_more(painter: QPainter, cell: QRect) -> None:
+    painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, MORE)
 
 
 def paint_formula(painter: QPainter, cell: QRect, formula: str, value: str, is_focused: bool) -> None:

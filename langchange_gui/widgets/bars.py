@@ -2,137 +2,23 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QPoint, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QHeaderView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableView,
-    QWidget,
 )
 
-from langchange_gui.widgets import bar_cells, theme
 from langchange_gui.widgets.bar_cells import Bars, track_of
-from langchange_gui.widgets.basics import asks_for_card, tip
+from langchange_gui.widgets.bar_model import BarDelegate, BarModel
+from langchange_gui.widgets.basics import asks_for_card, asks_for_menu
 from langchange_gui.widgets.numbers import says_the_same
-from langchange_gui.widgets.sheet import ROOT, Index
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, is_in_use, reveal
 
+_MENU_WIDTH = 16
 _SAMPLED = 64  # rows whose titles are measured; in a longer list, all rows are equally tall
-
-
-class _Model(QAbstractTableModel):
-    typed = Signal(int, str)
-
-    def __init__(self, headings: Sequence[str], parent: QTableView) -> None:
-        super().__init__(parent)
-        self.headings = headings
-        self.bars = Bars((), np.zeros(0), 1)
-        self.outcome_top = 1.0
-        self.refused: dict[str, tuple[str, str]] = {}  # by label: what was typed, and what stayed
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return len(self.bars.values)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return len(self.headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
-        return self.headings[section] if role == 0 and orientation == Qt.Orientation.Horizontal else None
-
-    def data(self, index: Index, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.ToolTipRole:
-            return tip(f"{self.bars.title(index.row())}\n{self._hint(index.row(), index.column())}".strip())
-        if role == Qt.ItemDataRole.EditRole and (text := self.refused_text(index.row())) is not None:
-            return text
-        if role == Qt.ItemDataRole.EditRole and index.column() == 1:
-            return self.bars.as_typed(index.row())
-        if role in (Qt.ItemDataRole.EditRole, Qt.ItemDataRole.AccessibleTextRole):
-            return (
-                self.bars.spell(index.column(), index.row())
-                if index.column()
-                else self.bars.labels[index.row()]
-            )
-        return None
-
-    def _hint(self, row: int, column: int) -> str:
-        bars = self.bars
-        if column == 0 and bars.grammars:
-            return "Click, or press ?, for its card."
-        if (reason := bars.overridden(row)) or column != 1:
-            return reason or ""
-        if formula := bars.formula(row):
-            return f"{formula} = {bars.spell(1, row)}\nMove its rates, or type over the formula."
-        return "Drag the bar, press ← or →, or type a number" + ("." if bars.shares else " or a formula.")
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return (
-            Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
-            if index.column() == 1 and not self.bars.overridden(index.row())
-            else Qt.ItemFlag.NoItemFlags
-        )
-
-    def refused_text(self, row: int) -> str | None:
-        """What was typed over a bar and not taken, until its value changes."""
-        text, value = self.refused.get(self.bars.labels[row], (None, None))
-        return text if value == self.held(row) else None
-
-    def held(self, row: int) -> str:
-        """What a row has, exactly."""
-        value = self.bars.values[row]
-        return self.bars.formula(row) or f"{100 * value if self.bars.shares else value:.12g}"
-
-    def setData(self, index: Index, value: Any, role: int = 0) -> bool:
-        self.refused.pop(self.bars.labels[index.row()], None)
-        if value != self.bars.as_typed(index.row()):
-            self.typed.emit(index.row(), str(value))
-        return True
-
-
-class _Delegate(QStyledItemDelegate):
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, row, column, cell = index.model(), index.row(), index.column(), option.rect
-        assert isinstance(model, _Model)
-        bars = model.bars
-        is_live = option.state & QStyle.StateFlag.State_Enabled if column == 1 else True
-        is_focused = bool(option.state & QStyle.StateFlag.State_HasFocus)
-        if cell.height() >= 2 * option.fontMetrics.height():  # or its two lines would pass for two rows
-            for y in (cell.top() - 1, cell.bottom()):
-                painter.fillRect(cell.left(), y, cell.width(), 1, theme.colour("faint"))
-        painter.setOpacity(1 if is_live else 0.35)
-        painter.setPen(theme.colour("ink"))
-        if column == 0:
-            bar_cells.paint_words(painter, cell.adjusted(4, 0, 0, 0), bars.title(row))
-        elif column == 2:
-            if bars.outcome is not None:
-                bar_cells.paint_number(painter, cell, bars.spell(2, row))
-                bar_cells.paint_bar(
-                    painter, track_of(cell, True), bars.outcome[row] / model.outcome_top, "muted"
-                )
-        elif (refused := model.refused_text(row)) is not None:
-            painter.fillRect(cell, theme.colour("danger", 0.28))
-            bar_cells.paint_number(painter, cell, refused)
-        elif formula := bars.formula(row):
-            bar_cells.paint_formula(painter, cell, formula, bars.spell(1, row), is_focused)
-        else:
-            bar_cells.paint_number(painter, cell, bars.spell(1, row))
-            track, colour = track_of(cell, bars.shares), bars.colour(row)
-            handle = bar_cells.paint_bar(painter, track, bars.values[row] / bars.top, colour)
-            bar_cells.paint_handle(painter, handle, colour, is_focused)
-
-    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        """To the end of the row, since a formula needs the room."""
-        area, parent = option.rect, editor.parentWidget()
-        editor.setGeometry(area.x(), area.y(), parent.width() - area.x() if parent else 0, area.height())
-
-    def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if not editor.property("modified"):  # a result that arrives meanwhile must not overwrite the typing
-            super().setEditorData(editor, index)
 
 
 class BarList(QTableView, HoldsText):
@@ -143,10 +29,11 @@ class BarList(QTableView, HoldsText):
     grabbed = Signal()
     dropped = Signal()
     card_wanted = Signal(int, QPoint)
+    menu_wanted = Signal(int, QPoint)  # a row, and where on the screen
 
     def __init__(self, name: str, headings: Sequence[str] = (), most_rows: int = 8) -> None:
         super().__init__()
-        self._model = _Model(headings or ("", ""), self)
+        self._model = BarModel(headings or ("", ""), self)
         self._model.typed.connect(self._enter)
         self._accepted = False
         self._fitted: object = None
@@ -155,7 +42,7 @@ class BarList(QTableView, HoldsText):
         self._most_rows = most_rows
         self._dragged: tuple[int, float] | None = None  # the row, and the bar's scale when it was grabbed
         self.setModel(self._model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(BarDelegate(self))
         self.setAccessibleName(name)
         self.setShowGrid(False)
         self.setTabKeyNavigation(False)
@@ -168,6 +55,9 @@ class BarList(QTableView, HoldsText):
         columns.setVisible(bool(headings))
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         columns.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
+        columns.setSectionResizeMode(self._model.menu_column, QHeaderView.ResizeMode.Fixed)
+        columns.setMinimumSectionSize(_MENU_WIDTH)
+        self.setColumnWidth(self._model.menu_column, _MENU_WIDTH)
 
     @property
     def bars(self) -> Bars:
@@ -217,7 +107,7 @@ class BarList(QTableView, HoldsText):
         spare = max(64, round(self.width() * (0.57 if len(headings) == 2 else 0.38)))
         widest = max((measure(bars.title(row)) for row in rows), default=0)
         first = max(64 if headings[0] else 30, min(widest + 10, spare))
-        rest = (self.width() - first) // (len(headings) - 1)
+        rest = (self.width() - first - _MENU_WIDTH) // (len(headings) - 1)
         tall = [
             measure(bars.labels[row]) > first - 4
             or (bars.formula(row) != "" and measure(f"{bars.formula(row)} = 00.0") > rest)
@@ -258,10 +148,17 @@ class BarList(QTableView, HoldsText):
         return row if self.bars.grammars and row >= 0 and self.columnAt(point.x()) == 0 else None
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if (row := self._named_at(event.pos())) is None:
-            event.ignore()
-        else:
+        if event.reason() == QContextMenuEvent.Reason.Keyboard:
+            self._ask_for_menu(self.currentIndex().row())
+        elif (row := self._named_at(event.pos())) is not None:
             self._ask_for_card(row)
+        else:
+            self._ask_for_menu(self.rowAt(event.pos().y()))
+
+    def _ask_for_menu(self, row: int) -> None:
+        if row >= 0:
+            cell = self.visualRect(self._model.index(row, self._model.menu_column))
+            self.menu_wanted.emit(row, self.viewport().mapToGlobal(cell.bottomLeft()))
 
     def take_in(self) -> None:
         close_cell(self)
@@ -288,7 +185,12 @@ class BarList(QTableView, HoldsText):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         row = self.rowAt(round(event.position().y()))
-        if row < 0 or event.button() != Qt.MouseButton.LeftButton or self.bars.overridden(row):
+        if row < 0 or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self.columnAt(round(event.position().x())) == self._model.menu_column:
+            self._ask_for_menu(row)
+            return
+        if self.bars.overridden(row):
             return
         index = self._model.index(row, 1)
         self.setCurrentIndex(index)
@@ -325,6 +227,8 @@ class BarList(QTableView, HoldsText):
         row = self.currentIndex().row()
         if asks_for_card(event) and row >= 0 and self.bars.grammars:
             self._ask_for_card(row)
+        elif asks_for_menu(event):
+            self._ask_for_menu(row)
         elif event.key() in keys and row >= 0 and not self.bars.overridden(row):
             self._move(row, self.bars.values[row] + keys[event.key()] * (0.01 if self.bars.shares else 0.1))
         else:

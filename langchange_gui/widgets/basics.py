@@ -3,28 +3,27 @@
 import html
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QPoint, QRect, QSize, QStringListModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette, QWheelEvent
+from PySide6.QtCore import (
+    QPoint,
+    QRect,
+    QSize,
+    Qt,
+)
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import (
     QBoxLayout,
-    QComboBox,
-    QCompleter,
     QFrame,
     QLabel,
     QLayout,
     QLayoutItem,
-    QListView,
     QMessageBox,
     QPushButton,
-    QStyle,
-    QStyleOptionComboBox,
-    QStylePainter,
     QToolButton,
     QWidget,
 )
 
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.fitting import fitted
+from langchange_gui.widgets.picker import Picker as Picker  # so that the small pieces have one home
 
 
 def tip(text: str) -> str:
@@ -41,6 +40,12 @@ def asks_for_card(event: QKeyEvent) -> bool:
     return event.key() == Qt.Key.Key_Question or (
         is_enter and bool(event.modifiers() & Qt.KeyboardModifier.AltModifier)
     )
+
+
+def asks_for_menu(event: QKeyEvent) -> bool:
+    """Whether the key is Space or Shift+F10. Qt itself answers the Menu key."""
+    is_shifted = event.modifiers() == Qt.KeyboardModifier.ShiftModifier
+    return event.key() == Qt.Key.Key_Space or (is_shifted and event.key() == Qt.Key.Key_F10)
 
 
 def label(text: str = "", wrap: bool = False, muted: bool = False, bold: bool = False) -> QLabel:
@@ -181,8 +186,9 @@ class Problem(QLabel):
         self.hide()
 
     def report(self, cause: str | None) -> None:
-        self.setText(sentence(cause) if cause else "")
-        self.setVisible(bool(cause))
+        if cause or self.text():
+            self.setText(sentence(cause) if cause else "")
+            self.setVisible(bool(cause))
 
 
 class Banner(QFrame):
@@ -220,9 +226,9 @@ class Banner(QFrame):
 
 
 class Fold(QWidget):
-    """Settings that most people do not need, folded away under a heading."""
+    """Settings that can be folded away under a heading. A main one has a bold heading, and no indent."""
 
-    def __init__(self, title: str, *parts: Part, beside: Part = None) -> None:
+    def __init__(self, title: str, *parts: Part, beside: Part = None, is_main: bool = False) -> None:
         super().__init__()
         self.heading = QToolButton()
         self.heading.setText(title)
@@ -232,7 +238,10 @@ class Fold(QWidget):
         self.heading.setIconSize(QSize(9, 9))
         self.heading.toggled.connect(self._turn)
         self._body = holding(column(*parts))
-        self._body.setContentsMargins(8, 0, 0, 4)
+        if is_main:
+            self.heading.setFont(label(bold=True).font())
+        else:
+            self._body.setContentsMargins(8, 0, 0, 4)
         self.setLayout(column(row(self.heading, None, beside), self._body, spacing=2))
         self._in_use = False
         self._turn(False)
@@ -246,81 +255,3 @@ class Fold(QWidget):
     def _turn(self, opened: bool) -> None:
         self.heading.setArrowType(Qt.ArrowType.DownArrow if opened else Qt.ArrowType.RightArrow)
         self._body.setVisible(opened)
-
-
-class Picker(QComboBox):
-    """A choice that stays quick with thousands of options, among which one can then type to search."""
-
-    picked = Signal(int)
-    typed = Signal(str)  # Enter was pressed on text that is none of the options
-
-    def __init__(self, name: str, options: Sequence[str] = (), characters: int = 10) -> None:
-        super().__init__()
-        self._options: Sequence[str] = ()
-        self._list = QStringListModel(self)
-        self.setModel(self._list)
-        view = QListView()
-        view.setUniformItemSizes(True)
-        self.setView(view)
-
-        self.setAccessibleName(name)
-        self.setMaxVisibleItems(20)
-        self.setMinimumContentsLength(characters)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.activated.connect(self.picked)
-        self.offer(options, 0)
-
-    def offer(self, options: Sequence[str], current: int) -> None:
-        if options is not self._options and options != self._options:
-            self._options = options
-            self._list.setStringList(list(options))
-            was_editable = self.isEditable()
-            self.setEditable(len(options) > 50)  # which also gives a list that scrolls, and measures no rows
-            if not was_editable and (editor := self.lineEdit()):
-                editor.returnPressed.connect(self._enter)
-                # Queued, so that a match is picked first.
-                editor.editingFinished.connect(self._show_choice, Qt.ConnectionType.QueuedConnection)
-            if completer := self.completer():
-                completer.setFilterMode(Qt.MatchFlag.MatchContains)
-                completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
-            widest = max(options, key=len, default="")
-            self.view().setMinimumWidth(min(520, self.fontMetrics().horizontalAdvance(widest) + 36))
-        if current != self.currentIndex():
-            self.setCurrentIndex(current)
-            self._show_choice()
-
-    def _enter(self) -> None:
-        """A label alone picks the option whose title it begins."""
-        text, flags = self.currentText().strip(), Qt.MatchFlag
-        if not text or self.findText(self.currentText(), flags.MatchFixedString) >= 0:
-            return
-        if (position := self.findText(f"{text} · ", flags.MatchStartsWith)) >= 0:
-            self.setCurrentIndex(position)
-            self.picked.emit(position)
-        else:
-            self.typed.emit(text)
-
-    def _show_choice(self) -> None:
-        """Text that found nothing must not stay, where it would pass for the choice."""
-        if editor := self.lineEdit():
-            editor.setText(self.itemText(self.currentIndex()))
-            editor.setCursorPosition(0)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """A long choice is shortened, where Qt would cut it off in the middle of a letter."""
-        if self.isEditable() or self.currentIndex() < 0:
-            super().paintEvent(event)
-            return
-        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
-        self.initStyleOption(option)
-        room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self)
-        option.currentText = fitted(option.currentText, self.fontMetrics(), room.width() - 2)
-        painter = QStylePainter(self)
-        with painter:
-            painter.drawComplexControl(box, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling a panel must not change a setting

@@ -4,17 +4,19 @@ import math
 import re
 from contextlib import suppress
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QSlider, QStyle
 
 from langchange_gui.widgets import theme
+from langchange_gui.widgets.basics import asks_for_menu
 from langchange_gui.widgets.typed import HoldsText, Refusal, is_in_use, reveal
 from model import StudyError
 from model.settings import Range
 from model.tables import cells
 
 _STEPS = 1000
+ENDLESS = "∞"  # shown for the word that a setting admits in place of a number
 
 
 def spell(value: float, limits: Range) -> str:
@@ -26,7 +28,7 @@ def spell(value: float, limits: Range) -> str:
 def parse(text: str, limits: Range) -> float | str:
     """What the user typed, in the setting's own units, or a formula if it admits them. Raises StudyError."""
     text = text.strip()
-    if limits.word and text.casefold() == limits.word:
+    if limits.word and text.casefold() in (limits.word, limits.word_label.casefold(), ENDLESS):
         return limits.word
     try:
         number = cells.number(text.removesuffix("%"), decimal="." if limits.whole else None)
@@ -133,13 +135,23 @@ class NumberBox(EntryBox):
     def __init__(self, name: str, characters: int = 8) -> None:
         super().__init__(name)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * characters) + 12)
+        self._characters = characters
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * self._characters) + 12)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
 
 
 class Slider(QSlider):
     moved = Signal(float)
     grabbed = Signal()
     dropped = Signal()
+    menu_wanted = Signal(QPoint)  # by the keyboard; where on the screen
 
     def __init__(self, name: str, limits: Range) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -204,7 +216,9 @@ class Slider(QSlider):
             Qt.Key.Key_Up: 1,
         }
         sign = keys.get(event.key(), 0)
-        if sign and self.limits.whole and self._number_at(self.value() + sign * 10) == self._number:
+        if asks_for_menu(event):
+            self.menu_wanted.emit(self.mapToGlobal(self.rect().bottomLeft()))
+        elif sign and self.limits.whole and self._number_at(self.value() + sign * 10) == self._number:
             # Among small whole numbers, one notch is less than one.
             self.moved.emit(min(max(self._number + sign, self.limits.low), self.limits.high))
         else:

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from langchange_gui.reports.words import setting_title
 from langchange_gui.widgets.basics import Picker
 from model import Study
-from model.study.paths import title_of
 
 
 class SettingPicker(Picker):
@@ -28,7 +28,7 @@ class SettingPicker(Picker):
         )
         if self._shown != (showing := (self._paths, study.space.names, study.learner.kind)):
             self._shown = showing
-            self._titles = [title_of(study, path) if path else self._placeholder for path in self._paths]
+            self._titles = [setting_title(study, path) if path else self._placeholder for path in self._paths]
         self.offer(self._titles, self._paths.index(current) if current in self._paths else 0)
 
 
