@@ -43,12 +43,13 @@ class Panel(QWidget):
         document.dragging_changed.connect(self._follow_drag)
         workspace.varied_changed.connect(self._catch_up)
 
-    def arrange(self, *parts: Part) -> None:
+    def arrange(self, *parts: Part, beside: QWidget | None = None) -> None:
         self._changes = holding(row(self.mark, self.put_back, spacing=2))
         policy = self._changes.sizePolicy()
         policy.setRetainSizeWhenHidden(True)  # so that nothing moves when the mark appears
         self._changes.setSizePolicy(policy)
-        self.fold = Fold(self.title, *parts, beside=self._changes, is_main=True)
+        tools = row(self._changes, *filter(None, [beside]))
+        self.fold = Fold(self.title, *parts, beside=tools, is_main=True)
         self.setLayout(column(self.fold, self.summary, spacing=0))
         self.fold.heading.setChecked(self.title not in _folded())
         self.fold.heading.toggled.connect(self._turn)

@@ -115,7 +115,7 @@ class RatesPanel(Panel):
         self.rows: list[RateRow] = []
         self._list = column(spacing=8)
         self.add = small_button("Add a rate", self._add, _ABOUT)
-        self.arrange(self._list, row(self.add, None))
+        self.arrange(self._list, beside=self.add)
         self.fold.heading.setToolTip(tip(_ABOUT))
 
     def refresh(self) -> None:
@@ -126,6 +126,7 @@ class RatesPanel(Panel):
 
     def _add(self) -> None:
         self.workspace.document.finish_typing()
+        self.fold.heading.setChecked(True)
         rates = self.workspace.study.rates
         name = next(name for k in count(1) if (name := f"rate{k}") not in rates)
         self.workspace.document.edit("Add a rate", lambda study: edits.add_rate(study, name))

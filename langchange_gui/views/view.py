@@ -72,8 +72,10 @@ class View(QWidget):
         footer.setStretch(0, 1)
         footer.setAlignment(self.numbers, Qt.AlignmentFlag.AlignBottom)
         extra = [] if above is None else [above]
+        choices = holding(Flow(*options))
+        choices.setProperty("lecture", False)  # a presentation leaves it out
         layout = self._column = column(
-            holding(Flow(*options)),
+            choices,
             *extra,
             self.banner,
             self._pages,

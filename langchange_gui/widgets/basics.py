@@ -18,6 +18,9 @@ from PySide6.QtWidgets import (
     QLayoutItem,
     QMessageBox,
     QPushButton,
+    QStyle,
+    QStyleOptionToolButton,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -225,12 +228,24 @@ class Banner(QFrame):
             painter.fillRect(0, 0, 3, self.height(), theme.colour(self._colour))
 
 
+class _Heading(QToolButton):
+    """Its arrow says whether it is open, so it does not also look pressed."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionToolButton()
+        self.initStyleOption(option)
+        option.state &= ~QStyle.StateFlag.State_On
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ToolButton, option)
+
+
 class Fold(QWidget):
     """Settings that can be folded away under a heading. A main one has a bold heading, and no indent."""
 
     def __init__(self, title: str, *parts: Part, beside: Part = None, is_main: bool = False) -> None:
         super().__init__()
-        self.heading = QToolButton()
+        self.heading = _Heading()
         self.heading.setText(title)
         self.heading.setCheckable(True)
         self.heading.setAutoRaise(True)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Banner, column, holding, message_box
+from langchange_gui.widgets.menu_keys import MenuKeys
 from langchange_gui.widgets.questions import choose_to_open
 from langchange_gui.widgets.theme import apply_theme
 from langchange_gui.window import starts
@@ -17,6 +18,7 @@ from langchange_gui.window.door import Door
 from langchange_gui.window.exports import Exports
 from langchange_gui.window.files import Files
 from langchange_gui.window.menus import Menus
+from langchange_gui.window.presentation import Presentation
 from langchange_gui.window.status import Status
 from langchange_gui.window.tables import Tables
 from langchange_gui.window.workspaces import Workspaces, stored
@@ -51,7 +53,9 @@ class MainWindow(QMainWindow):
         self.tables = Tables(self, workspace, self.files, self.workspaces, self.door)
         workspaces.table_pasted.connect(self.tables.import_clipboard)
         self.setAcceptDrops(True)
+        self.presentation = Presentation(self)
         self.menus = Menus(self)
+        MenuKeys(self)
 
         self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
         if self.screen().availableSize().height() < 950:

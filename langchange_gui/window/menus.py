@@ -86,7 +86,7 @@ class Menus(QObject):
         _add(menu, "Copy as &Python", exports.copy_script)
         menu.addSeparator()
         _add(menu, "F&ind in Languages", window.find_row, Keys.Find)
-        _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
+        self.cancelling = _add(menu, "&Cancel Computing", window.workspace.runner.cancel, "Esc")
 
         menu = bar.addMenu("&View")
         workspaces = window.workspaces
@@ -102,6 +102,7 @@ class Menus(QObject):
         _add(menu, "Pre&vious View", partial(workspaces.row.step, -1), "Ctrl+PgUp")
         _add(menu, "&Side by Side", workspaces.toggle_beside, "Ctrl+B")
         _add(menu, "&Notes", workspaces.notes_button.click, "Ctrl+Shift+N")
+        _add(menu, "Presentati&on", window.presentation.toggle, "F5")
         menu.addSeparator()
         _add(menu, "&Reset Layout", workspaces.reset_layout)
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)

@@ -51,9 +51,11 @@ class Workspaces(QWidget, TurnsPages):
 
         stage = column(self.panes, self.under, spacing=0)
         stage.setStretch(0, 1)
+        self.stage = holding(stage)
+        self._is_bare = self._had_notes = False
         self._columns = QSplitter(childrenCollapsible=False)
         self._columns.addWidget(self.settings)
-        self._columns.addWidget(holding(stage))
+        self._columns.addWidget(self.stage)
         self._columns.setStretchFactor(1, 1)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._columns)
@@ -176,6 +178,17 @@ class Workspaces(QWidget, TurnsPages):
         self.notes.setVisible(shown)
         self.notes_button.setChecked(shown)
 
+    def set_bare(self, is_bare: bool) -> None:
+        """Show nothing but the stage, or else bring back what stands around it."""
+        if is_bare:
+            self._had_notes = not self.notes.isHidden()
+        self._is_bare = is_bare
+        self.heading.setHidden(is_bare)
+        self.settings.setHidden(is_bare)
+        shown = not is_bare and self._had_notes and not self.is_editing
+        self.notes.setVisible(shown)
+        self.notes_button.setChecked(shown)
+
     def reset_layout(self) -> None:
         self._columns.setSizes([self.settings.minimumWidth(), 10_000])
         self._with_notes.setSizes([10_000, _NOTES_WIDTH])
@@ -200,7 +213,7 @@ class Workspaces(QWidget, TurnsPages):
             settings.setValue("languages", self.languages.saveState())
 
     def _has_room_for_notes(self) -> bool:
-        return not self.is_editing and self.panes.beside is None
+        return not self.is_editing and not self._is_bare and self.panes.beside is None
 
     def _leave_editor(self) -> None:
         if self.is_editing:
