@@ -100,6 +100,7 @@ COMMANDS = {
             "details": _equilibria("details"),
             "communities": _equilibria("communities"),
             "lyapunov": Output("equilibria", lambda study: reports.equilibria.lyapunov(study)),
+            "ends": Output("ends"),
             "basins": Output("basins"),
             "map": Output("map"),
         },

@@ -4,12 +4,50 @@ from typing import TYPE_CHECKING
 
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord
-from model import Study
+from model import Study, StudyError, limits
+from model.settings.traits import Role
+from model.study.phases import settled_laws
 
 if TYPE_CHECKING:
     import langchange_gui.reports.basins
+    import langchange_gui.reports.ends
     import langchange_gui.reports.equilibria
+    import langchange_gui.reports.portrait
     import langchange_gui.reports.two_grammars  # noqa: F401
+
+
+def _why_no_equilibria(study: Study) -> str | None:
+    shares = max(len(study.communities), 1) * study.space.size
+    if shares > limits.EQUILIBRIUM_SHARES:
+        counting = ", counting each community's apart" * bool(study.communities)
+        return (
+            f"Equilibria can be found among at most {limits.EQUILIBRIUM_SHARES} grammars, "
+            f"and this study has {shares:,}{counting}."
+        )
+    try:
+        learner = settled_laws(study).learner
+    except StudyError:  # the view says what is wrong
+        return None
+    if learner.is_exact(study.space):
+        return None
+    return "Equilibria need a learner that is computed exactly, and this one's children are simulated."
+
+
+def _needs_equilibria(study: Study) -> Need | None:
+    why = _why_no_equilibria(study)
+    return (
+        Need(f"{why} A longer run can still show where it heads.", "Where it ends", view="ends")
+        if why
+        else None
+    )
+
+
+def _needs_attractors(study: Study) -> Need | None:
+    why = study.view.basins.colour == "attractor" and _why_no_equilibria(study)
+    if not why:
+        return None
+    message = f"{why} Each start can still be coloured by the grammar that comes to lead."
+    return Need(message, "Colour by leading grammar", [("view.basins.colour", "leader")])
 
 
 def _needs_two_grammars(study: Study) -> Need | None:
@@ -24,38 +62,53 @@ RECORDS: list[ViewRecord] = [
         title="Phase portrait",
         workspace="population",
         about="Where do other starting populations go?",
-        manual="ends.md",
-        report=lambda study: reports.equilibria.marked_portrait(study),
-        widget="portrait.PortraitTab",
+        manual="ends.md#phase-portrait",
+        report=lambda study: reports.portrait.marked_portrait(study),
+        widget="portrait.PortraitView",
         options=("view.portrait",),
+    ),
+    ViewRecord(
+        name="ends",
+        title="Where it ends",
+        workspace="population",
+        about="Will it last? The run is continued to its end, beside the ends that other starts lead to.",
+        manual="ends.md#where-it-ends",
+        report=lambda study: reports.ends.ends(study),
+        widget="ends.EndsView",
     ),
     ViewRecord(
         name="equilibria",
         title="Equilibria",
         workspace="population",
+        part_of="ends",
         about="Which populations never change, and do they survive a disturbance?",
         manual="ends.md#equilibria",
         report=lambda study: reports.equilibria.equilibria(study),
-        widget="equilibria.EquilibriaTab",
+        widget="equilibria.EquilibriaView",
+        needs=_needs_equilibria,
     ),
     ViewRecord(
         name="basins",
         title="Basins",
         workspace="population",
+        part_of="ends",
         about="Which starts lead to which end?",
         manual="ends.md#basins",
         report=lambda study: reports.basins.basins(study),
-        widget="basins.BasinsTab",
+        widget="basins.BasinsView",
         options=("view.portrait", "view.basins"),
+        unread=(Role.START,),
+        needs=_needs_attractors,
     ),
     ViewRecord(
         name="map",
         title="Cobweb",
         workspace="population",
+        part_of="ends",
         about="How does one generation's share give the next one's?",
-        manual="ends.md",
+        manual="ends.md#cobweb",
         report=lambda study: reports.two_grammars.update_map(study),
-        widget="update_map.UpdateMapTab",
+        widget="cobweb.CobwebView",
         needs=_needs_two_grammars,
     ),
 ]

@@ -1,68 +1,32 @@
-"""Equilibria as tables, as bars, and as marks on other charts."""
+"""Equilibria as tables and as bars."""
 
 from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 
-import numpy as np
-
-from langchange_gui.charts import Axis, Chart, Line, Mark, Points
-from langchange_gui.charts.marks import Symbol, bar, broken, category_axis, percent, swatch
-from langchange_gui.charts.palette import grammar_colours
-from langchange_gui.reports.portrait import portrait
+from langchange_gui.charts import Chart
+from langchange_gui.reports import ends_words
+from langchange_gui.reports.equilibrium_marks import Row, bars
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import counted, generations_in_words, mix_in_words
-from model import Study, StudyError
+from langchange_gui.reports.words import counted, mix_in_words
+from model import Study
 from model.analyses import equilibria as analysis
-from model.analyses.equilibria import Equilibrium, Search
-from model.analyses.newton import Dynamics
-from model.arrays import Floats
-from model.population import last_generation
-from model.settings import Caution, shares_of
-from model.space import Space
+from model.analyses.ends import Ending, ending, why_inexact
+from model.analyses.ends.destinations import position_among
+from model.analyses.equilibria import Search
+from model.settings import Caution
 from model.work import Work, staged
 
-SYMBOLS: dict[str, tuple[Symbol, bool]] = {
-    "stable": ("circle", False),
-    "unstable": ("circle", True),
-    "neutral": ("diamond", True),
+_GLOSS = "The spectral radius is what a generation multiplies a small disturbance by: below 1 is stable."
+_MEANINGS = {
+    "stable": "Stable{}: a push dies away",
+    "unstable": "Unstable{}: a push grows",
+    "neutral": "Neutral{}: a push stays",
 }
-_SETTLED = 0.001
 
 
-def stability_marks(found: Sequence[tuple[str, float, float, str]], size: float = 12) -> list[Mark]:
-    """From each point's stability, x, y and tip: filled if stable, and otherwise hollow."""
-    marks: list[Mark] = []
-    for stability, (symbol, hollow) in SYMBOLS.items():
-        if own := [point[1:] for point in found if point[0] == stability]:
-            x, y, tips = zip(*own, strict=True)
-            marks.append(Points(np.array(x), np.array(y), symbol, size, hollow, tips, label=stability))
-    return marks
-
-
-def in_words(space: Space, found: Equilibrium) -> str:
-    kind = "equilibrium" if found.period == 1 else f"cycle of {found.period} generations"
-    return f"{found.stability} {kind}: {mix_in_words(space, found.shares)}"
-
-
-def with_equilibria(report: Report, space: Space, search: Search) -> Report:
-    assert report.chart is not None
-    points, cycles = [], list[Mark]()
-    for each in search.found:
-        places = report.source.project(each.orbit.mean(axis=1))
-        points += [(each.stability, x, y, in_words(space, each)) for x, y in places if not np.isnan(x)]
-        if each.period > 1:
-            cycles.append(Line(*broken(np.vstack([places, places[:1]])[None]), 1.5, "dashed"))
-    return replace(
-        report, chart=replace(report.chart, marks=[*report.chart.marks, *cycles, *stability_marks(points)])
-    )
-
-
-def marked_portrait(study: Study) -> Work[Report]:
-    report = yield from portrait(study)
-    with suppress(StudyError):  # the portrait stands without them
-        report = with_equilibria(report, study.space, (yield from analysis.equilibria(study)))
-    return report
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EquilibriaReport(Report):
+    search: Search
 
 
 def search_cautions(study: Study, searches: Sequence[Search]) -> list[Caution]:
@@ -78,59 +42,41 @@ def search_cautions(study: Study, searches: Sequence[Search]) -> list[Caution]:
     return found
 
 
-def equilibria(study: Study, table: str = "details") -> Work[Report]:
-    def report(search: Search, verdict: str = "Searching…") -> Report:
-        summary = f"{verdict} Found: {counted(len(search.fixed_points), 'equilibrium', 'equilibria')}"
-        summary += (
-            f" and {counted(len(search.found) - len(search.fixed_points), 'cycle')}; the search is not "
-            f"exhaustive."
-        )
-        summary += " The neutral ones are samples of a continuum." * search.continuum
-        if study.events or study.population.size != "infinite":
-            summary += " These are for an infinite population, under the settings at the end of the run."
-        chart, details = _bars(study, search.found), _for_reading(study, search)
-        return Report(
+def equilibria(study: Study, table: str = "details") -> Work[EquilibriaReport]:
+    """The equilibria and cycles that a search finds, and whether the study's run has reached one."""
+
+    def report(search: Search, verdict: str = "Searching…", own: Ending | None = None) -> EquilibriaReport:
+        return EquilibriaReport(
             _table(study, search, table),
-            chart,
-            summary,
+            _bars(study, search, own),
+            f"{verdict} {_found(study, search)}",
             search_cautions(study, [search]),
-            search,
-            True,
-            details,
+            announced=True,
+            aside=_for_reading(study, search),
+            search=search,
         )
 
     search = yield from staged(analysis.equilibria(study), 0, 0.9, report)
-    return report(search, (yield from staged(_verdict(study, search), 0.9, 1)))
-
-
-def _verdict(study: Study, search: Search) -> Work[str]:
-    """Whether the study's own run has settled."""
-    generations, start = study.population.generations, shares_of(study.population.start, study.space)[None]
     infinite = study.model_copy(
         update={"population": study.population.model_copy(update={"size": "infinite"})}
     )
-    end = (yield from last_generation(infinite, start, generations))[0].mean(axis=0)
-    dynamics, opening = Dynamics(study), f"By generation {generations:,} the run"
-    pace = float(np.abs(dynamics(end) - end).max())
-    nearest = min(search.found, key=lambda each: float(each.distance(end)), default=None)
-    near = nearest is not None and nearest.distance(end) < _SETTLED
-    if nearest and near and nearest.stability == "stable":
-        return f"{opening} has settled on the {in_words(study.space, nearest)}."
-    if pace < 1e-13 and search.unresolved:
-        return f"{opening} moves too slowly to say whether it has settled."
-    if pace < 1e-13 and (near or search.continuum):
-        upset = (
-            "the least disturbance would grow"
-            if nearest and near and nearest.stability == "unstable"
-            else "nothing would undo a disturbance"
-        )
-        return f"{opening} is at rest, but {upset}."
-    verdict = f"{opening} has not settled: a share still moves by {percent(pace)} a generation."
-    stable = [each for each in search.found if each.stability == "stable"]
-    if len(stable) == 1:
-        verdict += f" It is {percent(float(stable[0].distance(end)))} from the one attractor found"
-        verdict += f", where a disturbance takes {generations_in_words(stable[0].half_life or 0)} to halve."
-    return verdict
+    if why_inexact(infinite):  # an event makes it finite
+        return report(search, "This run is left to chance.")
+    own = yield from staged(ending(infinite), 0.9, 1)
+    is_stable = own.equilibrium is not None and own.equilibrium.stability == "stable"
+    return report(search, (ends_words.verdict if is_stable else ends_words.answer)(study, own), own)
+
+
+def _found(study: Study, search: Search) -> str:
+    fixed = len(search.fixed_points)
+    words = f"Found: {counted(fixed, 'equilibrium', 'equilibria')}"
+    if cycles := len(search.found) - fixed:
+        words += f" and {counted(cycles, 'cycle')}"
+    words += "; the search is not exhaustive."
+    words += " The neutral ones are samples of a continuum." * search.continuum
+    if study.events or study.population.size != "infinite":
+        words += " These are for an infinite population, under the settings at the end of the run."
+    return f"{words} {_GLOSS}" if search.found else words
 
 
 def _complex(value: complex) -> str:
@@ -138,32 +84,24 @@ def _complex(value: complex) -> str:
 
 
 def _for_reading(study: Study, search: Search) -> Table:
-    def pace(each: Equilibrium) -> str:
-        if each.half_life is None or each.spectral_radius == np.inf:
-            return "stays" if each.half_life is None else "jumps at once"
-        return (
-            f"{'halves' if each.stability == 'stable' else 'doubles'} in "
-            f"{generations_in_words(each.half_life)}"
-        )
-
     rows = [
         (
             k,
-            in_words(study.space, each),
-            pace(each),
+            each.stability + f" cycle of {each.period}" * (each.period > 1),
+            ends_words.pace(each),
             each.spectral_radius,
-            "; ".join(map(_complex, each.eigenvalues)),
+            mix_in_words(study.space, each.shares),
         )
         for k, each in enumerate(search.found, 1)
     ]
-    return Table.of_rows(["", "what it is", "a disturbance", "spectral radius", "eigenvalues"], rows)
+    return Table.of_rows(["", "kind", "a disturbance", "spectral radius", "who speaks what"], rows)
 
 
 def _table(study: Study, search: Search, table: str) -> Table:
     labels, numbered = study.space.headings, list(enumerate(search.found, 1))
     if table == "equilibria":
         rows = [(each.stability, each.spectral_radius, *each.shares) for each in search.fixed_points]
-        return Table.of_rows(["stability", "spectral_radius", *labels], rows)
+        return Table.of_rows(["stability", "spectral_radius", *labels], rows, labels)
     if table == "details":
         rows = [
             (
@@ -178,7 +116,9 @@ def _table(study: Study, search: Search, table: str) -> Table:
             for k, each in numbered
         ]
         return Table.of_rows(
-            ["number", "stability", "period", "spectral_radius", "half_life", *labels, "eigenvalues"], rows
+            ["number", "stability", "period", "spectral_radius", "half_life", *labels, "eigenvalues"],
+            rows,
+            labels,
         )
     if table == "cycles":
         rows = [
@@ -187,37 +127,28 @@ def _table(study: Study, search: Search, table: str) -> Table:
             for step, shares in enumerate(each.orbit.mean(axis=1))
             if each.period > 1
         ]
-        return Table.of_rows(["number", "stability", "period", "spectral_radius", "step", *labels], rows)
+        return Table.of_rows(
+            ["number", "stability", "period", "spectral_radius", "step", *labels], rows, labels
+        )
     rows = [
         (k, each.stability, each.spectral_radius, name, *shares)
         for k, each in numbered
         for name, shares in zip(study.communities or ["everyone"], each.orbit.mean(axis=0), strict=True)
     ]
-    return Table.of_rows(["number", "stability", "spectral_radius", "community", *labels], rows)
+    return Table.of_rows(["number", "stability", "spectral_radius", "community", *labels], rows, labels)
 
 
-def _bars(study: Study, found: Sequence[Equilibrium]) -> Chart:
-    found, space = found[:24], study.space
-    shares: Floats = np.array([each.shares for each in found]).reshape(len(found), space.size)
-    peaks = shares.max(axis=0, initial=0)
-    leading = [g for g in np.sort(np.argsort(-peaks)[:10]).tolist() if peaks[g] > 0.005]
-    colours = grammar_colours(space, sorted(leading, key=lambda g: -peaks[g]))
-    marks: list[Mark] = [
-        replace(swatch(colours[g], space.title(g)), grammar=g, end_label=space.label(g)) for g in leading
-    ]
-    for row, own in enumerate(shares[::-1]):
-        edges = np.append(0, own[leading].cumsum())
-        for k, g in enumerate(leading):
-            if own[g] > 1e-4:
-                marks.append(replace(bar(row, edges[k], edges[k + 1], colours[g]), grammar=g))
-        marks.append(bar(row, edges[-1], 1, "muted"))
-        tips = [f"{space.title(g)}: {percent(own[g])}" for g in leading]
-        marks.append(
-            Points((edges[1:] + edges[:-1]) / 2, np.full(len(leading), float(row)), opacity=0, tips=tips)
-        )
-    names = [f"{k}. {each.stability}" + " cycle" * (each.period > 1) for k, each in enumerate(found, 1)][::-1]
-    y = replace(category_axis("", names), low=min(-0.5, len(names) - 4.5))
-    return Chart(Axis("Share of the population", 0, 1.02, "percent"), y, marks, study.title, "nearest")
+def _bars(study: Study, search: Search, own: Ending | None) -> Chart:
+    mine = position_among(own.equilibrium, search.found) if own and own.equilibrium else None
+    rows = []
+    for k, each in enumerate(search.found):
+        name = f"{k + 1}. {each.stability}" + " cycle" * (each.period > 1)
+        heading = f"{k + 1}. {_MEANINGS[each.stability].format(' cycle' * (each.period > 1))}"
+        mark = " · this run's end" * (k == mine)
+        rows.append(Row(name + mark, heading + mark, each.shares))
+    if own is not None:
+        rows.append(Row("the run", f"For comparison, the run in generation {own.length:,}", own.last))
+    return bars(study.space, rows, study.title)
 
 
 def lyapunov(study: Study) -> Work[Report]:

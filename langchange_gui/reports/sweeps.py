@@ -9,7 +9,8 @@ import numpy as np
 from langchange_gui.charts import Axis, Chart, Image, Line, Mark, Points
 from langchange_gui.charts.marks import category_axis, padded_axis, percent, shares_axis
 from langchange_gui.charts.palette import grammar_colours, other_colour, ramp_colour
-from langchange_gui.reports.equilibria import search_cautions, stability_marks
+from langchange_gui.reports.equilibria import search_cautions
+from langchange_gui.reports.equilibrium_marks import stability_marks
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted, mix_in_words, value_in_words
 from model import Study, StudyError

@@ -1,24 +1,20 @@
 """Basins of attraction."""
 
-from collections.abc import Callable
-
-import numpy as np
-
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Link
 from langchange_gui.reports.basins import basins
+from langchange_gui.reports.portrait import SliceReport
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.slice_options import SliceOptions
 from langchange_gui.views.view import Request, View
 from langchange_gui.widgets.basics import Flow, holding
 from langchange_gui.widgets.forms import control
-from model.analyses.slices import Slice
 from model.settings import mix_of
 from model.settings.traits import Role
 from model.study.edits import start_everyone
 
 
-class BasinsTab(View):
+class BasinsView(View):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.slice = SliceOptions(workspace)
@@ -41,22 +37,12 @@ class BasinsTab(View):
     def varied(self) -> dict[tuple[str, ...], str]:
         return {("population", "start"): "Set by each cell of the basins."}
 
-    def remedy(self) -> tuple[str, Callable[[], object]] | None:
-        if self.workspace.study.view.basins.colour == "leader" or getattr(self.job.error, "place", ())[
-            :1
-        ] == ("view",):
-            return None
-        return "Colour by leading grammar", lambda: self.workspace.document.set(
-            "Colour the basins", "view.basins.colour", "leader"
-        )
-
     def _run_from(self, x: float, y: float) -> None:
-        if report := self.report():
-            plane: Slice = report.source
-            point = np.array([[x, y]]) if len(plane.corners) > 2 else plane.along(x)
-            if plane.contains(point)[0]:
-                start = mix_of(plane.populations(point)[0], self.workspace.study.space)
-                self.workspace.document.edit(
-                    "Start from a cell of the basins", lambda study: start_everyone(study, start)
-                )
-                self.workspace.open(Link("trajectory"))
+        report = self.report_as(SliceReport)
+        shares = None if report is None else report.population_at(x, y)
+        if shares is not None:
+            start = mix_of(shares, self.workspace.study.space)
+            self.workspace.document.edit(
+                "Start from a cell of the basins", lambda study: start_everyone(study, start)
+            )
+            self.workspace.open(Link("trajectory"))

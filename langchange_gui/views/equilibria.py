@@ -1,7 +1,7 @@
 """Equilibria, and the Lyapunov exponent on request."""
 
 from langchange_gui.catalogue import ViewRecord
-from langchange_gui.reports.equilibria import lyapunov
+from langchange_gui.reports.equilibria import EquilibriaReport, lyapunov
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import View
@@ -9,7 +9,7 @@ from langchange_gui.widgets.basics import button, label
 from model.settings import mix_of
 
 
-class EquilibriaTab(View):
+class EquilibriaView(View):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.exponent, self._asked = Job(workspace.runner, self), object()
@@ -46,8 +46,8 @@ class EquilibriaTab(View):
         self.verdict.setVisible(bool(self.verdict.text()))
 
     def _adopt(self) -> None:
-        if report := self.report():
-            shares = report.source.found[self.aside_sheet.currentIndex().row()].orbit[0, 0]
+        if report := self.report_as(EquilibriaReport):
+            shares = report.search.found[self.aside_sheet.currentIndex().row()].orbit[0, 0]
             self.workspace.document.set(
                 "Start at an equilibrium", "population.start", mix_of(shares, self.workspace.study.space)
             )

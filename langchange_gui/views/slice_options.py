@@ -26,4 +26,8 @@ class SliceOptions:
         for picker, title, group in zip(self.groups, titles, (*view.groups(space), view.z), strict=True):
             picker.caption.setText(title)
             picker.show_choice(space, group)
+        # One share describes two grammars, so only the choice of that share is left.
+        is_line = space.size <= 2 and not triangle
+        self.widgets[0].setVisible(not is_line)
+        self.groups[1].setVisible(not is_line)
         self.groups[2].setVisible(triangle)

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from model.analyses.ends import NEAR
+from model.analyses.ends.destinations import NEUTRAL, UNKNOWN
+from model.analyses.ends.outlook import OUTSIDE
 from model.analyses.equilibria import Equilibrium, Search, equilibria
 from model.analyses.newton import Dynamics
 from model.analyses.slices import Slice, slice_of
@@ -14,8 +17,7 @@ from model.study.edits import start_everyone
 from model.study.phases import settled_laws
 from model.work import Progress, Work, staged
 
-NEAR = 0.01  # a population this close to an attractor, in every share, has settled
-OUTSIDE, UNSETTLED, NEUTRAL = -1, -2, -3
+UNSETTLED = UNKNOWN
 _BUDGET = 20_000_000  # shares in all the starts
 
 
@@ -37,7 +39,7 @@ def basins(study: Study) -> Work[Basins]:
     plane = slice_of(study.space, study.view.portrait)
     cells = min(view.cells, int((_BUDGET / study.space.size) ** 0.5))
     side = (np.arange(cells) + 0.5) / cells
-    if len(plane.corners) < 3:  # a line of populations is drawn as a strip
+    if plane.is_line:  # a line of populations is drawn as a strip
         points = np.linspace(plane.corners[0], plane.corners[-1], 2 * cells + 1)[1::2][None]
     else:
         points = np.stack(np.meshgrid(side, side * plane.corners[:, 1].max()), axis=-1)
@@ -52,7 +54,7 @@ def basins(study: Study) -> Work[Basins]:
     def picture(stride: int) -> Basins:
         nearest = rows - rows % stride, columns - columns % stride
         filled = [np.where(inside & todo, grid[nearest], grid) for grid in (leaders, fates)]
-        attractors = () if search is None else _attractors(search)
+        attractors = () if search is None else search.attractors
         return Basins(plane, points, filled[0], None if search is None else filled[1], attractors, stride)
 
     shown = None
@@ -76,15 +78,11 @@ def basins(study: Study) -> Work[Basins]:
     return shown or picture(1)
 
 
-def _attractors(search: Search) -> tuple[Equilibrium, ...]:
-    return tuple(each for each in search.found if each.stability == "stable")
-
-
 def _fates(ends: Floats, search: Search, laws: Study) -> Ints:
     fates, best = np.full(len(ends), UNSETTLED), np.full(len(ends), NEAR)
     if any(each.stability == "neutral" for each in search.found):
         fates[np.abs(Dynamics(laws)(ends) - ends).max(axis=(1, 2)) < 1e-13] = NEUTRAL
-    for number, attractor in enumerate(_attractors(search)):
+    for number, attractor in enumerate(search.attractors):
         distance = attractor.distance(ends)
         fates[distance < best], best = number, np.minimum(best, distance)
     return fates

@@ -79,6 +79,11 @@ class Search:
     def fixed_points(self) -> list[Equilibrium]:
         return [each for each in self.found if each.period == 1]
 
+    @property
+    def attractors(self) -> tuple[Equilibrium, ...]:
+        """The stable equilibria and cycles."""
+        return tuple(each for each in self.found if each.stability == "stable")
+
 
 _searches: Memo[Search] = Memo(4)
 

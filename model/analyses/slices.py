@@ -10,8 +10,13 @@ import numpy as np
 from model import observables
 from model.arrays import Bools, Floats, normalised
 from model.errors import StudyError
+from model.population import last_generation
 from model.space import Space
+from model.study import Study
+from model.study.edits import start_everyone
+from model.study.phases import settled_laws
 from model.study.view import PortraitView
+from model.work import Work
 
 TRIANGLE = np.array([[0, 0], [1, 0], [0.5, math.sqrt(3) / 2]])
 _SQUARE = np.array([[0.0, 0], [1, 0], [1, 1], [0, 1]])
@@ -51,11 +56,20 @@ class Slice:
         others = (points - self.corners[0]) @ np.linalg.pinv(self.corners[1:] - self.corners[0])
         return np.column_stack([1 - others.sum(axis=1), others])
 
-    def along(self, share: float) -> Floats:
-        """Where the slice is only a line: its point (1, 2) with this share on the first axis that varies."""
-        axis = int(np.ptp(self.corners[:, 0]) == 0)
-        part = share if self.corners[0, axis] == 0 else 1 - share
-        return np.asarray(self.corners[:1] * (1 - part) + self.corners[-1:] * part)
+    @property
+    def is_line(self) -> bool:
+        """Whether one share says where a population lies, as with two grammars."""
+        return len(self.corners) < 3
+
+    @property
+    def axis(self) -> int:
+        """Of a line: the first axis along which it runs."""
+        return int(len(self.corners) == 2 and np.ptp(self.corners[:, 0]) == 0)
+
+    def along(self, shares: Floats) -> Floats:
+        """Of a line: its points (k, 2) with these shares on its axis."""
+        parts = (shares if self.corners[0, self.axis] == 0 else 1 - shares)[:, None]
+        return np.asarray(self.corners[:1] * (1 - parts) + self.corners[-1:] * parts)
 
     def contains(self, points: Floats, margin: float = 1e-9) -> Bools:
         return np.asarray((self.weights(points) >= -margin).all(axis=1))
@@ -116,3 +130,18 @@ def slice_of(space: Space, view: PortraitView) -> Slice:
             cause = f"the corner “{label}” has no grammar of its own; choose three different groups"
             raise StudyError(cause, ("view", "portrait", key))
     return Slice(names(space.describe), names(heading), groups, TRIANGLE)
+
+
+def changes_along(study: Study, plane: Slice, shares: Floats) -> Work[Floats]:
+    """For a slice that is a line: how much each of these shares on its axis gains in one generation.
+
+    That is in an infinite population, alike in every community, under the final settings. NaN where
+    nobody speaks.
+    """
+    laws, points = settled_laws(start_everyone(study, None)), plane.along(shares)
+    audible = plane.are_audible(points, laws.sources().speaking)
+    changes = np.full(len(shares), np.nan)
+    if audible.any():
+        after = yield from last_generation(laws, plane.populations(points[audible]), 1)
+        changes[audible] = plane.project(after.mean(axis=(1, 2)))[:, plane.axis] - shares[audible]
+    return changes

@@ -38,7 +38,7 @@ def test_few_sentences_on_a_large_space_are_pointed_out(app):
 def test_the_verdict_on_the_run_and_the_mark_in_the_portrait(app, qtbot):
     assert "has not settled" in app.open("figure-3", "equilibria").summary
     app.view.aside_sheet.select_rows([0])
-    assert "has settled on the stable" in app.click(app.view.adopt).summary
+    assert "has settled on 36.6% L2" in app.click(app.view.adopt).summary
     app.window.workspaces.show_view("portrait")
     qtbot.waitUntil(lambda: any(mark.label == "stable" for mark in app.settle().chart.marks))
 

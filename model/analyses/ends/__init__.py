@@ -1,6 +1,6 @@
 """Where a study's own run goes if it is continued under its final settings."""
 
-from model.analyses.ends.continuation import ending
+from model.analyses.ends.continuation import ending, why_inexact
 from model.analyses.ends.result import NEAR, Ending
 
-__all__ = ["NEAR", "Ending", "ending"]
+__all__ = ["NEAR", "Ending", "ending", "why_inexact"]

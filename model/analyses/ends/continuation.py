@@ -9,6 +9,7 @@ from model.analyses.ends.result import NEAR, Ending, Reason
 from model.analyses.equilibria import Equilibrium
 from model.analyses.newton import Dynamics
 from model.arrays import Floats, Ints
+from model.input import Silence
 from model.population import Run, evolve
 from model.population.cost import replicates_of
 from model.study import Study
@@ -22,6 +23,7 @@ def ending(study: Study, run: Run | None = None) -> Work[Ending]:
     """Where the study's run goes if it is continued under the settings of its last generation.
 
     `run` saves running the study again, if it is at hand with its `detail`.
+    Raises StudyError if a later generation has nobody who speaks.
     """
     return _endings.recall(study.part(), _ending(study, run))
 
@@ -41,9 +43,11 @@ def why_inexact(study: Study) -> Reason | None:
 def _ending(study: Study, run: Run | None) -> Work[Ending]:
     if run is None or run.detail is None:
         run = yield from staged(evolve(study), 0, 0.2)
-    if reason := why_inexact(study):
-        return (yield from staged(longer(run, reason), 0.2, 1))
-    return (yield from staged(_followed(run), 0.2, 1))
+    reason = why_inexact(study)
+    try:
+        return (yield from staged(longer(run, reason) if reason else _followed(run), 0.2, 1))
+    except Silence as silence:
+        raise Silence(f"if the run is continued, {silence.cause}", ("population", "start")) from None
 
 
 def _followed(run: Run) -> Work[Ending]:
@@ -64,7 +68,7 @@ def _followed(run: Run) -> Work[Ending]:
         shares=path[-1] if end is None else end.shares,
         equilibrium=end,
         arrival=None if end is None else _arrival(generations, end.distance(states)),
-        invader=None if end is None else invader(dynamics, end),
+        invader=None if end is None else _invader(dynamics, end),
         stepped=course.leaps[0] if course.leaps else course.generations[-1],
     )
 
@@ -79,7 +83,7 @@ def _arrival(generations: Ints, distances: Floats) -> int:
     return int(generations[before] + np.ceil(part * (generations[after] - generations[before])))
 
 
-def invader(dynamics: Dynamics, end: Equilibrium) -> int | None:
+def _invader(dynamics: Dynamics, end: Equilibrium) -> int | None:
     """The absent grammar whose newcomers gain most at an unstable fixed point, or None if none gains."""
     if end.stability != "unstable" or end.period > 1:
         return None

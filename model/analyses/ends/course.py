@@ -1,6 +1,7 @@
 """Following an exact map until it is shown to rest or to cycle, in single steps and in leaps."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -37,14 +38,27 @@ class Course:
         self.generations.append(self.generations[-1] + later)
         self.states.append(state)
 
+    def end_at(self, found: Equilibrium) -> None:
+        self.kind = "rest" if found.period == 1 else "cycle"
+        self.equilibrium = found
+
     def lately(self) -> Floats:
         """The population before the last tenth of the time."""
         first, last = self.generations[0], self.generations[-1]
         return self.states[bisect_right(self.generations, last - (last - first) / 10) - 1]
 
 
-def follow(dynamics: Dynamics, start: Floats, generation: int, tolerance: float = TOLERANCE) -> Work[Course]:
-    """The course of one population from this generation on."""
+def follow(
+    dynamics: Dynamics,
+    start: Floats,
+    generation: int,
+    tolerance: float = TOLERANCE,
+    reaches: Sequence[tuple[Equilibrium, float]] = (),
+) -> Work[Course]:
+    """The course of one population from this generation on.
+
+    `reaches` cuts it short: attractors that are known, each with the distance within which it catches all.
+    """
     course = Course([generation], [start])
     steps = _OPERATIONS // max(run_cost(dynamics.study, 1, 1, "nothing").operations, 1)
     budget = int(np.clip(steps, _FEWEST_STEPS, _MOST_STEPS))
@@ -56,6 +70,10 @@ def follow(dynamics: Dynamics, start: Floats, generation: int, tolerance: float 
             course.add(1, dynamics(course.states[-1]))
         single += pause
         x = course.states[-1]
+        for attractor, reach in reaches:
+            if attractor.distance(x.reshape(dynamics.shape)) < reach:
+                course.end_at(attractor)
+                return course
         image = dynamics(x)
         if _has_ended(course, dynamics, image, single):
             return course
@@ -109,8 +127,7 @@ def _has_ended(course: Course, dynamics: Dynamics, image: Floats, single: int) -
     if is_artefact(dynamics, found):
         course.kind = "too slow"
     else:
-        course.kind = "rest" if period == 1 else "cycle"
-        course.equilibrium = found
+        course.end_at(found)
     return True
 
 

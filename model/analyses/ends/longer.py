@@ -6,6 +6,7 @@ import numpy as np
 
 from model.analyses.ends.result import NEAR, Ending, Reason
 from model.arrays import Floats
+from model.observables import parameter_shares
 from model.population import Run, Step
 from model.population.cost import replicates_of, run_cost
 from model.study.phases import in_force
@@ -33,8 +34,11 @@ def longer(run: Run, reason: Reason) -> Work[Ending]:
         yield Progress((count + 1) / extra)
     path = np.concatenate([run.shares, later])
     # Only generations under the final settings can say whether those still move it.
-    half = path[max(len(path) // 2, length) :]
-    movement, chance = _movement(half, is_sampled=reason != "large")
+    watched = max(len(path) // 2, length)
+    half = path[watched:]
+    # Where a population is scattered over many grammars, only its parameters' values show it moving.
+    shares = np.hstack([half, parameter_shares(study.space, half)])
+    movement, chance = _movement(shares, is_sampled=reason != "large")
     return Ending(
         kind="moving" if movement > max(NEAR, chance) else "steady",
         length=length,
@@ -43,6 +47,7 @@ def longer(run: Run, reason: Reason) -> Work[Ending]:
         shares=path[-1],
         stepped=len(path) - 1,
         reason=reason,
+        watched=watched,
         movement=movement,
         chance=chance,
     )
@@ -60,9 +65,9 @@ def _affordable(run: Run) -> int:
 def _movement(path: Floats, is_sampled: bool) -> tuple[float, float]:
     """How far the share that strays furthest gets from where it began, and how far chance could take it."""
     strayed = np.abs(path - path[0]).max(axis=0)
-    grammar = int(strayed.argmax())
+    most = int(strayed.argmax())
     if not is_sampled:
-        return float(strayed[grammar]), 0.0
+        return float(strayed[most]), 0.0
     # Three standard deviations of a random walk with steps as uneven as these.
-    steps = np.diff(path[:, grammar])
-    return float(strayed[grammar]), 3 * float(steps.std()) * math.sqrt(len(steps))
+    steps = np.diff(path[:, most])
+    return float(strayed[most]), 3 * float(steps.std()) * math.sqrt(len(steps))

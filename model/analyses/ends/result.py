@@ -36,7 +36,8 @@ class Ending:
     invader: int | None = None  # at an unstable end, the grammar that gains most once it is upset
     stepped: int = 0  # the last generation up to which none was leapt over
     reason: Reason | None = None
-    movement: float = 0.0  # of a longer run: the largest change in a share over its second half
+    watched: int = 0  # of a longer run: the generation from which its movement is measured
+    movement: float = 0.0  # the largest change since then in the share of a grammar or a parameter's value
     chance: float = 0.0  # how large a movement sampling alone could well give
 
     @property

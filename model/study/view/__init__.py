@@ -7,7 +7,7 @@ from pydantic import StrictStr
 from model.settings import Section
 from model.settings.traits import Called, SentenceText, SpeakersName, SweepName
 from model.study.view.child import CompareView, LearnerView, Success
-from model.study.view.ends import BasinView, EndsView, PortraitView
+from model.study.view.ends import BasinView, PortraitView
 from model.study.view.generation import GenerationView
 from model.study.view.observable import Observable, last_value
 from model.study.view.panels import PresentationView
@@ -55,7 +55,6 @@ class View(Section):
     trajectory: TrajectoryOptions = TrajectoryOptions()
     portrait: PortraitView = PortraitView()
     generation: GenerationView = GenerationView()
-    ends: EndsView = EndsView()
     scenarios: ScenariosView = ScenariosView()
     what_if: WhatIfView = WhatIfView()
     presentation: PresentationView = PresentationView()

@@ -51,7 +51,3 @@ class BasinView(Section):
     cells: Annotated[int, Range(8, 1000, whole=True, scale="log", usual=(16, 400))] = Field(
         200, title="Cells across"
     )
-
-
-class EndsView(Section):
-    pass

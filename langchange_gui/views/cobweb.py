@@ -15,7 +15,7 @@ from model.settings import SHARE
 from model.study.phases import replacing_event, settled_laws
 
 
-class UpdateMapTab(View):
+class CobwebView(View):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.sliders = {name: numbers.Slider(name, SHARE) for name in "ab"}
