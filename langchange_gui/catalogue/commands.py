@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import langchange_gui.reports.other_theories
     import langchange_gui.reports.replication
     import langchange_gui.reports.space
+    import langchange_gui.reports.story
     import langchange_gui.reports.sweeps
     import langchange_gui.reports.trajectory  # noqa: F401
 
@@ -121,6 +122,7 @@ COMMANDS = {
             "tipping": Output("trajectory", lambda study: reports.effects.tipping(study)),
             "edits": Output("trajectory", lambda study: reports.other_theories.edits(study)),
             "fits": Output("trajectory", lambda study: reports.other_theories.fits(study)),
+            "story": Output("trajectory", lambda study: reports.story.story(study)),
             "refits": Output("trajectory", lambda study: reports.other_theories.refits(study)),
         },
     ),

@@ -104,6 +104,11 @@ class Menus(QObject):
         _add(menu, "&Notes", workspaces.notes_button.click, "Ctrl+Shift+N")
         _add(menu, "Presentati&on", window.presentation.toggle, "F5")
         menu.addSeparator()
+        cursor = window.workspace.cursor
+        _add(menu, "P&lay or Pause", cursor.toggle, "Ctrl+P")
+        _add(menu, "Next &Generation", partial(cursor.step, 1), "Ctrl+.")
+        _add(menu, "Previous G&eneration", partial(cursor.step, -1), "Ctrl+,")
+        menu.addSeparator()
         _add(menu, "&Reset Layout", workspaces.reset_layout)
         themes, group = menu.addMenu("&Theme"), QActionGroup(self)
         for theme, title in THEMES.items():

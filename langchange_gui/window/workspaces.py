@@ -12,8 +12,10 @@ from langchange_gui.catalogue.record import WorkspaceName
 from langchange_gui.editor import PAGES
 from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.story import StoryStrip
 from langchange_gui.views.view import View
 from langchange_gui.widgets.basics import column, holding, label, row, small_button
+from langchange_gui.widgets.time_bar import TimeBar
 from langchange_gui.widgets.typed import TurnsPages
 from langchange_gui.window.panes import Panes
 from langchange_gui.window.settings_column import SettingsColumn
@@ -47,9 +49,9 @@ class Workspaces(QWidget, TurnsPages):
         self.switch, self.question = Switch(), label(muted=True)  # for the tool bar
         self.row, self.panes = ViewRow(), Panes(workspace)
         self.settings, self.notes = SettingsColumn(workspace), NotesPanel(workspace.document)
-        self.under = column(spacing=0)  # what serves both panes
+        self.time_bar, self.story = TimeBar(workspace), StoryStrip(workspace)
 
-        stage = column(self.panes, self.under, spacing=0)
+        stage = column(self.panes, self.time_bar, self.story, spacing=0)
         stage.setStretch(0, 1)
         self.stage = holding(stage)
         self._is_bare = self._had_notes = False
@@ -239,6 +241,7 @@ class Workspaces(QWidget, TurnsPages):
         self.pair.setChecked(self.panes.beside is not None)
         self.pair.setVisible(not self.is_editing)  # which always has a view beside it
         self.show_notes(bool(self._wants_notes) and self._has_room_for_notes())
+        self.story.setVisible(self.current == "population" and "trajectory" in self.panes.names)
         self._name_views()
         self.changed.emit()
 
