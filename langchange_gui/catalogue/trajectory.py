@@ -7,12 +7,20 @@ from langchange_gui.reports import Report, society
 from langchange_gui.reports.time_axis import CALENDAR
 from langchange_gui.reports.trajectory import trajectory
 from model import Run, Study
+from model.analyses.scenarios import shown_names, shown_runs
 from model.population import evolve
 from model.work import Work, staged
 
 
 def of_run(report: Callable[[Run], Report], study: Study) -> Work[Report]:
     return report((yield from staged(evolve(study), 0, 1)))
+
+
+def _trajectory(study: Study) -> Work[Report]:
+    middle = 1 / (1 + len(shown_names(study)))
+    run = yield from staged(evolve(study), 0, middle)
+    scenarios = yield from staged(shown_runs(study), middle, 1)
+    return trajectory(run, study.view.trajectory, scenarios)
 
 
 def _needs_communities(study: Study) -> Need | None:
@@ -35,9 +43,9 @@ RECORDS: list[ViewRecord] = [
         workspace="population",
         about="How does the language change over the generations?",
         manual="trajectory.md",
-        report=lambda study: of_run(lambda run: trajectory(run, study.view.trajectory), study),
+        report=_trajectory,
         widget="trajectory.TrajectoryView",
-        options=("view.trajectory", *CALENDAR),
+        options=("view.trajectory", "scenarios", "view.scenarios.hidden", *CALENDAR),
     ),
     ViewRecord(
         name="spread",

@@ -45,13 +45,13 @@ def draws_all(count: int, by: str) -> bool:
 
 
 def curves_of(
-    run: Run, series: Series, earlier: Sequence[Series], view: TrajectoryOptions, stacked: bool
+    run: Run, series: Series, rivals: Sequence[Floats], view: TrajectoryOptions, stacked: bool
 ) -> list[Curve]:
     """Everything if there is little, else the leading few, those asked for, and the rest together."""
     space, count = run.study.space, len(series.headings)
     chosen, alike = list(range(count)), dict[int, int]()
     if not draws_all(count, view.by):
-        leading, alike = _leading(series, earlier, stacked)
+        leading, alike = _leading(series, rivals, stacked)
         asked = (position_of(space, view.by, observable) for observable in view.shown)
         chosen = sorted({*leading, *(position for position in asked if position is not None)})
 
@@ -70,12 +70,11 @@ def curves_of(
     return curves
 
 
-def _leading(series: Series, earlier: Sequence[Series], stacked: bool) -> tuple[list[int], dict[int, int]]:
+def _leading(series: Series, rivals: Sequence[Floats], stacked: bool) -> tuple[list[int], dict[int, int]]:
     """The few curves that rise highest and, by position, how many sentences have the same curve."""
     peaks = np.fmax.reduce(series.values, initial=0)
-    for old in earlier:
-        if old.headings == series.headings:
-            peaks = np.maximum(peaks, np.fmax.reduce(old.values, initial=0))
+    for values in rivals:
+        peaks = np.maximum(peaks, np.fmax.reduce(values, initial=0))
     candidates, alike = np.arange(len(peaks)), {}
     if series.noun == "sentence" and not stacked:
         # Sentences of the same grammars have the same curve, which is drawn once.

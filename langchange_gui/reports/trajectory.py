@@ -7,15 +7,16 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Band, Chart, Handle, Line, Mark, Timeline, Tracer
 from langchange_gui.charts.marks import percent, shares_axis
-from langchange_gui.charts.palette import DASHES, symbol_of
+from langchange_gui.charts.palette import symbol_of
 from langchange_gui.reports.curves import Curve, curves_of
 from langchange_gui.reports.events import event_marks, late_events
 from langchange_gui.reports.report import Block, Report, Table
+from langchange_gui.reports.scenario_curves import MOST_DRAWN, comparison, rival, rival_marks
 from langchange_gui.reports.series import Series, labels_of, series_of
 from langchange_gui.reports.time_axis import axis_of, calendar_of, moment
-from langchange_gui.reports.words import differences, mix_in_words
+from langchange_gui.reports.words import mix_in_words
 from model import Run, Study
-from model.analyses.following import followed
+from model.analyses.scenarios import ScenarioRun
 from model.arrays import Floats
 from model.study.view import TrajectoryOptions
 
@@ -33,17 +34,17 @@ class StartKey(NamedTuple):
 def trajectory(
     run: Run,
     view: TrajectoryOptions,
-    pinned: Sequence[Run] = (),
+    scenarios: Sequence[ScenarioRun] = (),
     spread: bool = True,
     calendar: Timeline | None = None,
 ) -> Report:
     """`spread` adds to the table any bands that the chart has. `calendar` is by default the run's study's."""
     study = run.study
-    pinned = [followed(pin, study) for pin in pinned]
-    series, earlier = series_of(run, view), [series_of(pin, view) for pin in pinned]
+    series = series_of(run, view)
+    rivals = [rival(scenario, run, series, view) for scenario in scenarios[-MOST_DRAWN:]]
     stacked = view.style == "stacked" and view.by != "parameter"
-    curves = curves_of(run, series, earlier, view, stacked)
-    last = max([study.population.generations, *(len(old.values) - 1 for old in earlier)])
+    curves = curves_of(run, series, [each.aligned for each in rivals], view, stacked)
+    last = max([study.population.generations, *(len(each.aligned) - 1 for each in rivals)])
     calendar = calendar or calendar_of(study)
     time = calendar or Timeline()
     times = time.place(np.arange(last + 1, dtype=float))
@@ -68,11 +69,13 @@ def trajectory(
         marks += _histories(x, series, curves, view)
         marks += _lines(x, curves, view)
         marks += _handles(study, float(x[0]), curves, view)
-    for number, (pin, old) in enumerate(zip(pinned, earlier, strict=True), 1):
-        words = differences(pin.study, study) or "the same settings"
-        marks += _pinned(times[: len(old.values)], old, series, curves, view, stacked, number, words)
-        columns += [f"{heading} (pinned {number})" for heading in old.headings]
-        blocks.append(old.values)
+    on_show = [curve for curve in curves if curve.key not in view.hidden]
+    marks += rival_marks(times, rivals, on_show, stacked)
+    if rivals:
+        summary += " " + comparison(rivals, len(scenarios) - len(rivals), run, series, on_show)
+    for each in rivals:
+        columns += [f"{heading} ({each.name})" for heading in each.series.headings]
+        blocks.append(each.series.values)
 
     y = shares_axis(series.axis_label)
     if not stacked and (series.noun == "sentence" or (study.space.size > 64 and view.by == "grammar")):
@@ -162,33 +165,4 @@ def _handles(study: Study, x: float, curves: Sequence[Curve], view: TrajectoryOp
         if curve.key is not None and curve.key.speakers and curve.key not in view.hidden:
             key, text = StartKey(curve.key.speakers, community), f"{curve.label} starts at"
             marks.append(Handle(x, float(curve.values[0]), text, colour=curve.colour, key=key))
-    return marks
-
-
-def _pinned(
-    x: Floats,
-    old: Series,
-    series: Series,
-    curves: Sequence[Curve],
-    view: TrajectoryOptions,
-    stacked: bool,
-    number: int,
-    words: str,
-) -> list[Mark]:
-    """An earlier run's counterparts of the curves, dashed; over a stack, the edges of its bands."""
-    dash = DASHES[(number - 1) % len(DASHES)]
-    marks: list[Mark] = [Line(x[:0], x[:0], dash=dash, label=f"Pinned {number} ({words})")]
-    positions = {heading: k for k, heading in enumerate(old.headings)}
-    floor = np.zeros(len(x))
-    for curve in curves:
-        if curve.position is None or curve.key in view.hidden:
-            continue
-        if (k := positions.get(series.headings[curve.position])) is None:
-            continue
-        if stacked:
-            floor = floor + old.values[:, k]
-            marks.append(Line(x, floor, 1.0, dash))
-        else:
-            label = f"{curve.label}, pinned {number}"
-            marks.append(Line(x, old.values[:, k], 1.5, dash, colour=curve.colour, label=label, listed=False))
     return marks

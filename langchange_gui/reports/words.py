@@ -1,7 +1,7 @@
 """Populations and settings in a few words."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -142,25 +142,6 @@ def assignment_in_words(study: Study, path: Path, value: object) -> str:
     setting = find(study, path)
     words = setting_in_words(setting, value) if setting else value_in_words(value)
     return f"{setting_title(study, path)}: {words}"
-
-
-def differences(study: Study, other: Study) -> str:
-    """How a study differs from another, in the study's own values."""
-    found = list(_differences(study, study.part(), other.part(), ()))
-    return "; ".join(found[:3]) + ("; …" if len(found) > 3 else "")
-
-
-def _differences(study: Study, section: Section, other: Section, place: tuple[str, ...]) -> Iterator[str]:
-    for name in type(section).model_fields:
-        own, theirs, keys = getattr(section, name), getattr(other, name, None), (*place, name)
-        if own == theirs or name == "link":
-            continue
-        if isinstance(own, Space):
-            yield "another table"
-        elif isinstance(own, Section) and isinstance(theirs, Section):
-            yield from _differences(study, own, theirs, keys)
-        else:
-            yield assignment_in_words(study, keys, own)
 
 
 def generations_in_words(count: float) -> str:

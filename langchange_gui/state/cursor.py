@@ -1,7 +1,7 @@
 """The one generation that every view looks at."""
 
 import math
-import time
+from time import monotonic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -61,7 +61,7 @@ class Cursor(QObject):
             return
         if self.generation == self.last:
             self.move_to(0)
-        self._advanced_at = time.monotonic()
+        self._advanced_at = monotonic()
         self._timer.start()
         self.changed.emit()
 
@@ -79,7 +79,7 @@ class Cursor(QObject):
 
     def _advance(self) -> None:
         """By the clock, so that a slow view drops frames rather than slows the play."""
-        now = time.monotonic()
+        now = monotonic()
         elapsed, self._advanced_at = now - self._advanced_at, now
         if self.last:
             self._glide_to(self.position + elapsed * self.last / playing_time(self.last))

@@ -1,4 +1,4 @@
-"""What belongs to the window rather than the study: the current run, and runs pinned or launched."""
+"""What belongs to the window rather than the study: the current run, and the runs launched beside it."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -12,7 +12,7 @@ from langchange_gui.state.cursor import Cursor
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job, Runner
 from langchange_gui.state.scenarios import Scenarios
-from model import Run, Study, with_settings
+from model import Study, with_settings
 from model.population import evolve
 from model.study.paths import keys_of
 from model.study.phases import overridden_throughout
@@ -21,7 +21,6 @@ from model.study.view import CURSOR
 if TYPE_CHECKING:
     from langchange_gui.state.fit import Fit
 
-MOST_PINNED = 3
 _LARGE = 10_000  # sentences, past which showing a study takes the window several frames
 
 
@@ -37,7 +36,6 @@ class Workspace(QObject):
         self.run = Job(self.runner, self)  # the study's own trajectory, which several widgets show
         self.scenarios = Scenarios(self.document, self.runner, self.run, self)
         self.scenarios.changed.connect(self.changed)
-        self.pinned: tuple[Run, ...] = ()
         self.launched: tuple[dict[str, float], ...] = ()  # starts clicked in the portrait
         self.cursor = Cursor(self)
         self._varied: Mapping[tuple[str, ...], str] = {}
@@ -103,15 +101,6 @@ class Workspace(QObject):
         by_view = (reason for own, reason in self._varied.items() if keys[: len(own)] == own)
         return next(by_view, None) or self._overridden(keys, (*self._varied, *self.study.history.free))
 
-    def pin(self) -> None:
-        if self.run.state == "done" and self.run.result not in self.pinned:
-            self.pinned = (*self.pinned, self.run.result)[-MOST_PINNED:]
-            self.changed.emit()
-
-    def unpin(self) -> None:
-        self.pinned = ()
-        self.changed.emit()
-
     def launch(self, start: dict[str, float]) -> None:
         self.launched = (*self.launched, start)
         self.changed.emit()
@@ -128,7 +117,7 @@ class Workspace(QObject):
         return self.study.space.grammars
 
     def _forget(self) -> None:
-        self.pinned, self.launched = (), ()
+        self.launched = ()
         self.run.clear()
         self.cursor.pause()
         self.cursor.set_last(self.study.population.generations)

@@ -1,14 +1,19 @@
 """The shares over time."""
 
+from dataclasses import replace
+
 from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Report
 from langchange_gui.reports.curves import draws_all
+from langchange_gui.reports.scenario_curves import ScenarioKey, hidden_key
 from langchange_gui.reports.series import observable_of, titles_of
 from langchange_gui.reports.time_axis import calendar_of
 from langchange_gui.reports.trajectory import trajectory
+from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.trajectory_edits import PlotEditor, run_again_button
 from langchange_gui.views.view import Request, RunView
-from langchange_gui.widgets.basics import Picker, button
+from langchange_gui.widgets.basics import Picker, button, tip
 from langchange_gui.widgets.forms import control
 from model import Run, Study, with_settings
 from model.study.society import without_chance
@@ -23,19 +28,14 @@ class TrajectoryView(RunView):
         self._style = control(workspace, *_PATH, "style")
         self.adding = Picker("Add a curve")
         self.adding.picked.connect(self._add)
-        self.pin = button(
-            "Pin this run", workspace.pin, "Keep these curves, dashed, to compare with the next."
-        )
-        self.unpin = button("Unpin", workspace.unpin)
+        self.keep = button("Keep as scenario", workspace.scenarios.keep)
         self._offered: object = None
         self.community = Picker("Community")
         self.community.picked.connect(self._choose_community)
         self._histories = control(workspace, *_PATH, "histories", compact=True)
         self.again = run_again_button(workspace)
         by = control(workspace, *_PATH, "by")
-        self.arrange(
-            [by, self._style, self.community, self.adding, self._histories, self.again, self.pin, self.unpin]
-        )
+        self.arrange([by, self._style, self.community, self.adding, self._histories, self.again, self.keep])
         self._editor = PlotEditor(self)
         self.plot.clicked.connect(self._move_cursor)
         self.plot.legend.toggled.connect(self._toggle)
@@ -56,13 +56,32 @@ class TrajectoryView(RunView):
         is_stacked = study.view.trajectory.style == "stacked" and by != "parameter"
         self._histories.setVisible(is_ensemble and by in ("grammar", "parameter") and not is_stacked)
         self.again.setVisible(without_chance(study, ()) is None)
-        self.unpin.setVisible(bool(self.workspace.pinned))
+        obstacle = self.workspace.scenarios.why_not_keep()
+        self.keep.setEnabled(obstacle is None)
+        self.keep.setToolTip(
+            tip(obstacle or "Keep these curves, dashed, and their settings, to compare with.")
+        )
+
+    def running(self) -> list[Job]:
+        scenarios = self.workspace.scenarios.shown_jobs()
+        return [*super().running(), *(job for job in scenarios if job.state == "running")]
+
+    def additions(self) -> object:
+        return self.workspace.study.view.scenarios.hidden
+
+    def finished(self, report: Report) -> Report:
+        """With a key in the legend for each hidden scenario."""
+        hidden = self.workspace.study.view.scenarios.hidden
+        if not hidden or report.chart is None:
+            return report
+        chart = replace(report.chart, marks=[*report.chart.marks, *map(hidden_key, hidden)])
+        return replace(report, chart=chart)
 
     def request_for(self, run: Run) -> Request:
         study = self.workspace.study
-        view, pinned = study.view.trajectory, self.workspace.pinned
-        key = run, view, pinned, study.history
-        return key, lambda: trajectory(run, view, pinned, calendar=calendar_of(study))
+        view, scenarios = study.view.trajectory, self.workspace.scenarios.shown()
+        key = run, view, scenarios, study.history
+        return key, lambda: trajectory(run, view, scenarios, calendar=calendar_of(study))
 
     def _move_cursor(self, x: float) -> None:
         if self.plot.chart is not None and self.plot.chart.x.time is not None:
@@ -72,8 +91,13 @@ class TrajectoryView(RunView):
         name = self.community.currentText() if position else None
         self.workspace.document.set("Show a community", (*_PATH, "community"), name)
 
-    def _toggle(self, curve: Observable) -> None:
+    def _toggle(self, curve: Observable | ScenarioKey) -> None:
         if not self.up_to_date:  # the curve may be of a grammar that is no longer there
+            return
+        if isinstance(curve, ScenarioKey):
+            self.workspace.scenarios.show(
+                curve.name, curve.name in self.workspace.study.view.scenarios.hidden
+            )
             return
         hidden = self.workspace.study.view.trajectory.hidden
         toggled = [each for each in hidden if each != curve] if curve in hidden else [*hidden, curve]

@@ -213,4 +213,9 @@ class Pointer(QObject):
             self._let_go()
         if kind in (QEvent.Type.Leave, QEvent.Type.FocusOut):
             self._point(None)
-        return isinstance(event, QKeyEvent) and kind == QEvent.Type.KeyPress and self._press(event)
+        if not isinstance(event, QKeyEvent):
+            return False
+        if kind == QEvent.Type.ShortcutOverride and self._grips.is_held:
+            event.accept()  # Escape takes back the drag, and no command acts in the middle of it
+            return True
+        return kind == QEvent.Type.KeyPress and self._press(event)

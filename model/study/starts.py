@@ -11,7 +11,8 @@ from model.study.schema import Study
 
 def starting_share(study: Study, speakers: str, community: str | None = None) -> float:
     """In a community, or else in the population's own start."""
-    return float(_start(study, community) @ study.space.matching(speakers))
+    space = study.space
+    return float(_start(study, community) @ space.matching(space.speakers(speakers)))
 
 
 def with_starting_share(study: Study, speakers: str, share: float, community: str | None = None) -> Study:
@@ -22,6 +23,7 @@ def with_starting_share(study: Study, speakers: str, share: float, community: st
     would join it by changing one parameter.
     """
     space, start, share = study.space, _start(study, community), SHARE.check(share)
+    speakers = space.speakers(speakers)
     inside = space.matching(speakers) > 0
     if inside.all() or not inside.any() or share == start[inside].sum():
         return study

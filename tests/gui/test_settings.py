@@ -98,15 +98,15 @@ def test_a_new_seed_gives_a_new_run(app):
     assert second == list(trajectory(model.run(app.study), app.study.view.trajectory).table.rows())
 
 
-def test_a_pinned_run_lies_on_the_run_after_a_reorder_and_a_rename(app):
+def test_a_scenario_lies_on_the_run_after_a_reorder_and_a_rename(app):
     app.open(french("Old French", examples=64))
-    app.click(app.view.pin)
+    app.click(app.view.keep)
     app.document.edit("Test", lambda study: edits.reorder_parameters(study, [4, 0, 1, 2, 3]))
     app.document.edit("Test", lambda study: edits.name_grammars(study, {0b11101: "Ancien"}))
     curves = {mark.end_label or mark.label: mark for mark in app.settle().chart.shown}
-    assert "Pinned 1 (the same settings)" in curves
+    assert "Baseline" in curves
     for label in ("Ancien", app.study.space.label(0b10111)):
-        assert curves[f"{label}, pinned 1"].y == pytest.approx(curves[label].y)
+        assert curves[f"{label} in “Baseline”"].y == pytest.approx(curves[label].y)
 
 
 def test_the_legend_of_a_stale_plot_does_nothing(app):

@@ -78,15 +78,15 @@ def test_a_frozen_learner_is_announced_and_can_be_freed(app):
     assert app.view.banner.isHidden()
 
 
-def test_legend_hover_and_pin(app):
+def test_legend_hover_and_scenario(app):
     assert "L1" not in curves(app.click(app.view.plot.legend.keys[0]))
     plot = app.view.plot
     plot.canvas.scene().sigMouseMoved.emit(plot.view.mapViewToScene(QPointF(29.8, 0.5)))
     assert "84.8%" in plot.readout.text()
-    app.click(app.view.pin)
+    app.click(app.view.keep)
     shown = curves(app.type("learner.examples", "20"))
-    assert shown["L2, pinned 1"].y[30] == pytest.approx(0.848, abs=5e-4)
-    assert "Pinned 1 (Sentences heard before maturity: 64)" in shown
+    assert shown["L2 in “Baseline”"].y[30] == pytest.approx(0.848, abs=5e-4)
+    assert "Baseline" in shown
 
 
 @pytest.mark.parametrize("by", ["grammar", "sentence", "heard"])
