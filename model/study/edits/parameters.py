@@ -8,7 +8,15 @@ from model.space import Parameter, Space
 from model.space.parameters import check_parameters
 from model.space.reshaping import Fate, Reshaping, reshaped, values_by_name, with_conditions_followed
 from model.study.carrying import carried
-from model.study.edits.spaces import as_table, first_names, in_order_of, reordered, require_table, unused
+from model.study.edits.spaces import (
+    as_table,
+    first_names,
+    in_order_of,
+    reordered,
+    require_table,
+    unused,
+    with_same_outcome,
+)
 from model.study.moving import with_reshaped
 from model.study.schema import Study
 
@@ -54,7 +62,8 @@ def add_parameter(study: Study) -> Study:
     """A last switch that no sentence minds. Grammars keep their names and speakers with it off."""
     space = study.space
     new = Parameter(unused("parameter", space.width, space.parameter_names))
-    return _reshape(study, _followed(space.parameters, [*space.parameters, new], _in_place(space.parameters)))
+    reshaping = _followed(space.parameters, [*space.parameters, new], _in_place(space.parameters))
+    return with_same_outcome(study, lambda study: _reshape(study, reshaping))
 
 
 def _reordered_too(scenario: Study, study: Study, order: Sequence[int]) -> Study:

@@ -12,7 +12,7 @@ from model.space.reshaping import Reshaping
 from model.study.carrying import carried
 from model.study.changes import changed
 from model.study.edits.rates import add_rate, with_rates_of, without_untouched
-from model.study.edits.spaces import reordered
+from model.study.edits.spaces import reordered, with_same_outcome
 from model.study.links import Link
 from model.study.moving import with_reshaped, with_space
 from model.study.rates import used_rates
@@ -73,6 +73,8 @@ def _with_same_terms(study: Study, space: Space) -> Study:
     is_reordered = old.size == space.size and not reshaping.is_in_place
     if is_reordered and set(old.parameter_names) == set(space.parameter_names):
         return reordered(study, lambda study: with_reshaped(study, space, reshaping))
+    if set(old.parameter_names) < set(space.parameter_names):
+        return with_same_outcome(study, lambda study: with_reshaped(study, space, reshaping))
     return with_reshaped(study, space, reshaping)
 
 

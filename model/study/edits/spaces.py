@@ -71,6 +71,17 @@ def reordered(study: Study, reorder: Callable[[Study], Study]) -> Study:
     )
 
 
+def with_same_outcome(study: Study, widen: Callable[[Study], Study]) -> Study:
+    """The outcome that is explained is by default the last parameter. A new one must not take its place."""
+    widened = widen(study)
+    is_by_default = study.history.goal.observe.is_empty and study.history.observe.is_empty
+    old, new = study.space, widened.space
+    last = new.parameter_names.index(old.parameter_names[-1])
+    if not is_by_default or not old.sentences or old.size == 1 or last == new.width - 1:
+        return widened
+    return changed(widened, [(("history", "goal", "observe"), {"speakers": new.with_value(last, 1)})])
+
+
 def _with_defaults_that_refer(study: Study) -> Study:
     """An event or a sweep may bring in a learner, such as the cue learner, whose default names a grammar."""
     given = {learner.kind for learner in study.learner_defaults}
