@@ -42,7 +42,7 @@ def test_a_tie_is_blank_and_explained(capsys, tmp_path):
     assert main(["explain", str(tmp_path / "tie.toml")]) == 0
     printed = capsys.readouterr()
     assert printed.out.split() == ["sentence,effect", "both,0.0", "first,", "second,"]
-    assert "No derivative for 2 sentences" in printed.err
+    assert "No effect is given for 2 sentences" in printed.err
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,8 @@ def test_french(capsys):
     assert float(first["share"]) - float(first["change"]) == pytest.approx(0.004677, abs=5e-7)
     said = remarks(capsys, *FRENCH)
     assert "Tried 110 neighbouring theories" in said
-    assert "*0*** in place of *1*** for “wh V S O”, which alters a starting language itself" in said
-    assert "Of those that alter none, the largest is to 27.6%, with **1*0 in place of **1*1" in said
+    assert "if “wh V S O” needed −government, not +government, but that alters Old French itself" in said
+    assert "Leaving Old French alone, the best is 27.6%, if “X V s” needed −V2, not +V2" in said
 
 
 def test_only_some_sentences(capsys):
@@ -52,7 +52,7 @@ def test_silence_is_a_blank_share_and_a_warning(capsys, saved):
 
 def test_nothing_to_try_and_nothing_changed(capsys, saved):
     arguments = "explain", saved(small(population={"generations": 0})), "--table", "edits"
-    assert "None changes it" in remarks(capsys, *arguments)
+    assert "None changes the share" in remarks(capsys, *arguments)
     document = small()
     document["space"]["sentences"].append({"text": "unsaid", "when": "never"})
     arguments = "explain", saved(document), "--table", "edits", "--amend", "unsaid"

@@ -1,159 +1,131 @@
 """What matters most to the share that a study's goal is about, and where that share tips."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from langchange_gui.charts.marks import Chart, Line, Mark, bar, category_axis, padded_axis, percent, rule
-from langchange_gui.charts.palette import other_colour
+from langchange_gui.reports.effect_charts import bars_chart, rows_of
+from langchange_gui.reports.effect_words import answer, blanks, outcome_words, verdict
+from langchange_gui.reports.rankings import RankedReport
 from langchange_gui.reports.report import Block, Report, Table
-from langchange_gui.reports.words import counted
-from model import Study, observables
-from model.analyses.effects import Effects, Lever, Tipping, sentence_effects, setting_effects, tipping_point
-from model.analyses.effects.differences import PAIRS
-from model.history.goals import observed
+from model import Study
+from model.analyses.effects import Lever, sentence_effects, setting_effects
+from model.analyses.effects.survey import LEADERS, Group, Survey, sentence_group, setting_groups, survey
+from model.history.goals import observed, until_explained
 from model.settings import Caution
 from model.work import Work, staged
 
-LEADERS = 5  # of the sentences, and of the settings, whose tipping points are sought
-_BARS = 12
-_ROUNDING = 1e-12
-_CLEAR = 2.4  # standard errors: the 95% point of Student's t, for so few pairs
+_BARS = 12  # in a figure of the sentences alone
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class EffectsReport(RankedReport):
+    """Its groups of rows are those of its survey."""
+
+    survey: Survey
+    mid_change: int | None  # a generation that is more telling than the one asked about
+
+
+def what_matters(study: Study) -> Work[Report]:
+    """Every sentence and setting, and then the leaders' tipping points, for the generation that is asked."""
+    study = until_explained(study)
+
+    def report(found: Survey) -> Report:
+        return _report(found, _whole_table(found))
+
+    return report((yield from staged(survey(study, observed(study)), 0, 1, report)))
 
 
 def sentences(study: Study) -> Work[Report]:
     """Every sentence, from the largest effect on the outcome."""
-    found = yield from sentence_effects(study, observed(study))
-    texts = study.space.texts
-    names = {"sentence": [texts[s] for s in found.ranking.tolist()]}
-    label = "Effect on the share, by the logarithm of the weight"
-    return _ranked(study, found, "sentence", names, texts.__getitem__, label)
+    group = sentence_group((yield from sentence_effects(study, observed(study))))
+    columns = {"sentence": _names(group), **_effect_columns([group])}
+    found = Survey(study, observed(study), [group], stage="tipping")
+    return _report(found, Table(list(columns), *columns.values()), _BARS)
 
 
 def settings(study: Study) -> Work[Report]:
-    """Every tag, rate and other continuous setting, from the largest effect on the outcome."""
-    found = yield from setting_effects(study, observed(study))
-    levers = [found.lever(k) for k in found.ranking.tolist()]
-    names: dict[str, Block] = {
+    """Every tag, rate and other continuous setting, in groups that share a unit, each from its largest."""
+    groups = setting_groups((yield from setting_effects(study, observed(study))))
+    levers = [group.lever(rank) for group in groups for rank in range(len(group))]
+    columns: dict[str, Block] = {
         "setting": [lever.setting.path for lever in levers],
         "value": [lever.value for lever in levers],
         "by": [_scale(lever) for lever in levers],
+        **_effect_columns(groups),
     }
-    label = "Effect on the share, by the value or a weight's logarithm"
-    return _ranked(study, found, "setting", names, lambda k: found.lever(k).setting.title, label)
+    found = Survey(study, observed(study), groups, stage="tipping")
+    return _report(found, Table(list(columns), *columns.values()))
 
 
 def tipping(study: Study) -> Work[Report]:
     """For the leading sentences and settings, the nearest value at which the outcome crosses one half."""
-    subject = observed(study)
-    of_sentences = yield from staged(sentence_effects(study, subject), 0, 0.1)
-    of_settings = yield from staged(setting_effects(study, subject), 0.1, 0.2)
-    leaders = [
-        (found.lever(k), found.values[k])
-        for found in (of_sentences, of_settings)
-        for k in found.ranking[:LEADERS].tolist()
-    ]
-    points, rows = [], []
-    for k, (lever, effect) in enumerate(leaders):
-        first, last = (0.2 + 0.8 * done / len(leaders) for done in (k, k + 1))
-        point = yield from staged(tipping_point(lever, subject), first, last)
-        points.append(point)
-        cells = lever.setting.path, lever.value, _scale(lever), effect
-        rows.append((*cells, point.value, point.low, point.high, _verdict(point)))
+    found = yield from survey(study, observed(study))
+    rows = []
+    for group, rank in found.leaders:
+        lever = group.lever(rank)
+        point = found.tippings.get(lever.setting.path)
+        tips = (point.value, point.low, point.high, verdict(point)) if point else (None, None, None, "")
+        rows.append((lever.setting.path, lever.value, _scale(lever), group.effect(rank), *tips))
     columns = ["setting", "value", "by", "effect", "tips_at", "low", "high", "verdict"]
-
-    tips = [f"{each.lever.setting.title} {_verdict(each)}." for each in points if each.value is not None]
-    none = f"None of these {len(points)} takes it across one half, alone and within its range."
-    cautions = [*_blanks(of_sentences, "sentence"), *_blanks(of_settings, "setting")]
-    if of_sentences.errors is not None:
-        cautions.append(Caution("This run is left to chance: another seed would move the tipping points."))
-    summary = f"{_outcome(study, of_sentences)} {tips[0] if tips else none}"
-    return Report(Table.of_rows(columns, rows), None, summary, cautions, points, announced=True)
+    return _report(found, Table.of_rows(columns, rows))
 
 
 def _scale(lever: Lever) -> str:
     return "logarithm" if lever.is_logarithmic else "value"
 
 
-def _verdict(point: Tipping) -> str:
-    if point.value is None:
-        return f"does not tip it from {point.low:.4g} to {point.high:.4g}"
-    if point.value == point.lever.value:
-        return "holds it at one half now"
-    return f"tips it on {'rising' if point.value > point.lever.value else 'falling'} to {point.value:.4g}"
+def _names(group: Group) -> list[str]:
+    """Sentences' texts, or settings' titles."""
+    if group.kind == "sentences":
+        texts = group.effects.run.study.space.texts
+        return [texts[s] for s in group.positions.tolist()]
+    return [group.lever(rank).setting.title for rank in range(len(group))]
 
 
-def _ranked(
-    study: Study,
-    found: Effects,
-    noun: str,
-    names: Mapping[str, Block],
-    title: Callable[[int], str],
-    label: str,
-) -> Report:
-    order = found.ranking
-    columns = {**names, "effect": found.values[order]}
-    if found.errors is not None:
-        columns["error"] = found.errors[order]
-    shown = [k for k in order[:_BARS].tolist() if not math.isnan(found.values[k])]
-    return Report(
-        Table(list(columns), *columns.values()),
-        _bars(found, shown[::-1], title, label) if shown else None,
-        f"{_outcome(study, found)} {_leader(found, noun, title)}".strip(),
-        _blanks(found, noun),
-        found,
+def _effect_columns(groups: Sequence[Group]) -> dict[str, Block]:
+    columns: dict[str, Block] = {}
+    columns["effect"] = np.concatenate([group.effects.values[group.positions] for group in groups])
+    errors = [own[group.positions] for group in groups if (own := group.effects.errors) is not None]
+    if errors:
+        columns["error"] = np.concatenate(errors)
+    return columns
+
+
+def _whole_table(found: Survey) -> Table:
+    names, kinds, tips = list[str](), list[str](), list[float | None]()
+    for group in found.groups:
+        names += _names(group)
+        kinds += [group.kind] * len(group)
+        own: list[float | None] = [None] * len(group)
+        for rank in range(min(LEADERS, len(group))):
+            point = found.tippings.get(group.lever(rank).setting.path)
+            own[rank] = point.value if point else None
+        tips += own
+    columns = {"name": names, "group": kinds, **_effect_columns(found.groups), "tips_at": tips}
+    return Table(list(columns), *columns.values())
+
+
+def _cautions(found: Survey) -> list[Caution]:
+    cautions = [Caution(f"Some of this is left out: {cause}.") for cause in found.refusals]
+    if found.stage != "ranking":
+        cautions += [caution for group in found.groups for caution in blanks(group)]
+    if found.tippings and found.groups[0].effects.errors is not None:
+        cautions.append(Caution("This run is left to chance: another seed would move the tipping points."))
+    return found.study.cautions() + cautions
+
+
+def _report(found: Survey, table: Table, first: int = LEADERS) -> EffectsReport:
+    groups = [rows_of(group, found.tippings, first) for group in found.groups]
+    chart = replace(bars_chart(groups, outcome_words(found.study, found.observable)), title=found.study.title)
+    return EffectsReport(
+        table,
+        chart,
+        answer(found),
+        _cautions(found),
         announced=True,
+        groups=groups,
+        survey=found,
+        mid_change=found.mid_change,
     )
-
-
-def _outcome(study: Study, found: Effects) -> str:
-    subject = observables.described(study.space, observed(study))
-    return f"In generation {study.population.generations}, the share of {subject} is {percent(found.share)}."
-
-
-def _leader(found: Effects, noun: str, title: Callable[[int], str]) -> str:
-    order = found.ranking
-    if not len(order) or math.isnan(effect := found.values[order[0]]):
-        return ""
-    if abs(effect) < _ROUNDING:
-        others = "other " if np.isnan(found.values).any() else ""
-        return f"A small change in any {others}{noun} leaves it as it is."
-    k, size = int(order[0]), float(f"{abs(effect):.3g}")
-    amount = "1%" if found.lever(k).is_logarithmic else "0.01"
-    words = f"at first, the share {'gains' if effect > 0 else 'loses'} {size:,g} percentage points"
-    words += f" for each {amount} more"
-    if found.errors is not None:
-        if abs(effect) < _CLEAR * found.errors[k]:
-            return f"In {PAIRS} pairs of runs for each {noun}, even the largest effect may be chance."
-        words += f", with a standard error of {found.errors[k]:.2g}"
-    return f"No {noun} has a larger effect than “{title(k)}”: {words}."
-
-
-def _blanks(found: Effects, noun: str) -> list[Caution]:
-    untried = int(found.untried.sum())
-    cautions = []
-    if missing := int(np.isnan(found.values).sum()) - untried:
-        cause = "the share jumps at the present value, as when a tie is broken, or is too steep to measure"
-        if found.errors is not None:
-            cause = "some of the runs had no share to measure"
-        cautions.append(Caution(f"No derivative for {counted(missing, noun)}, left blank: {cause}."))
-    if untried:
-        cause = (
-            "a tie or a trap may leave them without a derivative, and finding out would take too many runs"
-        )
-        cautions.append(Caution(f"The effect is left blank for {counted(untried, noun)}: {cause}."))
-    return cautions
-
-
-def _bars(found: Effects, shown: list[int], title: Callable[[int], str], label: str) -> Chart:
-    values = found.values[shown]
-    errors = np.zeros(len(shown)) if found.errors is None else found.errors[shown]
-    rows = category_axis("", [title(k) for k in shown])
-    marks: list[Mark] = [rule(0, rows)]
-    for row, (value, error) in enumerate(zip(values.tolist(), errors.tolist(), strict=True)):
-        marks.append(bar(row, min(value, 0), max(value, 0), other_colour(int(value > 0))))
-        if error:
-            marks.append(Line(np.array([value - error, value + error]), np.full(2, float(row)), 1.5))
-    axis = padded_axis(label, min((values - errors).min(), 0), max((values + errors).max(), 0))
-    return Chart(axis, rows, marks, hover="nearest")

@@ -1,143 +1,184 @@
-"""Neighbouring theories, ranked by an outcome or by their fit to the data.
+"""Neighbouring theories, ranked by an outcome or by their fit to the data."""
 
-A report's `source` is its `Ranking`, whose theories are in the order of the table's rows.
-"""
-
+import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 from langchange_gui.charts import Chart, Mark
-from langchange_gui.charts.marks import (
-    Axis,
-    bar,
-    category_axis,
-    padded_axis,
-    percent,
-    rule,
-    shares_axis,
-    swatch,
-)
+from langchange_gui.charts.marks import bar, category_axis, padded_axis, percent, rule, shares_axis, swatch
 from langchange_gui.charts.palette import other_colour
+from langchange_gui.reports import theory_answers, theory_words
+from langchange_gui.reports.effect_words import outcome_words, signed
 from langchange_gui.reports.history import data_cautions
+from langchange_gui.reports.rankings import RankedReport, Row, Rows
 from langchange_gui.reports.report import Cell, Report, Table
 from langchange_gui.reports.words import counted
-from model import Study, observables
-from model.analyses.other_theories import Ranking, Theory, by_outcome
+from model import Study
+from model.analyses.effects.backward import is_exact
+from model.analyses.other_theories import Ranking, Theory, by_outcome, ranked, worth_amending
 from model.history import goals
 from model.history.other_theories import FitRanking, by_fit
-from model.population.cost import simulated_children
 from model.settings import Caution
 from model.space import digits
-from model.study.paths import title_of
-from model.study.phases import phases
+from model.space.amendments import Amendment
 from model.study.renaming import naming, renamed_path
-from model.work import Work
+from model.study.view.what_if import Order
+from model.work import Work, staged
 
 _MORE_COLUMNS = ("change", "alters_start", "alters_outsiders", "gained", "lost", "problem")
-_DRAWN = 15  # theories in a chart
-_ROUNDING = 1e-12  # a smaller change is none
+_DRAWN = 12  # theories in a chart
 _KINDS = ("keeps the starting languages", "alters a starting language")
+
+
+class Trial(NamedTuple):
+    """The theories that were tried, and what was asked of them."""
+
+    study: Study
+    ranking: Ranking
+    amended: Sequence[str]  # none stands for every sentence
+    are_leaders: bool  # whether those were chosen for the user, as the ones that matter most
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TheoriesReport(RankedReport):
+    trial: Trial
+    theories: Sequence[Theory]  # in the order of the rows
+
+
+def as_asked(study: Study) -> Work[Report]:
+    """As the view's options ask. Where there are too many, those of the sentences that matter most."""
+    options, amended, are_leaders = study.view.what_if, study.view.amend, False
+    if options.order not in ("fit", "refit"):
+        study = goals.until_explained(study)
+    if not amended:
+        amended = yield from staged(worth_amending(study, goals.observed(study)), 0, 0.02)
+        are_leaders = bool(amended)
+    return (yield from _tried(study, options.order, amended, are_leaders, options.keep_start))
 
 
 def edits(study: Study) -> Work[Report]:
     """By the change in what the study's goal observes, in the last generation."""
-    observed = goals.observed(study)
-    found = yield from by_outcome(study, observed, study.view.amend)
-    subject = f"{observables.described(study.space, observed)} in generation {study.population.generations:,}"
-    summary = f"{_tried(found)} Under the study's own, the share of {subject} is {percent(found.own.score)}."
-    changing = [each for each in _scored(found) if abs(each.verdict.score - found.own.score) > _ROUNDING]
-    for opening, theory in _leaders(changing, "The largest change", "the largest"):
-        summary += f" {opening} is to {percent(theory.verdict.score)}, {_in_words(theory)}."
-    if _scored(found) and not changing:
-        summary += " None changes it."
-    table = Table.of_rows(_columns("share"), [_row(found, each) for each in found.theories])
-    chart = _chart(found, shares_axis(f"Share of {subject}"))
-    return Report(table, chart, summary, study.cautions() + _cautions(found), found, announced=True)
+    return _tried(study, "change", study.view.amend)
 
 
 def fits(study: Study) -> Work[Report]:
     """By misfit to the data, with the free settings held where they best suit the study's own theory."""
-    return _fit_report((yield from by_fit(study, False, study.view.amend)), study)
+    return _tried(study, "fit", study.view.amend)
 
 
 def refits(study: Study) -> Work[Report]:
     """By misfit to the data, with the free settings fitted afresh to each theory."""
-    return _fit_report((yield from by_fit(study, True, study.view.amend)), study)
+    return _tried(study, "refit", study.view.amend)
 
 
-def _fit_report(found: FitRanking, study: Study) -> Report:
-    measure = "sum of squares" if found.data.totals is None else "deviance"
-    better = [
-        each for each in _scored(found) if each.verdict.score < found.own.score * (1 - 1e-6) - _ROUNDING
-    ]
-    summary = (
-        f"{_tried(found)} {_refitting(found)} The study's own has a {measure} of {_number(found.own.score)}, "
-        f"and {len(better) or 'none'} of them {'fits' if len(better) < 2 else 'fit'} better."
+def _tried(
+    study: Study, order: Order, amended: Sequence[str], are_leaders: bool = False, keep_start: bool = False
+) -> Work[Report]:
+    def report(found: Ranking) -> Report:
+        return arranged(Trial(study, found, amended, are_leaders), order, keep_start)
+
+    if order in ("fit", "refit"):
+        return report((yield from staged(by_fit(study, order == "refit", amended), 0.02, 1, report)))
+    return report((yield from staged(by_outcome(study, goals.observed(study), amended), 0.02, 1, report)))
+
+
+def arranged(trial: Trial, order: Order, keep_start: bool) -> TheoriesReport:
+    """The report of a trial in one order, with or without the theories that alter a starting language."""
+    study, found = trial.study, trial.ranking
+    shown = [each for each in found.theories if not (keep_start and each.alteration.alters_start)]
+    if order in ("lower", "raise"):
+        shown = ranked(shown, lambda share: share if order == "lower" else -share)
+    cautions = _cautions(found)
+    if isinstance(found, FitRanking):
+        answer, table = theory_answers.by_fit(found, shown), _fit_table(study, found, shown)
+        cautions = data_cautions(study, found.data) + cautions
+    else:
+        answer = theory_answers.by_outcome(found, shown, goals.observed(study), order)
+        table = Table.of_rows(_columns("share"), [_cells(found, each) for each in shown], ["share", "change"])
+        cautions = study.cautions() + cautions
+    scope = theory_answers.scope(found, trial.amended, trial.are_leaders)
+    rows = _rows(found, shown)
+    return TheoriesReport(
+        table,
+        _chart(trial, rows),
+        f"{scope} {answer}".strip(),
+        cautions,
+        announced=True,
+        groups=[rows],
+        trial=trial,
+        theories=shown,
     )
-    for opening, theory in _leaders(better, "The best", "the best"):
-        summary += f" {opening} has {_number(theory.verdict.score)}, {_in_words(theory)}."
-    if better and len(found.theories) > 1:
-        summary += f" The best of {len(found.theories):,} may fit better by chance; test it on other data."
 
+
+def _rows(found: Ranking, shown: Sequence[Theory]) -> Rows:
+    study, space = found.study, found.study.space
+
+    @cache
+    def row(rank: int) -> Row:
+        amendment, verdict, alteration = theory = shown[rank]
+        value = found.change(theory) if isinstance(found, FitRanking) else verdict.score
+        altered = theory_words.altered_start(study, theory)
+        remark = (
+            f"{theory_words.requirement(space, amendment)} {theory_words.gains_and_losses(space, theory)}"
+        )
+        return Row(
+            name=theory_words.proposal(space, amendment),
+            value=value,
+            figure=signed(value) if isinstance(found, FitRanking) else percent(value),
+            colour=other_colour(1 - alteration.alters_start),
+            remark=f"No result: {verdict.problem}." if verdict.problem else remark,
+            warning=altered and f"Alters {altered}.",
+        )
+
+    def key(rank: int) -> Amendment:
+        return shown[rank].amendment
+
+    if not isinstance(found, FitRanking):
+        unit = f"outcome, now {percent(found.own.score)}"
+        return Rows("Theories", unit, len(shown), row, key, 0, 1, found.own.score)
+    changes = [found.change(each) for each in shown[:_DRAWN] if not each.verdict.problem]
+    low, high = min([0, *changes]), max([0, *changes])
+    unit = f"change in {theory_answers.measure(found)}; lower is better"
+    return Rows("Theories", unit, len(shown), row, key, low, max(high, -low) or 1)
+
+
+def _chart(trial: Trial, rows: Rows) -> Chart:
+    """A bar for each of the leaders, from the study's own result to the theory's."""
+    study, found = trial.study, trial.ranking
+    first = [rows.row(rank) for rank in range(min(_DRAWN, rows.length))]
+    drawn = [row for row in reversed(first) if not math.isnan(row.value)]
+    y = category_axis("", [row.name for row in drawn])
+    if isinstance(found, FitRanking):
+        values = [0, *(row.value for row in drawn)]
+        x = padded_axis(f"Change in {theory_answers.measure(found)}", min(values), max(values))
+    else:
+        x = shares_axis(outcome_words(study, goals.observed(study)).replace("the share", "Share", 1))
+    marks: list[Mark] = []
+    for height, row in enumerate(drawn):
+        marks.append(bar(height, min(rows.origin, row.value), max(rows.origin, row.value), row.colour))
+    for alters in sorted({bool(row.warning) for row in drawn}):
+        marks.append(swatch(other_colour(1 - alters), _KINDS[alters]))
+    return Chart(x, y, [*marks, rule(rows.origin, y)], study.title, "nearest")
+
+
+def _fit_table(study: Study, found: FitRanking, shown: Sequence[Theory]) -> Table:
     free = [renamed_path(study, path, naming(study.space)) for path in study.history.free]
     shared = len(found.theories), _yes_or_no(found.is_refitted)
-    rows = [
-        (*_row(found, each), *shared, *(each.verdict.values or [None] * len(free))) for each in found.theories
-    ]
-    table = Table.of_rows([*_columns("misfit"), "tried", "refitted", *free], rows)
-    scores = [found.own.score, *(each.verdict.score for each in _scored(found)[:_DRAWN])]
-    chart = _chart(found, padded_axis(f"Misfit ({measure})", 0, max(scores)))
-    return Report(table, chart, summary, data_cautions(study, found.data) + _cautions(found), found, True)
-
-
-def _refitting(found: FitRanking) -> str:
-    free = ", ".join(f"“{title_of(found.study, path)}”" for path in found.study.history.free)
-    if not free:
-        return "No setting is free, so nothing was fitted."
-    if found.is_refitted:
-        return f"The free settings ({free}) were refitted to each."
-    return (
-        f"The free settings ({free}) were not refitted: they are held where they best suit the study's own "
-        "theory, which favours it."
-    )
-
-
-def _number(misfit: float) -> str:
-    return f"{misfit:,.0f}" if misfit >= 1000 else f"{misfit:.4g}"
-
-
-def _tried(found: Ranking) -> str:
-    if not found.theories:
-        return "There is no neighbouring theory to try."
-    amended = len(set(found.study.view.amend))
-    scope = f", amending only {counted(amended, 'sentence')}" if amended else ""
-    return f"Tried {counted(len(found.theories), 'neighbouring theory', 'neighbouring theories')}{scope}."
-
-
-def _scored(found: Ranking) -> list[Theory]:
-    return [each for each in found.theories if not each.verdict.problem]
-
-
-def _leaders(theories: Sequence[Theory], first: str, among_others: str) -> list[tuple[str, Theory]]:
-    """The first theory and, if it alters a starting language, the first that does not."""
-    leaders = [(first, theory) for theory in theories[:1]]
-    keeping = [each for each in theories if not each.alteration.alters_start]
-    if keeping and keeping[0] is not theories[0]:
-        leaders.append((f"Of those that alter none, {among_others}", keeping[0]))
-    return leaders
-
-
-def _in_words(theory: Theory) -> str:
-    change = theory.amendment
-    words = f"with {change.new} in place of {change.old} for “{change.before.text}”"
-    return words + ", which alters a starting language itself" * theory.alteration.alters_start
+    rows = []
+    for theory in shown:
+        aic = found.change(theory) if found.dispersion else None
+        rows.append((*_cells(found, theory), aic, *shared, *(theory.verdict.values or [None] * len(free))))
+    return Table.of_rows([*_columns("misfit"), "aic_change", "tried", "refitted", *free], rows)
 
 
 def _columns(score: str) -> list[str]:
     return ["sentence", "old", "new", score, *_MORE_COLUMNS]
 
 
-def _row(found: Ranking, theory: Theory) -> tuple[Cell, ...]:
+def _cells(found: Ranking, theory: Theory) -> tuple[Cell, ...]:
     change, verdict, alteration = theory
     return (
         change.before.text,
@@ -163,7 +204,7 @@ def _yes_or_no(truth: bool) -> str:
 
 
 def _cautions(found: Ranking) -> list[Caution]:
-    study, messages = found.study, []
+    messages = []
     problems = Counter(each.verdict.problem for each in found.theories if each.verdict.problem)
     if problems:
         commonest = problems.most_common(1)[0][0]
@@ -171,27 +212,8 @@ def _cautions(found: Ranking) -> list[Caution]:
             f"Listed last, without a result: {counted(problems.total(), 'theory', 'theories')}"
             f"{'. The commonest cause' if len(problems) > 1 else '. The cause'}: {commonest}."
         )
-    if any(each.population.size != "infinite" or simulated_children(each) for each in phases(study).values()):
+    if not is_exact(found.study):
         messages.append(
             "These runs are simulated, with one seed. A small change may be chance: try another seed."
         )
-    if study.space.rules:
-        messages.append(
-            "These theories amend the table that the rules generate, and not the rules. "
-            "To adopt one, first turn the rules into a table."
-        )
     return list(map(Caution, messages))
-
-
-def _chart(found: Ranking, x: Axis) -> Chart:
-    """A bar for each of the leaders, from the study's own score to the theory's."""
-    drawn = _scored(found)[:_DRAWN][::-1]
-    names = [f"{each.amendment.before.text}: {each.amendment.old} → {each.amendment.new}" for each in drawn]
-    y = category_axis("", names)
-    marks: list[Mark] = []
-    for row, theory in enumerate(drawn):
-        ends = sorted([found.own.score, theory.verdict.score])
-        marks.append(bar(row, ends[0], ends[1], other_colour(1 - theory.alteration.alters_start)))
-    for alters in sorted({each.alteration.alters_start for each in drawn}):
-        marks.append(swatch(other_colour(1 - alters), _KINDS[alters]))
-    return Chart(x, y, [*marks, rule(found.own.score, y)], found.study.title, "nearest")

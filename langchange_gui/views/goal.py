@@ -1,67 +1,59 @@
-"""Stating a goal to work backward from."""
+"""Stating a goal, and working backward to the values of a setting that reach it."""
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
-
 from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Report
+from langchange_gui.reports.goal import GoalReport
+from langchange_gui.reports.setting_values import said
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.history.observe_dialog import ObserveDialog
+from langchange_gui.views.outcome import OutcomeChooser
 from langchange_gui.views.view import View
-from langchange_gui.widgets.basics import Flow, button, holding, label, row
-from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.basics import button, holding, label, row
+from langchange_gui.widgets.forms import Number, change_label, control
 from langchange_gui.widgets.settings import SettingPicker
-from model import observables
-from model.history.goals import observed
 from model.study.numeric import live_settings
+from model.study.overrides import with_values
 from model.study.paths import keys_of
 
-_PATH = ("history", "goal")
-
-
-class GoalOptions(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__()
-        self._workspace = workspace
-        self.what, self.setting = (
-            button("", self._observe, "Choose what the goal is about."),
-            SettingPicker("Setting to search"),
-        )
-        self.setting.chosen.connect(
-            partial(workspace.document.set, "Search another setting", (*_PATH, "setting"))
-        )
-        parts = [control(workspace, *_PATH, name, compact=True) for name in ("side", "share", "generation")]
-        self.setLayout(
-            Flow(
-                holding(row(label("Goal:"), self.what)),
-                *parts,
-                holding(row(label("by changing"), self.setting)),
-            )
-        )
-
-    def refresh(self) -> None:
-        study = self._workspace.study
-        self.what.setText(observables.described(study.space, observed(study))[:44].replace("&", "&&") + "…")
-        self.setting.show_settings(
-            study, [each.path for each in live_settings(study)], study.history.goal.setting
-        )
-
-    def _observe(self) -> None:
-        study = self._workspace.study
-        dialog = ObserveDialog(self, study.space, {"": observed(study)})
-        if dialog.exec():
-            self._workspace.document.set("Change the goal", (*_PATH, "observe"), dialog.chosen[""])
-        dialog.deleteLater()
+_GOAL = ("history", "goal")
 
 
 class GoalView(View):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
-        self.goal = GoalOptions(workspace)
-        self.arrange([], above=self.goal)
+        self.outcome = OutcomeChooser(workspace)
+        self.setting = SettingPicker("Setting to search")
+        self.setting.chosen.connect(
+            partial(workspace.document.set, "Search another setting", (*_GOAL, "setting"))
+        )
+        self.trial = button("", self._try, "Give the setting the nearest value that reaches the goal.")
+        parts = [control(workspace, *_GOAL, name, compact=True) for name in ("side", "share", "generation")]
+        for part in parts:
+            if isinstance(part, Number):
+                part.slider.hide()  # so that the line reads as a sentence
+        question = holding(row(label("what must"), self.setting, label("be?")))
+        self.arrange([label("For the share of"), self.outcome, *parts, question, self.trial])
+        self.trial.hide()
 
     def update_options(self) -> None:
-        self.goal.refresh()
+        study = self.workspace.study
+        self.outcome.refresh()
+        paths = [each.path for each in live_settings(study)]
+        self.setting.show_settings(study, paths, study.history.goal.setting)
+
+    def show_report(self, report: Report) -> None:
+        assert isinstance(report, GoalReport)
+        self.trial.setVisible(report.suggestion is not None)
+        if report.suggestion is not None:
+            self.trial.setText(f"Try {said(report.setting, report.suggestion)}")
+
+    def _try(self) -> None:
+        report = self.report_as(GoalReport)
+        if report is None or (value := report.suggestion) is None:
+            return
+        step = change_label(report.setting.title)
+        self.workspace.document.edit(step, lambda study: with_values(study, [report.setting.path], [value]))
 
     def varied(self) -> dict[tuple[str, ...], str]:
         searched = keys_of(self.workspace.study.history.goal.setting)

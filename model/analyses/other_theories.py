@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from model import limits, observables
+from model.analyses.effects import sentence_effects
 from model.arrays import Bools
 from model.errors import StudyError, at
 from model.population import evolve, first_generation
@@ -20,7 +21,7 @@ from model.settings import shares_of
 from model.space import Sentence, Space
 from model.space.amendments import Amendment, amendments
 from model.space.sentences import alternatives, parsers
-from model.study import Study
+from model.study import Study, edits
 from model.study.phases import phases
 from model.study.view import Observable
 from model.work import Progress, Work, finish, staged
@@ -28,6 +29,7 @@ from model.work import Progress, Work, finish, staged
 _BATCHES = 256  # into which the work is cut for an executor
 _PREPARING = 10**5  # operations, for each sentence of each theory
 _PATIENCE = 0.05  # seconds between reports of progress, while an executor works
+_FIRST_TRIED = 300  # theories, where there are too many to try them all
 _ADVICE = "try the neighbours of only some sentences, with --amend or view.amend"
 
 
@@ -64,6 +66,7 @@ class Ranking:
     study: Study
     own: Verdict  # on the study's own theory
     theories: Sequence[Theory]  # every one that was tried; those with a problem come last
+    listed: int  # how many there are to try, which is more while the ranking is partial
 
 
 def by_outcome(
@@ -72,13 +75,17 @@ def by_outcome(
     """Every neighbouring theory's observed share in the last generation, the largest change first.
 
     If `sentences` are named, only they are amended. An executor, if given, shares out the runs.
+    It yields the ranking so far.
     """
     listed = neighbours_of(study.space, sentences)
     afford(study, len(listed), study.population.generations)
     judge = partial(_outcome, observed)
     own = yield from staged(judge(study), 0, 0.02)
-    theories = yield from staged(tried(study, own, listed, judge, executor), 0.02, 1)
-    return Ranking(study, own, ranked(theories, lambda share: -abs(share - own.score)))
+
+    def ranking(theories: Sequence[Theory]) -> Ranking:
+        return Ranking(study, own, ranked(theories, lambda share: -abs(share - own.score)), len(listed))
+
+    return ranking((yield from staged(tried(study, own, listed, judge, executor), 0.02, 1, ranking)))
 
 
 def _outcome(observed: Observable, study: Study) -> Work[Verdict]:
@@ -91,12 +98,30 @@ def _outcome(observed: Observable, study: Study) -> Work[Verdict]:
 
 def neighbours_of(space: Space, sentences: Sequence[str] = ()) -> list[Amendment]:
     """The amendments of these sentences, or else of all. Raises StudyError if there are too many."""
-    chosen = [space.sentences[s] for s in sorted(set(map(space.sentence, sentences)))] or space.sentences
+    chosen = [space.sentences[s] for s in dict.fromkeys(map(space.sentence, sentences))] or space.sentences
     every = (each for sentence in chosen for each in amendments(space.grammars, sentence))
     found = list(islice(every, limits.THEORIES + 1))
     with at("space"):
         limits.require(len(found), limits.THEORIES, "or more neighbouring theories", _ADVICE)
     return found
+
+
+def worth_amending(study: Study, observed: Observable) -> Work[tuple[str, ...]]:
+    """No sentences, which stands for all, or if that is too many, those that matter most to the outcome."""
+    space = study.space
+    try:
+        afford(study, len(neighbours_of(space)), study.population.generations)
+    except StudyError:
+        effects = yield from sentence_effects(study, observed)
+    else:
+        return ()
+    chosen, count = [], 0
+    for s in effects.ranking.tolist():
+        chosen.append(space.texts[s])
+        count += len(neighbours_of(space, chosen[-1:]))
+        if count >= _FIRST_TRIED:
+            break
+    return tuple(chosen)
 
 
 def afford(study: Study, theories: int, generations: int, runs: int = 1) -> None:
@@ -123,7 +148,7 @@ def tried(
 ) -> Work[list[Theory]]:
     """Each amendment's verdict, given the study's `own`. Those that mean the same are judged once."""
     space = study.space
-    starting, outside = _starting(study), _outsiders(study)
+    starting, outside = starting_grammars(study), _outsiders(study)
     theories, meanings = [], []
     distinct: dict[bytes, Sentence] = {}
     verdicts: dict[bytes, Verdict] = {}
@@ -139,17 +164,20 @@ def tried(
         theories.append(Theory(amendment, own, _alteration(had, has, starting, outside)))
         yield Progress(0.05 * k / len(listed))
 
+    def judged(found: Sequence[Verdict]) -> list[Theory]:
+        known = verdicts | dict(zip(distinct, found, strict=False))
+        pairs = zip(theories, meanings, strict=True)
+        return [each._replace(verdict=known[key]) for each, key in pairs if key in known]
+
     changed = list(distinct.values())
     work = _shared_out(study, changed, judge, executor) if executor else _judged(study, changed, judge)
-    found = yield from staged(work, 0.05, 1)
-    verdicts.update(zip(distinct, found, strict=True))
-    return [each._replace(verdict=verdicts[key]) for each, key in zip(theories, meanings, strict=True)]
+    return judged((yield from staged(work, 0.05, 1, judged)))
 
 
 def alteration_in(study: Study, amendment: Amendment) -> Alteration:
     """What an amendment does to the languages, given this study's start and contact."""
     had, has = (parsers(study.space.grammars, each) for each in (amendment.before, amendment.after))
-    return _alteration(had, has, _starting(study), _outsiders(study))
+    return _alteration(had, has, starting_grammars(study), _outsiders(study))
 
 
 def _alteration(had: Bools, has: Bools, starting: Bools, outside: Bools) -> Alteration:
@@ -162,7 +190,7 @@ def _alteration(had: Bools, has: Bools, starting: Bools, outside: Bools) -> Alte
     )
 
 
-def _starting(study: Study) -> Bools:
+def starting_grammars(study: Study) -> Bools:
     """Which grammars somebody has in generation 0, in any community."""
     shares = first_generation(study, shares_of(study.population.start, study.space)[None])
     return np.asarray(shares[0].any(axis=0))
@@ -190,19 +218,33 @@ def _judged(study: Study, changed: Sequence[Sentence], judge: Judge) -> Work[lis
     for k, sentence in enumerate(changed):
         first, last = k / len(changed), (k + 1) / len(changed)
         try:
-            verdict = yield from staged(judge(_with_sentence(study, sentence)), first, last)
+            verdict = yield from staged(judge(with_sentence(study, sentence)), first, last)
         except StudyError as error:  # such as that nobody speaks
             verdict = Verdict(math.nan, error.cause)
         verdicts.append(verdict)
-        yield Progress(last)
+        yield Progress(last, verdicts)
     return verdicts
 
 
-def _with_sentence(study: Study, sentence: Sentence) -> Study:
-    """No setting refers to who has a sentence, so none need be checked again, as an edit would."""
+def with_sentence(study: Study, sentence: Sentence) -> Study:
+    """The study with another version of a sentence, and without any rules, for a trial run.
+
+    No setting refers to who has a sentence, so none need be checked again, as an edit would.
+    """
     sentences = list(study.space.sentences)
     sentences[study.space.sentence(sentence.text)] = sentence
     return study.model_copy(update={"space": replace(study.space, sentences=tuple(sentences), rules="")})
+
+
+def adopted(study: Study, amendment: Amendment) -> Study:
+    """The study with a neighbouring theory as its own. Any rules are first turned into a table."""
+    if not study.space.rules:
+        return edits.amend(study, amendment)
+    position = study.space.sentence(amendment.before.text)
+    table = edits.as_table(study)
+    if study.space.sentences[position] == amendment.before:  # the table may write its masks more briefly
+        amendment = amendment._replace(before=table.space.sentences[position])
+    return edits.amend(table, amendment)
 
 
 def _shared_out(
@@ -219,7 +261,7 @@ def _shared_out(
             while wait([future], _PATIENCE).not_done and not future.cancelled():
                 yield Progress(len(verdicts) / len(changed))
             verdicts += future.result()
-            yield Progress(len(verdicts) / len(changed))
+            yield Progress(len(verdicts) / len(changed), verdicts)
     finally:
         for future in futures:
             future.cancel()

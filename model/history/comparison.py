@@ -277,3 +277,13 @@ def _rival(rival: Study, study: Study, contexts: Sequence[str]) -> Study:
     if not observes(rival, contexts):
         raise StudyError("say what the data are observations of in this theory", ("history", "observe"))
     return rival
+
+
+def dispersion_for(
+    study: Study, data: Observations, predictions: Sequence[Floats], unknowns: int
+) -> float | None:
+    """The dispersion that `compare` uses for theories that predict these shares. None for percentages."""
+    every_row = np.ones(len(data), dtype=bool)
+    scatters = [_Scatter(predicted, every_row, unknowns) for predicted in predictions]
+    found = _dispersion(study, data, scatters + _Baselines(data).scatters())
+    return found.value if found else None

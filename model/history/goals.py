@@ -34,7 +34,16 @@ def observed(study: Study) -> Observable:
     return subject
 
 
+def until_explained(study: Study) -> Study:
+    """The study, ending with the generation whose outcome its views ask about."""
+    asked = study.view.what_if.generation
+    if asked is None or asked >= study.population.generations:
+        return study
+    return with_setting(study, "population.generations", asked)
+
+
 def work_backward(study: Study) -> Work[Reach]:
+    """Try values across the bounds of the goal's setting, and find the stretches that reach the goal."""
     goal = study.history.goal
     unknown = Unknown.of(study, goal.setting, reach=4)
     study = with_setting(study, "population.generations", goal.generation)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,9 +16,11 @@ from model.analyses.other_theories import (
     neighbours_of,
     ranked,
     tried,
+    with_sentence,
 )
 from model.arrays import Floats
 from model.errors import StudyError
+from model.history.comparison import dispersion_for
 from model.history.fitting import StudyFit
 from model.history.likelihood import residuals
 from model.history.observations import Observations
@@ -36,6 +38,11 @@ class FitRanking(Ranking):
 
     data: Observations
     is_refitted: bool  # whether each theory has its own values of the free settings
+    dispersion: float | None  # by which a deviance is divided in the quasi-AIC; None for percentages
+
+    def change(self, theory: Theory) -> float:
+        """Its quasi-AIC less that of the study's own theory, or for percentages its sum of squares."""
+        return (theory.verdict.score - self.own.score) / (self.dispersion or 1)
 
 
 def by_fit(
@@ -44,7 +51,7 @@ def by_fit(
     """Every neighbouring theory's misfit to the study's observations, the best first.
 
     The free settings are fitted to the study's own theory and then held, unless `refit` has them fitted
-    afresh to each theory. If `sentences` are named, only they are amended.
+    afresh to each theory. If `sentences` are named, only they are amended. It yields the ranking so far.
     """
     data = rows_in_use(study)
     if not observes(study, data.contexts.names):
@@ -59,16 +66,36 @@ def by_fit(
     part = 0.02 if refit or not fit.unknowns else 0.5
     own = yield from staged(_searched(fit), 0, part)
     fitted = fit.fitted_study()
+    dispersion = dispersion_for(study, data, [fit.predicted], len(fit.unknowns))
+
+    def ranking(theories: Sequence[Theory]) -> FitRanking:
+        in_order = ranked(theories, lambda misfit: misfit)
+        return FitRanking(fitted, own, in_order, len(listed), data, refit, dispersion)
+
     if refit:  # from the study's own values, which set the bounds, so that each is that theory's own fit
-        found = yield from staged(tried(study, own, listed, partial(_refitted, data), executor), part, 0.99)
-        theories = []
-        for theory in found:
-            theories.append(_at_its_values(study, theory))
-            yield Progress(0.99)
+        work = tried(study, own, listed, partial(_refitted, data), executor)
     else:
-        held = partial(_held, data, own.values)
-        theories = yield from staged(tried(fitted, own, listed, held, executor), part, 1)
-    return FitRanking(fitted, own, ranked(theories, lambda misfit: misfit), data, refit)
+        work = tried(fitted, own, listed, partial(_held, data, own.values), executor)
+    theories = yield from staged(work, part, 0.98, ranking)
+    if refit:
+        for k, theory in enumerate(theories):
+            theories[k] = _at_its_values(study, theory)
+            yield Progress(0.98)
+    found = ranking(theories)
+    if not theories or found.theories[0].verdict.problem:
+        return found
+
+    # As among rival theories, the one that leaves the least scatter gives the dispersion.
+    best = as_fitted(study, found.theories[0])
+    run = yield from staged(covering_run(best, data), 0.98, 1)
+    predictions = [fit.predicted, predicted(best, run, data)]
+    return replace(found, dispersion=dispersion_for(study, data, predictions, len(fit.unknowns)))
+
+
+def as_fitted(study: Study, theory: Theory) -> Study:
+    """For a trial run: the study under a theory from `by_fit`, with the values at which that was judged."""
+    fitted = with_values(study, study.history.free, theory.verdict.values)
+    return with_sentence(fitted, theory.amendment.after)
 
 
 def _at_its_values(study: Study, theory: Theory) -> Theory:

@@ -27,6 +27,37 @@ class Amendment(NamedTuple):
     parameters: tuple[Parameter, ...]  # of which its masks speak
 
 
+class Difference(NamedTuple):
+    """The terms of the one alternative that an amendment changes, bound to the parameters."""
+
+    kept: tuple[Condition, ...]
+    dropped: tuple[Condition, ...]
+    added: tuple[Condition, ...]
+
+
+def difference(amendment: Amendment) -> Difference:
+    """What its alternative goes on requiring, no longer requires, and comes to require."""
+
+    def terms(text: str) -> list[Condition]:
+        if amendment.before.when:
+            return _conjuncts(conditions.read(text, amendment.parameters))
+        counts = [parameter.count for parameter in amendment.parameters]
+        return _conjuncts(conditions.of_row(digits.read(text, counts)))
+
+    def plain(term: Condition) -> Condition:
+        match term:
+            case Not(Is(parameter, value)) if amendment.parameters[parameter].is_switch:
+                return Is(parameter, 1 - value)
+        return term
+
+    old, new = ([plain(term) for term in terms(text)] for text in (amendment.old, amendment.new))
+    return Difference(
+        kept=tuple(term for term in old if term in new),
+        dropped=tuple(term for term in old if term not in new),
+        added=tuple(term for term in new if term not in old),
+    )
+
+
 def amendments(grammars: Grammars, sentence: Sentence) -> Iterator[Amendment]:
     """In the order of the alternatives, then of the parameters. Some may change no grammar's language.
 

@@ -31,9 +31,9 @@ class Goal(Section):
     """Such as "under 5% V2 by generation 12"."""
 
     observe: Annotated[Observable, Assumed(_usual_subject), Called("What the goal is about")] = Observable()
-    side: Annotated[Literal["under", "over"], labels("is under", "is over")] = Field("under", title="")
+    side: Annotated[Literal["under", "over"], labels("to be under", "to be over")] = Field("under", title="")
     share: Annotated[float, SHARE] = Field(0.05, title="")
-    generation: Annotated[int, GENERATIONS] = Field(12, title="by generation")
+    generation: Annotated[int, GENERATIONS] = Field(12, title="in generation")
     setting: Annotated[SettingPath, Called("The setting that the goal searches")] = "input.contact.share"
 
 

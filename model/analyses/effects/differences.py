@@ -1,7 +1,7 @@
 """Slopes found by trying nearby values: where the pass back has doubts, and where runs are left to chance."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import numpy as np
@@ -98,8 +98,8 @@ def _from_one_side(curve: Curve, step: float) -> float:
     return (4 * curve(step) - curve(2 * step) - 3 * curve(0)) / (2 * step)
 
 
-def paired_slope(lever: Lever, observable: Observable) -> tuple[float, float]:
-    """The mean slope between pairs of runs that share their random numbers, and its standard error."""
+def paired_slopes(lever: Lever, observable: Observable) -> Iterator[float]:
+    """The slope within each of `PAIRS` pairs of runs. The two runs of a pair share their random numbers."""
     low, high = lever.ends
     span = WEIGHT_SPAN if lever.is_logarithmic else VALUE_SPAN * (high - low)
     pilot, *seeds = np.random.default_rng(lever.setting.study.seed).integers(2**32, size=PAIRS + 1).tolist()
@@ -109,9 +109,9 @@ def paired_slope(lever: Lever, observable: Observable) -> tuple[float, float]:
         if abs(_rise_and_run(curve, span)[0]) <= _GENTLE:
             break
         span /= 3
-    pairs = [_rise_and_run(by_runs(lever, observable, seed), span) for seed in seeds]
-    slopes = [rise / run if run else math.nan for rise, run in pairs]
-    return float(np.mean(slopes)), float(np.std(slopes, ddof=1) / math.sqrt(PAIRS))
+    for seed in seeds:
+        rise, run = _rise_and_run(by_runs(lever, observable, seed), span)
+        yield rise / run if run else math.nan
 
 
 def _rise_and_run(curve: Curve, span: float) -> tuple[float, float]:

@@ -56,10 +56,20 @@ class Lever:
 
     def moved(self, offset: float) -> Study:
         """The study with nothing else changed. Raises StudyError if the setting cannot go there."""
+        if isinstance(self.setting.value, str):
+            return self._scaled(math.exp(offset))
+        return self.at(self.value_at(offset))
+
+    def _scaled(self, factor: float) -> Study:
+        """A formula goes on following its rates."""
+        return changed(self.setting.study, [(self.setting.keys, f"({self.setting.value}) * {factor!r}")])
+
+    def at(self, value: float) -> Study:
+        """The study with the setting at this value. Raises StudyError if it cannot go there."""
         setting = self.setting
-        if isinstance(setting.value, str):  # a formula goes on following its rates
-            return changed(setting.study, [(setting.keys, f"({setting.value}) * {math.exp(offset)!r}")])
-        changes: list[Change] = [(setting.keys, self.value_at(offset))]
+        if isinstance(setting.value, str) and self.value:
+            return self._scaled(float(f"{value / self.value:.6g}"))
+        changes: list[Change] = [(setting.keys, value)]
         if displaces := setting.declaration.trait(Displaces):
             section = setting.levels[-2].value
             changes += [((*setting.keys[:-1], key), part_of(section, key)) for key in displaces.keys]

@@ -10,7 +10,7 @@ import numpy as np
 from model import limits, observables
 from model.analyses.effects import differences
 from model.analyses.effects.backward import Backward, backward, is_exact
-from model.analyses.effects.differences import by_runs, curve_of, outcome, slope
+from model.analyses.effects.differences import PAIRS, by_runs, curve_of, outcome, slope
 from model.analyses.effects.levers import Lever, setting_levers
 from model.analyses.effects.nearby import change_to
 from model.analyses.effects.weights import by_log_weights
@@ -30,18 +30,24 @@ _RUNS_FOR_A_SLOPE = 21  # at most
 class Effects:
     """The derivative of a share by each of some levers: for a weight, by its logarithm."""
 
+    run: Run  # the study's own
     share: float  # in the last generation
     lever: Callable[[int], Lever]  # at each position
     values: Floats  # NaN where there is no derivative, or it is untried
-    untried: Bools  # in doubt, and with too many others to settle by runs
+    untried: Bools  # not yet reached; or in doubt, with too many others to settle by runs
     errors: Floats | None = None  # standard errors, where the values come from paired runs
 
     @property
     def ranking(self) -> Ints:
         """Positions, from the largest effect either way. Equal ones keep their order, and NaN comes last."""
-        sizes = np.abs(self.values)
-        largest = np.nanmax(sizes, initial=0) or 1
-        return np.argsort(-(sizes / largest).round(12), kind="stable")
+        return by_size(self.values)
+
+
+def by_size(values: Floats) -> Ints:
+    """Positions, from the largest value either way. Equal ones keep their order, and NaN comes last."""
+    sizes = np.abs(values)
+    largest = np.nanmax(sizes, initial=0) or 1
+    return np.argsort(-(sizes / largest).round(12), kind="stable")
 
 
 def sentence_effects(study: Study, observable: Observable) -> Work[Effects]:
@@ -57,7 +63,7 @@ def sentence_effects(study: Study, observable: Observable) -> Work[Effects]:
 
 
 def setting_effects(study: Study, observable: Observable) -> Work[Effects]:
-    """The same for tags, rates, grammars' own weights, and every other continuous setting."""
+    """The effect on a share in the last generation of each tag, rate and other continuous setting."""
     levers = setting_levers(study)
 
     def from_pass(back: Backward) -> Work[Floats]:
@@ -83,11 +89,7 @@ def _effects(
     run = yield from staged(evolve(study), 0, 0.15)
     share, untried = _defined_outcome(run, observable), np.zeros(count, bool)
     if not is_exact(study):
-        slopes, errors = np.empty(count), np.empty(count)
-        for k in range(count):
-            slopes[k], errors[k] = differences.paired_slope(lever(k), observable)
-            yield Progress(0.15 + 0.85 * (k + 1) / count)
-        return Effects(share, lever, slopes, untried, errors)
+        return (yield from _in_pairs(run, share, observable, [lever(k) for k in range(count)]))
 
     back = yield from staged(backward(run, observable), 0.15, 0.6)
     values = yield from staged(from_pass(back), 0.6, 0.8)
@@ -95,11 +97,31 @@ def _effects(
     operations = len(doubted) and len(doubted) * _RUNS_FOR_A_SLOPE * differences.operations_of_run(study)
     if len(doubted) > limits.TRIED_EFFECTS or operations > limits.TRIED_OPERATIONS:
         untried[doubted], values[doubted] = True, np.nan
-        return Effects(share, lever, values, untried)
+        return Effects(run, share, lever, values, untried)
     for done, k in enumerate(doubted, 1):
         values[k] = slope(by_runs(lever(k), observable))
         yield Progress(0.8 + 0.2 * done / len(doubted))
-    return Effects(share, lever, values, untried)
+    return Effects(run, share, lever, values, untried)
+
+
+def _in_pairs(run: Run, share: float, observable: Observable, levers: list[Lever]) -> Work[Effects]:
+    """A pair of runs for every lever, and then another, so that rough effects come early."""
+    count = len(levers)
+    pairs = [differences.paired_slopes(lever, observable) for lever in levers]
+    slopes, means, errors = np.empty((PAIRS, count)), np.full(count, np.nan), np.full(count, np.nan)
+
+    def after(done: int) -> Effects:
+        return Effects(run, share, levers.__getitem__, means.copy(), np.arange(count) >= done, errors.copy())
+
+    yield Progress(0.15, after(0))
+    for done in range(PAIRS * count):
+        turn, k = divmod(done, count)
+        slopes[turn, k] = next(pairs[k])
+        means[k] = slopes[: turn + 1, k].mean()
+        if turn:
+            errors[k] = slopes[: turn + 1, k].std(ddof=1) / math.sqrt(turn + 1)
+        yield Progress(0.15 + 0.85 * (done + 1) / (PAIRS * count), after(done + 1))
+    return after(count)
 
 
 def _defined_outcome(run: Run, observable: Observable) -> float:

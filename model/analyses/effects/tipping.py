@@ -2,57 +2,127 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
-from model.analyses.effects.differences import Curve, by_runs, require_runs
+import numpy as np
+
+from model.analyses.effects.backward import is_exact
+from model.analyses.effects.differences import by_runs, operations_of_run, require_runs
 from model.analyses.effects.levers import Lever
+from model.arrays import Floats
 from model.study.view import Observable
 from model.work import Progress, Work
 
 HALF = 0.5
-SCANNED = 24  # values on each side; a stretch narrower than the gaps between them can be missed
-_HALVINGS = 30
+SCANNED = 24  # values on each side, where runs are quick
+_QUICK = 3e7  # operations in a run
+_TOWARD, _AWAY = 4, 2  # values on the side that the slope points to, and on the other, where runs are slow
+_CLOSER_LOOKS = 2
+_MOST_RUNS = 60  # of a slow search
 _LEVEL = 1e-12  # a share this near one half is one half
+_EXACTLY, _ROUGHLY = 1e-10, 0.01  # parts of the offset, for exact runs and for those left to chance
 
 
 @dataclass(frozen=True, eq=False)
 class Tipping:
     lever: Lever
-    low: float  # of the range, less any end at which the study cannot be run
-    high: float
+    values: Floats  # those tried, in ascending order, less any at which the study cannot be run
+    shares: Floats  # the outcome at each
     value: float | None  # None if the share stays on its side of one half at them all
+    is_complete: bool = True
+
+    @property
+    def low(self) -> float:
+        return float(f"{self.values[0]:.12g}")
+
+    @property
+    def high(self) -> float:
+        return float(f"{self.values[-1]:.12g}")
 
 
-def tipping_point(lever: Lever, observable: Observable) -> Work[Tipping]:
-    """Search outward from the present value, with every other setting as it is."""
-    require_runs(lever.setting.study, 2 * (SCANNED + _HALVINGS), "to find a tipping point")
-    curve = by_runs(lever, observable)
-    if abs(curve(0) - HALF) <= _LEVEL:
-        return Tipping(lever, lever.value, lever.value, lever.value)
-    tried, crossings = [0.0], []
-    for side, end in enumerate(lever.ends):
-        inside = 0.0
-        for k in range(1, SCANNED + 1):
-            offset = end * (k / SCANNED) ** 2  # finest near the present value
-            yield Progress((side + k / SCANNED) / 2)
-            if math.isnan(curve(offset)):
-                continue
-            tried.append(offset)
-            if _has_tipped(curve, offset):
-                crossings.append(_crossing(curve, inside, offset))
-                tried.append(end)
-                break
-            inside = offset
-    value = lever.value_at(min(crossings, key=abs)) if crossings else None
-    low, high = (float(f"{lever.value_at(offset):.12g}") for offset in (min(tried), max(tried)))
-    return Tipping(lever, low, high, value)
+def tipping_point(lever: Lever, observable: Observable, effect: float = math.nan) -> Work[Tipping]:
+    """Search the setting's range, with every other setting as it is, yielding the values tried so far.
+
+    Where runs are slow, few values are tried, and the setting's `effect`, if known, says where to look.
+    A stretch that lies between two of the values can be missed.
+    """
+    study = lever.setting.study
+    require_runs(study, _MOST_RUNS, "to find a tipping point")
+    search = _Search(lever, observable)
+    is_quick = is_exact(study) and operations_of_run(study) < _QUICK
+    offsets = _spread(lever.ends, SCANNED) if is_quick else search.few_offsets(effect)
+    for done, offset in enumerate(offsets, 1):
+        search.excess(offset)
+        yield Progress(0.7 * done / len(offsets), search.so_far())
+    if abs(search.present - HALF) <= _LEVEL:
+        return search.so_far(lever.value, is_complete=True)
+    for _ in range(_CLOSER_LOOKS):
+        for offset in search.beside_a_near_miss():
+            search.excess(offset)
+            yield Progress(0.8, search.so_far())
+    nearest = search.nearest_crossing(_EXACTLY if is_exact(study) else _ROUGHLY)
+    return search.so_far(None if nearest is None else lever.value_at(nearest), is_complete=True)
 
 
-def _has_tipped(curve: Curve, offset: float) -> bool:
-    return curve(offset) > HALF + _LEVEL if curve(0) < HALF else curve(offset) < HALF - _LEVEL
+def _spread(ends: tuple[float, ...], count: int) -> list[float]:
+    """Offsets toward each end, finest near the present value."""
+    return [end * (k / count) ** 2 for end in ends if end for k in range(1, count + 1)]
 
 
-def _crossing(curve: Curve, inside: float, outside: float) -> float:
-    for _ in range(_HALVINGS):
-        middle = (inside + outside) / 2
-        inside, outside = (inside, middle) if _has_tipped(curve, middle) else (middle, outside)
-    return outside
+def _log_odds(share: float) -> float:
+    return math.log(max(share, 1e-300)) - math.log(max(1 - share, 1e-16))
+
+
+class _Search:
+    def __init__(self, lever: Lever, observable: Observable) -> None:
+        self._lever, self._curve = lever, by_runs(lever, observable)
+        self.present = self._curve(0.0)
+        self._sign = 1 if self.present < HALF else -1
+        self._shares = {0.0: self.present}  # by offset
+
+    def excess(self, offset: float) -> float:
+        """How far past one half the share is, in log odds. It is negative until the outcome has tipped."""
+        share = self._curve(offset)
+        if math.isnan(share):
+            return -1.0
+        self._shares[offset] = share
+        return self._sign * _log_odds(share) - 4 * _LEVEL
+
+    def so_far(self, value: float | None = None, is_complete: bool = False) -> Tipping:
+        offsets = sorted(self._shares)
+        values = np.array([self._lever.value_at(offset) for offset in offsets])
+        shares = np.array([self._shares[offset] for offset in offsets])
+        return Tipping(self._lever, values, shares, value, is_complete)
+
+    def few_offsets(self, effect: float) -> list[float]:
+        low, high = self._lever.ends
+        if not effect or not math.isfinite(effect):
+            return _spread((low, high), _TOWARD - 1)
+        toward, away = (high, low) if self._sign * effect > 0 else (low, high)
+        offsets = _spread((toward,), _TOWARD) + _spread((away,), _AWAY)
+        # The log odds are often nearly straight.
+        guess = -_log_odds(self.present) * self.present * (1 - self.present) / effect
+        return [guess, *offsets] if low < guess < high else offsets
+
+    def beside_a_near_miss(self) -> list[float]:
+        """Offsets on both sides of one at which the share turns back, if it might have crossed between."""
+        offsets = sorted(self._shares)
+        gaps = [self._sign * (HALF - self._shares[offset]) for offset in offsets]
+        k = int(np.argmin(gaps))
+        if k in (0, len(offsets) - 1) or gaps[k] < 0 or 2 * gaps[k] > max(gaps[k - 1], gaps[k + 1]):
+            return []
+        return [(offsets[k] + offsets[k + side]) / 2 for side in (-1, 1)]
+
+    def nearest_crossing(self, tolerance: float) -> float | None:
+        """The smallest offset at which the outcome has tipped, to within a part of itself."""
+        from scipy.optimize import brentq
+
+        for side in (-1, 1):
+            outward = sorted((offset for offset in self._shares if side * offset >= 0), key=abs)
+            for inside, outside in pairwise(outward):
+                if self.excess(outside) >= 0:
+                    close = tolerance * abs(outside) / 10
+                    brentq(self.excess, inside, outside, xtol=close, rtol=tolerance, disp=False)
+                    break
+        tipped = [offset for offset in list(self._shares) if self.excess(offset) >= 0]
+        return min(tipped, key=abs, default=None)

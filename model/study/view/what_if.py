@@ -1,7 +1,33 @@
 """The options of what matters most, and of other theories."""
 
-from model.settings import Section
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool
+
+from model import limits
+from model.settings import Range, Section
+from model.settings.traits import Called, labels
+
+Order = Literal["change", "lower", "raise", "fit", "refit"]
 
 
 class WhatIfView(Section):
-    pass
+    # The one whose outcome is explained; by default, and past the end of the run, the last.
+    generation: Annotated[
+        Annotated[int, Range(0, limits.GENERATIONS, whole=True)] | None, Called("The generation explained")
+    ] = None
+    order: Annotated[
+        Order,
+        labels(
+            "change the share of",
+            "lower the share of",
+            "raise the share of",
+            "fit the data best",
+            "fit best, if refitted",
+        ),
+    ] = Field("change", title="Which theory would")
+    keep_start: StrictBool = Field(
+        False,
+        title="Keep the starting languages",
+        description="Leave out any theory under which those who speak at the start gain or lose a sentence.",
+    )

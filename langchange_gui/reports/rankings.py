@@ -1,0 +1,36 @@
+"""A ranked list with a bar in each row, as plain data. Its rows are worded only when they are looked at."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from langchange_gui.reports.report import Report
+
+
+class Row(NamedTuple):
+    name: str
+    value: float  # where its bar ends; NaN for no bar
+    figure: str  # the value in words
+    colour: str
+    error: float = 0.0
+    remark: str = ""  # a few words beside the figure, or on a second line
+    warning: str = ""  # at the head of that second line
+
+
+class Rows(NamedTuple):
+    """Rows whose bars share a scale."""
+
+    heading: str
+    unit: str
+    length: int
+    row: Callable[[int], Row]  # at each rank
+    key: Callable[[int], Hashable]  # by which a row stays selected when the ranking changes
+    low: float
+    high: float
+    origin: float = 0.0  # where every bar begins
+    first: int | None = None  # how many are shown until the rest are asked for; by default, all
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RankedReport(Report):
+    groups: Sequence[Rows]
