@@ -18,7 +18,8 @@ STARTS = 40
 _FEWEST_STARTS = 5
 _TOLERANCE = 1e-3  # of a leap; only which end is reached matters here
 _SAME = 1e-4
-_EFFORT = 60_000  # steps of a small space, for all the starts; a leap counts as eight
+_EFFORT = 80_000  # steps of a small space, for all the starts
+_LEAP = 20  # steps that one leap costs
 
 
 class Destinations:
@@ -40,7 +41,9 @@ class Destinations:
         """The end's number and the way there (points, grammars), where every community has this start."""
         x = np.tile(start, self._dynamics.shape[0])
         course = yield from follow(self._dynamics, x, 0, _TOLERANCE, self._reaches)
-        self._spent += (len(course.states) + 8 * len(course.leaps)) * max(1, len(x) / 16)
+        self._spent += (len(course.states) + _LEAP * len(course.leaps)) * max(1, len(x) / 16)
+        if course.equilibrium is None:  # the next start is likely to be as fruitless, and as slow
+            self._spent += _EFFORT / 10
         way = np.reshape(course.states, (-1, *self._dynamics.shape)).mean(axis=1)
         return self._number(course.equilibrium), way
 
