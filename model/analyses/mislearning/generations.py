@@ -1,6 +1,8 @@
 """Any generation of a run, taken apart into the groups of children who hear the same speakers."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,13 +10,14 @@ from model import limits
 from model.analyses.mislearning.flows import Generation, Groups, Sample
 from model.arrays import Floats
 from model.errors import StudyError, unknown
-from model.input import Silence
+from model.input import Silence, Sources
 from model.population import Run, Step, evolve
 from model.population.cost import replicates_of, simulated_children
 from model.study import Study
 from model.study.phases import phases
 from model.work import Memo, Work, checkpoint, staged
 
+_AT_ONCE = 2**22  # numbers
 _recent: Memo["Generations"] = Memo(2)
 
 
@@ -38,6 +41,10 @@ class Generations:
         if first not in self._steps:
             self._steps[first] = Step(self._phases[first])
         return self._steps[first]
+
+    def steps(self) -> list[Step]:
+        """One for each stretch of the run that has settings of its own."""
+        return [self.step(first) for first in self._phases if first <= self.last]
 
     def at(self, generation: int, community: str | None = None, history: int | None = None) -> Generation:
         """Of one community and one history (from 0), or else of them all together.
@@ -67,6 +74,38 @@ class Generations:
             groups = Groups(np.full(len(places), 1 / len(places)), adults, voices[chosen], children)
         means = adults.mean(axis=0), children.mean(axis=0)
         return Generation(generation, settings, step.sources, *means, groups)
+
+    def shares(self, community: str | None = None, history: int | None = None) -> Floats:
+        """(generations + 2, grammars): every generation's adults, then the last one's children, if any."""
+        histories, communities = np.transpose(self._places(community, history))
+        if len(histories) == self._detail[0, ..., 0].size:
+            shares = self.run.shares
+        else:
+            shares = self._detail[:, histories, communities].mean(axis=1)
+        try:
+            return np.vstack([shares, self._beyond[histories, communities].mean(axis=0)])
+        except Silence:
+            return shares
+
+    def mixes(
+        self, community: str | None = None, history: int | None = None
+    ) -> Iterator[tuple[range, Sources, Floats]]:
+        """Stretches of generations under the same settings, with the `Generation.mix` of each generation.
+
+        A last generation in which every speaker is silent is left out.
+        """
+        histories, communities = np.transpose(self._places(community, history))
+        end, at_once = self.last + 1, max(1, _AT_ONCE // self._detail[0].size)
+        try:
+            self.step(self.last).voices(self._detail[-1])
+        except Silence:
+            end -= 1
+        firsts = sorted({*range(0, end, at_once), *(first for first in self._phases if first < end)})
+        for first, after in pairwise([*firsts, end]):
+            checkpoint()
+            step = self.step(first)
+            voices = step.voices(self._detail[first:after])[:, histories, communities].mean(axis=1)
+            yield range(first, after), step.sources, step.sources.mix(voices)
 
     @cached_property
     def _beyond(self) -> Floats:

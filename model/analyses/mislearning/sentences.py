@@ -62,11 +62,13 @@ class Causes:
     def leading(self, count: int, toward: bool = True) -> Ints:
         """The sentences that most draw children to the grammar, or else from it, beyond any error."""
         amounts = self.amounts if toward else -self.amounts
-        clear = amounts > _NEGLIGIBLE * np.abs(amounts).max(initial=0)
+        scale = np.abs(amounts).max(initial=0)
+        clear = amounts > _NEGLIGIBLE * scale
         if self.errors is not None:
             clear &= amounts > _CLEAR * self.errors
         found = np.flatnonzero(clear)
-        return found[np.argsort(-amounts[found], kind="stable")[:count]]
+        rounded = (amounts[found] / scale).astype(np.float32)  # so that equals keep the table's order
+        return found[np.argsort(-rounded, kind="stable")[:count]]
 
 
 def causes(generation: Generation, grammar: int, teacher: int | None = None) -> Work[Causes]:
