@@ -7,6 +7,7 @@ import numpy as np
 from langchange_gui.charts.marks import Axis, Band, Chart, Image, Line, Mark, Points, Text
 
 _REACH = 12  # pixels
+_BESIDE_A_BAND = 6
 
 
 class Reading(NamedTuple):
@@ -19,6 +20,8 @@ class Reading(NamedTuple):
 def read(chart: Chart, x: float, y: float, pixel: tuple[float, float]) -> Reading | None:
     if near := nearest(chart, x, y, pixel):
         return Reading(near[0].tips[near[1]], [])
+    if band := band_at(chart, x, y, pixel):
+        return Reading(band.tip, [])
     for mark in chart.shown:
         if isinstance(mark, Image) and (reading := _cell(chart, mark, x, y)):
             return reading
@@ -33,6 +36,18 @@ def nearest(chart: Chart, x: float, y: float, pixel: tuple[float, float]) -> tup
             distances = np.nan_to_num(np.hypot((mark.x - x) / pixel[0], (mark.y - y) / pixel[1]), nan=np.inf)
             if distances.min() <= reach:
                 found, reach = (mark, int(distances.argmin())), distances.min()
+    return found
+
+
+def band_at(chart: Chart, x: float, y: float, pixel: tuple[float, float]) -> Band | None:
+    """The topmost band with a tip that covers (x, y), or else one that passes close by."""
+    found, reach = None, float(_BESIDE_A_BAND)
+    for mark in chart.shown:
+        if isinstance(mark, Band) and mark.tip and mark.x[0] <= x <= mark.x[-1]:
+            low, high = np.interp(x, mark.x, mark.low), np.interp(x, mark.x, mark.high)
+            distance = max(float(low) - y, y - float(high), 0) / pixel[1]
+            if distance <= reach:
+                found, reach = mark, distance
     return found
 
 

@@ -1,9 +1,9 @@
 """The few marks that every chart is made of."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -120,6 +120,7 @@ class Band(Mark):
     low: Floats
     high: Floats
     stacked: bool = False  # whether its height is a value, rather than its edges an interval
+    tip: str = ""  # shown while the pointer is on it; a click there then finds its `key`
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,6 +152,7 @@ class Text(Mark):
     text: str
     anchor: tuple[float, float] = (0.5, 0.5)  # the point of the text at (x, y), from its lower left
     backed: bool = False  # by paper, to be read over an image
+    flush: bool = False  # whether it touches (x, y), with no margin at its sides
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,6 +218,14 @@ class Flag(Mark):
     latest: int = 0  # the generation up to which it can be dragged
 
 
+class Room(NamedTuple):
+    """What a diagram has to fit in. All three are in the pixels that marks' sizes are given in."""
+
+    width: float
+    height: float
+    text: float  # the size of type
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     x: Axis
@@ -225,6 +235,15 @@ class Chart:
     hover: Literal["column", "nearest"] = "column"  # every line's value at one x, or the nearest point
     diagram: bool = False  # no axes, and equal scales
     legend_title: str = ""  # for a file, where no controls say what the labels are values of
+    # For a diagram that is largely text: its marks for any room, in pixels from the lower left.
+    layout: Callable[[Room], Sequence[Mark]] | None = None
+
+    def fitted(self, room: Room) -> "Chart":
+        """Laid out for this room, if it has a layout."""
+        if self.layout is None:
+            return self
+        x, y = Axis(high=room.width), Axis(high=room.height)
+        return replace(self, x=x, y=y, marks=self.layout(room))
 
     @property
     def legend(self) -> list[Mark]:
@@ -247,6 +266,11 @@ class Chart:
     @property
     def tracers(self) -> list[Tracer]:
         return [mark for mark in self.marks if not mark.hidden and isinstance(mark, Tracer)]
+
+
+def laid_out(layout: Callable[[Room], Sequence[Mark]], title: str) -> Chart:
+    """A diagram that is laid out again wherever it is shown."""
+    return Chart(Axis(), Axis(), (), title, "nearest", diagram=True, layout=layout).fitted(Room(760, 440, 13))
 
 
 def shares_axis(label: str = "Share of the population") -> Axis:

@@ -19,6 +19,7 @@ from matplotlib.transforms import Affine2D
 
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
 from langchange_gui.charts.flags import flag_places
+from langchange_gui.charts.marks import Room
 from langchange_gui.charts.names import abridged, distinct
 from langchange_gui.charts.palette import LIGHT, SCALE, pixels
 from langchange_gui.export import fonts
@@ -29,6 +30,7 @@ from model.errors import StudyError
 
 _MARKERS = {"circle": "o", "square": "s", "triangle": "^", "diamond": "D", "star": "*", "cross": "X"}
 _POINTS = 0.6  # to a screen pixel of line or symbol
+_PADDING = 6  # points, that matplotlib leaves around the axes
 _SMALLEST = 4  # points of type
 _INCH = 2.54 * (1 - 1e-14)  # in cm; a hair short, since matplotlib can cut 799.999… pixels down to 799
 _lock = Lock()  # matplotlib's settings are global
@@ -42,9 +44,10 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
     if report.chart is None:
         raise StudyError("this result is a table with no figure; write it as .csv")
     chart = style.relabelled(report.chart)
+    caution = " ".join(caution.message for caution in report.cautions) if style.warnings else ""
+    chart = chart.fitted(_room(chart, caution, style))
     if style.greyscale:
         chart = greyscale(chart)
-    caution = " ".join(caution.message for caution in report.cautions) if style.warnings else ""
     content = io.BytesIO()
     with _lock, matplotlib.style.context(["default", _settings(style)]), warnings.catch_warnings():
         figure = _figure(chart, caution, style)
@@ -67,6 +70,15 @@ def figure_bytes(report: Report, kind: str, style: FigureStyle) -> bytes:
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
         figure.savefig(content, format=kind, dpi=style.dpi, metadata=undated)
     return content.getvalue()
+
+
+def _room(chart: Chart, caution: str, style: FigureStyle) -> Room:
+    """What is left for a diagram, between a title and a warning."""
+    lines = 1.45 * len(_wrapped(chart.title, style, 1.15).splitlines()) + 0.4 * bool(chart.title)
+    lines += 1.05 * len(_wrapped(caution, style, 0.85).splitlines()) + 0.5 * bool(caution)
+    width, height = (72 * length / _INCH - _PADDING for length in (style.width, style.height))
+    height = max(height - lines * style.font_size, height / 4)
+    return Room(width / _POINTS, height / _POINTS, style.font_size / _POINTS)
 
 
 def _settings(style: FigureStyle) -> Any:

@@ -163,7 +163,8 @@ def _arrows(painter: QPainter, arrows: Arrows, frame: Frame) -> None:
 
 def _text(painter: QPainter, text: Text, frame: Frame) -> None:
     size = painter.fontMetrics().size(0, text.text)
-    width, height = size.width() + 2 * _TEXT_MARGIN, size.height() + 2 * _TEXT_MARGIN
+    side = 0 if text.flush else _TEXT_MARGIN
+    width, height = size.width() + 2 * side, size.height() + 2 * _TEXT_MARGIN
     at = frame.pixel(text.x, text.y)
     box = QRectF(at.x() - text.anchor[0] * width, at.y() - (1 - text.anchor[1]) * height, width, height)
     if not box.intersects(frame.area):
@@ -171,7 +172,7 @@ def _text(painter: QPainter, text: Text, frame: Frame) -> None:
     if text.backed:
         painter.fillRect(box, theme.colour("paper", 0.8))
     painter.setPen(theme.colour(text.colour, text.opacity))
-    painter.drawText(box.translated(_TEXT_MARGIN, _TEXT_MARGIN), text.text)
+    painter.drawText(box.translated(side, _TEXT_MARGIN), text.text)
 
 
 def _cells_in_view(

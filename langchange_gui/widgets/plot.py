@@ -8,8 +8,9 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from langchange_gui.charts import Chart, Image
+from langchange_gui.charts import Chart, Image, hover
 from langchange_gui.charts.ghosts import ghosts
+from langchange_gui.charts.marks import Room
 from langchange_gui.charts.zoom import Span, confined, with_equal_scales
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import theme
@@ -45,7 +46,7 @@ class Plot(QWidget):
         self.view = self.canvas.plotItem.vb
         self.view.disableAutoRange()
         self.view.sigRangeChangedManually.connect(self._zoom)
-        self.view.sigResized.connect(self._arrange_labels, Qt.ConnectionType.QueuedConnection)
+        self.view.sigResized.connect(self._follow_size, Qt.ConnectionType.QueuedConnection)
 
         self.picture, self.moving, self.grips = Picture(self.view), Moving(self.view), Grips(self.view)
         self.grips.ended.connect(self._show_again)
@@ -87,6 +88,7 @@ class Plot(QWidget):
         self._paint()
 
     def show_chart(self, chart: Chart | None, force: bool = False) -> None:
+        chart = chart and chart.fitted(self._room())
         before, self.chart = self.chart, chart
         self.canvas.plotItem.setVisible(chart is not None)
         # While a handle is held, the axes stay as they are under the pointer.
@@ -97,6 +99,16 @@ class Plot(QWidget):
         self._paint()
         self._arrange_labels()
         self.pointer.refresh()
+
+    def _room(self) -> Room:
+        frame, text = self.picture.frame, self.fontInfo().pixelSize()
+        return Room(frame.width / frame.boldness, frame.height / frame.boldness, text / frame.boldness)
+
+    def _follow_size(self) -> None:
+        if self.chart is not None and self.chart.layout:
+            self._show_again()
+        else:
+            self._arrange_labels()
 
     def _show_again(self) -> None:
         self.show_chart(self.chart)
@@ -134,6 +146,8 @@ class Plot(QWidget):
             self.legend.show_marks([*chart.legend, *scales], self.ends.ends)
         above = max(10, self.grips.room_above() + 2)
         right = 2 if self.ends.width() else 18  # which otherwise holds the last tick's text
+        if chart is not None and chart.layout:  # which has margins of its own
+            above = right = 2
         if (above, right) != self._margins:
             self._margins = above, right
             self.canvas.plotItem.layout.setContentsMargins(2, above, right, 2)
@@ -152,6 +166,11 @@ class Plot(QWidget):
         """Which of these places (k, 2) is nearest to a click, if any is within so many pixels."""
         distances = np.nan_to_num(np.hypot(*((places - (x, y)) / self.view.viewPixelSize()).T), nan=np.inf)
         return int(distances.argmin()) if len(places) and distances.min() <= reach else None
+
+    def key_at(self, x: float, y: float) -> object:
+        """The key of the band with a tip that a click is on, or None."""
+        band = self.chart and hover.band_at(self.chart, x, y, self.view.viewPixelSize())
+        return band and band.key
 
     def set_stale(self, stale: bool) -> None:
         self.view.setOpacity(0.25 if stale else 1)
