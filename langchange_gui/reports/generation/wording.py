@@ -1,0 +1,55 @@
+"""What a generation's children acquire, in words that are true of it."""
+
+from langchange_gui.charts.marks import percent
+from model.analyses.mislearning import Generation
+
+
+def with_error(share: float, error: float | None) -> str:
+    return percent(share) if error is None else f"{percent(share)} ± {percent(error)}"
+
+
+def strays_in_words(generation: Generation, place: str) -> str:
+    """How many mislearn, and what the largest group of those acquires."""
+    space, main = generation.settings.space, generation.main
+    is_tied = main is None and generation.is_independent
+    if not generation.mix[:-1].any():
+        return f"In {place}, children hear nothing but noise, and {_leading_outcome(generation)}."
+    if is_tied:
+        return f"In {place}, no one grammar is heard most, and {_leading_outcome(generation)}."
+    if not generation.strays:
+        named = "" if main is None else f"{space.label(main)}, "
+        return f"In {place}, every child ends with {named}the grammar that it hears most."
+
+    counts_heads = generation.settings.learner.holds_one_grammar
+    strays, into = with_error(generation.strays, generation.strays_error), int(generation.astray.argmax())
+    is_alone = (generation.astray > 0).sum() == 1
+    other = space.label(into) if is_alone else "another grammar" if counts_heads else "other grammars"
+    if main is None:
+        other += ", which is not what they mostly hear"
+        opening = (
+            f"{strays} of the children end with"
+            if counts_heads
+            else f"children put {strays} of their weight on"
+        )
+    else:
+        opening = f"children mostly hear {space.label(main)}, but "
+        opening += f"{strays} end with" if counts_heads else f"put {strays} of their weight on"
+    largest = f": {percent(generation.astray[into])} {'with' if counts_heads else 'on'} {space.label(into)}"
+    return f"In {place}, {opening} {other}{'' if is_alone else largest}."
+
+
+def _leading_outcome(generation: Generation) -> str:
+    leader = int(generation.children.argmax())
+    share, label = percent(generation.children[leader]), generation.settings.space.label(leader)
+    if generation.settings.learner.holds_one_grammar:
+        return f"{share} of the children end with {label}"
+    return f"{share} of the children's weight goes to {label}"
+
+
+def dependence_in_words(generation: Generation) -> str:
+    """How far what a child acquires depends on whose child it is."""
+    if generation.by_teacher:
+        return "Ribbons lead from teachers to their pupils."
+    if generation.is_independent:
+        return "A child hears everybody, so its own parent makes no difference."
+    return "Within a community, a child's own parent makes no difference."

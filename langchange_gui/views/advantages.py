@@ -1,0 +1,54 @@
+"""Yang's advantages at the time cursor, and the grammars' penalties over time."""
+
+from functools import partial
+
+from langchange_gui.catalogue import ViewRecord
+from langchange_gui.reports import Report
+from langchange_gui.reports.advantages import AdvantagesReport, Pair, advantages_in, matrix_height
+from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.at_the_cursor import PATH, AtTheCursor
+from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.plot import Plot
+from langchange_gui.widgets.speakers import SpeakersPicker
+from model import Run, Study
+
+
+class AdvantagesView(AtTheCursor):
+    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
+        super().__init__(workspace, record)
+        self.holder = SpeakersPicker("Compare", parameters=False)
+        self.holder.chosen.connect(lambda key: self.choose("Compare another grammar", holder=key))
+        self.rival = SpeakersPicker("with", parameters=False)
+        self.rival.chosen.connect(lambda key: self.choose("Compare another grammar", rival=key))
+        self.matrix = Plot()
+        self.matrix.canvas.setAccessibleName("Matrix of advantages")
+        self.matrix.canvas.setMinimumHeight(1)
+        self.matrix.cards_wanted.connect(self._offer_cards)
+        for plot in (self.plot, self.matrix):
+            plot.clicked.connect(partial(self._select, plot))
+        show = control(workspace, *PATH, "advantages", compact=True)
+        self.arrange([self.holder, self.rival, show, self.community, self.history], above=self.matrix)
+
+    def work(self, run: Run, study: Study) -> AdvantagesReport:
+        return advantages_in(run, study)
+
+    def update_options(self) -> None:
+        super().update_options()
+        for picker in (self.holder, self.rival):
+            picker.follow(self.workspace.study.space)
+
+    def show_report(self, report: Report) -> None:
+        super().show_report(report)
+        assert isinstance(report, AdvantagesReport)
+        self.matrix.setVisible(report.matrix is not None)
+        self.matrix.setFixedHeight(matrix_height(len(report.grammars), self.fontInfo().pixelSize()))
+        self.matrix.show_chart(report.matrix)
+        if self.up_to_date:
+            space = self.workspace.study.space
+            for picker, grammar in zip((self.holder, self.rival), report.pair, strict=True):
+                picker.show_choice(space, space.key(grammar))
+
+    def _select(self, plot: Plot, x: float, y: float) -> None:
+        pair, space = plot.key_at(x, y), self.workspace.study.space
+        if self.on_show(AdvantagesReport) and isinstance(pair, Pair):
+            self.choose("Compare other grammars", holder=space.key(pair.holder), rival=space.key(pair.rival))
