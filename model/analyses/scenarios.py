@@ -17,6 +17,7 @@ from model.study.view import Observable
 from model.work import Work, staged
 
 VISIBLE = 0.005  # of a plot's height
+SMALL = 0.1  # shares that all stay below this are plotted on an axis that ends there
 MANY_GRAMMARS = 64  # past which each one's share may be too small to speak for the population
 
 
@@ -130,9 +131,8 @@ def contrast(own: Floats, present: Floats) -> Contrast | None:
     def gap(generation: int) -> Gap:
         return Gap(generation, float(own[generation]), float(present[generation]))
 
-    # Shares that are all small are plotted on a shorter axis.
     top = float(max(own[known].max(), present[known].max()))
-    visible = VISIBLE * (1 if top > 0.1 else 0.1)
+    visible = VISIBLE * (1 if top > SMALL else SMALL)
     end = gap(int(known[-1]))
     levels = [0.5]
     if abs(end.own - end.present) < visible and abs(end.present - present[0]) > 10 * visible:

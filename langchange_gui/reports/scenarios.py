@@ -1,0 +1,137 @@
+"""One share under the present settings and under each scenario, with a sentence on each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from langchange_gui.charts import Axis, Chart, Line, Timeline
+from langchange_gui.charts.marks import shares_axis
+from langchange_gui.charts.palette import DASHES, other_colour
+from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.scenario_words import compared, differences
+from langchange_gui.reports.time_axis import time_axis
+from langchange_gui.reports.words import counted, mix_in_words
+from model import Run, Study, StudyError, observables
+from model.analyses.scenarios import SMALL, ScenarioRun, course, runs_of, subject_of
+from model.arrays import Floats
+from model.population import evolve
+from model.space import Space
+from model.study.view import Observable
+from model.work import Work, staged
+
+NOW = "Now"
+_END_LABEL = 22  # characters
+
+
+class Account(NamedTuple):
+    """What is said of one scenario."""
+
+    differences: str  # of its settings from the present ones
+    comparison: str  # of its run with the present one; blank until there is a run
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ScenariosReport(Report):
+    subject: Observable
+    accounts: Mapping[str, Account]
+
+
+def colour_of_scenario(study: Study, name: str) -> str:
+    """Its own, whichever others are hidden."""
+    return other_colour(list(study.scenarios).index(name))
+
+
+def scenarios(study: Study) -> Work[Report]:
+    """The view's report, from runs made now."""
+    present, runs = yield from _all_runs(study)
+    return report_of(study, present, runs)
+
+
+def _all_runs(study: Study) -> Work[tuple[Run, Sequence[ScenarioRun]]]:
+    first = 1 / (len(study.scenarios) + 1)
+    present = yield from staged(evolve(study.part()), 0, first)
+    return present, (yield from staged(runs_of(study, list(study.scenarios)), first, 1))
+
+
+def report_of(study: Study, present: Run, runs: Sequence[ScenarioRun]) -> ScenariosReport:
+    """The view's report, from the runs that are ready."""
+    space = present.study.space
+    subject = subject_of(study, present, [run for _, run in runs])
+    found = {name: course(run, subject, space) for name, run in runs}
+    hidden = study.view.scenarios.hidden
+    courses = {name: own for name, own in found.items() if own is not None and name not in hidden}
+    now = observables.measured(present, subject)
+
+    last = max([present.study.population.generations, *(len(own) - 1 for own in courses.values())])
+    x = time_axis(study, last)
+    time = x.time or Timeline()
+    lines = [Line(time.place(_generations(now)), now, 3.0, label=NOW, end_label=NOW)]
+    lines += [_line(study, name, time.place(_generations(own)), own) for name, own in courses.items()]
+    chart = Chart(x, _axis(space, subject, [now, *courses.values()]), lines, study.title)
+
+    columns = ["now", *(f"scenario: {name}" for name in courses)]
+    table = Table(["generation", *columns], np.arange(last + 1), now, *courses.values(), shares=columns)
+    summary = f"{chart.y.label}, now"
+    summary += f" and in {counted(len(courses), 'scenario')}." if courses else "."
+    accounts = _accounts(study, present, runs, subject)
+    return ScenariosReport(table, chart, summary, study.cautions(), subject=subject, accounts=accounts)
+
+
+def _generations(values: Floats) -> Floats:
+    return np.arange(len(values), dtype=float)
+
+
+def _line(study: Study, name: str, x: Floats, shares: Floats) -> Line:
+    dash = DASHES[list(study.scenarios).index(name) % len(DASHES)]
+    return Line(x, shares, 2.0, dash, colour=colour_of_scenario(study, name), label=name, end_label=_brief(name))
+
+
+def _brief(name: str) -> str:
+    """A long name keeps its end, where a default name has its value."""
+    if len(name) <= _END_LABEL:
+        return name
+    half = _END_LABEL // 2
+    return f"{name[: half - 1].rstrip()}…{name[-half:].lstrip()}"
+
+
+def _axis(space: Space, subject: Observable, courses: Sequence[Floats]) -> Axis:
+    if subject.speakers:
+        label = f"Share with {space.describe(subject.speakers)}"
+    else:
+        label = f"Share of {observables.described(space, subject)}"
+    top = max(float(np.nan_to_num(own).max()) for own in courses)
+    return shares_axis(label) if top > SMALL else Axis(label, -0.02 * SMALL, 1.02 * SMALL, "percent")
+
+
+def _accounts(
+    study: Study, present: Run, runs: Sequence[ScenarioRun], subject: Observable
+) -> dict[str, Account]:
+    by_name = dict(runs)
+    accounts = {}
+    for name, scenario in study.scenarios.items():
+        settings = "; ".join(differences(scenario, study, with_present=True))
+        if not settings:
+            accounts[name] = Account("", "This is the present run.")
+        else:
+            accounts[name] = Account(settings, compared(by_name[name], present, subject) if name in by_name else "")
+    return accounts
+
+
+def comparison(study: Study) -> Work[Report]:
+    """A row for each scenario: how its settings and its run differ from the study's, and where it ends."""
+    if not study.scenarios:
+        raise StudyError("there is none yet; add one such as [scenarios.longer] learner.examples = 256", ("scenarios",))
+    present, runs = yield from _all_runs(study)
+    report = report_of(study, present, runs)
+    space = study.space
+    rows = []
+    for name, run in [ScenarioRun("", present), *runs]:
+        own = course(run, report.subject, space)
+        outcome = mix_in_words(run.study.space, run.shares[-1], 4, run.study.space.headings)
+        words = report.accounts.get(name, Account("", ""))
+        rows.append((name or None, len(run.shares) - 1, None if own is None else own[-1], outcome, *words))
+    columns = ["scenario", "generation", "share", "outcome", "differences", "comparison"]
+    table = Table.of_rows(columns, rows, shares=["share"])
+    return Report(table, report.chart, report.summary, report.cautions, announced=True)
