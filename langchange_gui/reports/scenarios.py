@@ -85,7 +85,9 @@ def _generations(values: Floats) -> Floats:
 
 def _line(study: Study, name: str, x: Floats, shares: Floats) -> Line:
     dash = DASHES[list(study.scenarios).index(name) % len(DASHES)]
-    return Line(x, shares, 2.0, dash, colour=colour_of_scenario(study, name), label=name, end_label=_brief(name))
+    return Line(
+        x, shares, 2.0, dash, colour=colour_of_scenario(study, name), label=name, end_label=_brief(name)
+    )
 
 
 def _brief(name: str) -> str:
@@ -115,14 +117,18 @@ def _accounts(
         if not settings:
             accounts[name] = Account("", "This is the present run.")
         else:
-            accounts[name] = Account(settings, compared(by_name[name], present, subject) if name in by_name else "")
+            accounts[name] = Account(
+                settings, compared(by_name[name], present, subject) if name in by_name else ""
+            )
     return accounts
 
 
 def comparison(study: Study) -> Work[Report]:
     """A row for each scenario: how its settings and its run differ from the study's, and where it ends."""
     if not study.scenarios:
-        raise StudyError("there is none yet; add one such as [scenarios.longer] learner.examples = 256", ("scenarios",))
+        raise StudyError(
+            "there is none yet; add one such as [scenarios.longer] learner.examples = 256", ("scenarios",)
+        )
     present, runs = yield from _all_runs(study)
     report = report_of(study, present, runs)
     space = study.space

@@ -1,13 +1,18 @@
 """The sweeps that the window proposes."""
 
+import math
+
 import numpy as np
 
 from model import Study, with_setting, with_settings
+from model.settings.traits import Role
 from model.study import edits
 from model.study.numeric import bounds_around
 from model.study.paths import describe, keys_of
 from model.study.phases import overridden
 from model.study.sweeps import Sweep, Varied
+
+_STEPS = 11
 
 
 def usual_varied(study: Study, path: str, steps: int = 21) -> Varied:
@@ -32,16 +37,41 @@ def first_rate(study: Study) -> str | None:
     return next((path for path in paths if overridden(study, path) is None), None)
 
 
+def _near_the_present(study: Study, path: str) -> Varied:
+    """Few enough values to tell their curves apart. On a log scale they double, through the present one."""
+    setting = describe(study, path)
+    limits, now = setting.range, setting.value
+    if setting.keys[0] == "events" and setting.keys[2:] == ("generation",):
+        last = max(study.population.generations - 1, 1)
+        return Varied(path=path, low=0, high=last, steps=min(last + 1, _STEPS))
+    if limits is None or limits.scale != "log":
+        return usual_varied(study, path, _STEPS)
+    low, high = limits.usual_ends
+    if isinstance(now, int | float) and now > 0:
+        ladder = [now * 2.0**power for power in range(-3, 4)]
+    else:
+        ladder = [10.0**power for power in range(math.ceil(math.log10(low)), int(math.log10(high)) + 1)]
+    rungs = [max(round(value), 1) if limits.whole else value for value in ladder]
+    values: list[float | str] = [*dict.fromkeys(v for v in rungs if limits.low <= v <= limits.high)]
+    # A word such as "infinite" stays, as the curve that the others approach.
+    return Varied(path=path, values=(*values, now) if limits.word and now == limits.word else tuple(values))
+
+
 def with_new_sweep(study: Study, path: str | None = None) -> tuple[Study, str]:
     """With one more sweep on show, and its name. By default it varies a rate, or else maturity."""
+    name = edits.unused("sweep", len(study.sweeps), study.sweeps)
+    if path and (title := describe(study, path).title) not in study.sweeps:
+        name = title
     if path := path or first_rate(study):
-        varied = usual_varied(study, path, steps=11)
+        varied = _near_the_present(study, path)
     elif study.learner.examples == "limit" or overridden(study, "learner.examples"):
         varied = usual_varied(study, "input.noise")
     else:
         varied = Varied(path="learner.examples", low=8, high=256, steps=6, scale="log")
-    name = edits.unused("sweep", len(study.sweeps), study.sweeps)
-    return with_settings(study, [(("sweeps", name), Sweep(vary=(varied,))), ("view.sweep", name)]), name
+    # Runs that differ only in their length lie on one curve.
+    is_length = describe(study, varied.path).roles == {Role.LENGTH}
+    sweep = Sweep(vary=(varied,), show="response" if is_length else "curves")
+    return with_settings(study, [(("sweeps", name), sweep), ("view.sweep", name)]), name
 
 
 def showing_sweep_of(study: Study, path: str) -> Study:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Link, Report
-from langchange_gui.reports.sweeps import Clicks, swept
+from langchange_gui.reports.sweeps import swept
+from langchange_gui.reports.sweeps.report import SweepReport
 from langchange_gui.state.sweeps import usual_varied, with_new_sweep
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.varied import VariedRow
@@ -18,7 +18,7 @@ from langchange_gui.widgets import numbers
 from langchange_gui.widgets.basics import Picker, column, holding, label, row
 from langchange_gui.widgets.settings import MenuButton, add_command
 from langchange_gui.widgets.speakers import SpeakersPicker
-from model import Study, StudyError, with_settings
+from model import Study, StudyError, with_setting, with_settings
 from model.settings import mix_of
 from model.study import edits
 from model.study.overrides import with_values
@@ -27,7 +27,7 @@ from model.study.society import GENERATIONS
 from model.study.sweeps import SHOWS, Varied
 
 
-class SweepTab(View):
+class SweepView(View):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.names, self.shows = Picker("Sweep"), Picker("Show", list(SHOWS.values()), 14)
@@ -53,8 +53,8 @@ class SweepTab(View):
         ]
         self.arrange(options, above=column(*self.rows, spacing=2))
         self.plot.clicked.connect(self._open_nearest)
-        self.sheet.doubleClicked.connect(lambda index: self._open("rows", index.row()))
-        self.sheet.entered_row.connect(partial(self._open, "rows"))
+        self.sheet.doubleClicked.connect(lambda index: self._open_row(index.row()))
+        self.sheet.entered_row.connect(self._open_row)
 
     def _with_a_sweep(self) -> tuple[Study, str]:
         """Until the study has a sweep of its own, one is offered, and saved as soon as it is changed."""
@@ -89,18 +89,19 @@ class SweepTab(View):
         return {keys_of(each.path): "Set by the sweep." for each in shown}
 
     def show_report(self, report: Report) -> None:
-        if self.job.current:
-            self.speakers.show_choice(self.workspace.study.space, report.source[1])
+        if self.job.current and isinstance(report, SweepReport):
+            self.speakers.show_choice(self.workspace.study.space, report.speakers)
 
-    def _edit(self, step: str, change: Callable[[Study, str], Study]) -> None:
+    def _edit(self, step: str, change: Callable[[Study, str], Study]) -> bool:
         try:
-            self.workspace.document.edit(step, lambda _: change(*self._with_a_sweep()))
+            return self.workspace.document.edit(step, lambda _: change(*self._with_a_sweep()))
         except StudyError as error:
             self.banner.say(self.explained(error), "danger")
+            return False
 
     def _change(self, **parts: Any) -> None:
-        if report := self.report():  # whoever is being followed stays so
-            parts.setdefault("observe", report.source[1])
+        if report := self.report_as(SweepReport):  # whoever is being followed stays so
+            parts.setdefault("observe", report.speakers)
         self._edit(
             "Change the sweep",
             lambda study, name: with_settings(
@@ -153,20 +154,22 @@ class SweepTab(View):
             )
 
     def _open_nearest(self, x: float, y: float) -> None:
-        if (report := self.report()) and (
-            k := self.plot.nearest(report.source[0].places, x, y, reach=60)
-        ) is not None:
-            self._open("runs", k)
+        report = self.report_as(SweepReport)
+        if report and (k := self.plot.nearest(report.places, x, y, reach=60)) is not None:
+            self._open(report, report.runs[k], k)
 
-    def _open(self, among: str, k: int) -> None:
-        if report := self.report():
-            clicks: Clicks = report.source[0]
-            point = next(islice(clicks.grid.points(), getattr(clicks, among)[k], None))
-            mixes = [] if clicks.starts is None else [mix_of(clicks.starts[k], self.workspace.study.space)]
-            self._edit(
-                "Open a run of the sweep",
-                lambda study, _: with_settings(
-                    with_values(study, clicks.grid.paths, point), [("population.start", mix) for mix in mixes]
-                ),
-            )
+    def _open_row(self, row: int) -> None:
+        if report := self.report_as(SweepReport):
+            self._open(report, report.rows[row], row)
+
+    def _open(self, report: SweepReport, number: int, place: int) -> None:
+        """Take a point's settings. In a bifurcation diagram, the equilibrium there becomes the start."""
+
+        def opened(study: Study, name: str) -> Study:
+            study = with_values(study, report.grid.paths, report.grid.point(number))
+            if report.starts is None:
+                return study
+            return with_setting(study, "population.start", mix_of(report.starts[place], study.space))
+
+        if self._edit("Open a run of the sweep", opened):
             self.workspace.open(Link("trajectory"))

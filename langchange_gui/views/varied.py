@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from langchange_gui.reports.sweeps import spelled
+from langchange_gui.reports.sweeps.values import spelled
 from langchange_gui.state.sweeps import usual_varied
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import numbers
@@ -22,6 +22,7 @@ from model.study.numeric import bounds_around, live_settings
 from model.study.paths import describe, find, keys_of
 from model.study.sweeps import Varied, split_values
 
+_ENDLESS = "∞"
 _SPACINGS = {"linear": "evenly", "log": "log scale", "listed": "these values"}
 
 
@@ -40,8 +41,10 @@ class VariedRow(QWidget):
         self.setting = SettingPicker("Setting to vary", "nothing else" if optional else "")
         self.spacing, self.problem = Picker("Spacing", list(_SPACINGS.values()), 7), Problem()
         self.boxes = {
-            name: numbers.NumberBox(name, width)
-            for name, width in (("low", 5), ("high", 5), ("steps", 3), ("values", 28))
+            "low": numbers.NumberBox("Lowest value", 5),
+            "high": numbers.NumberBox("Highest value", 5),
+            "steps": numbers.NumberBox("Steps", 3),
+            "values": numbers.NumberBox("Values", 28),
         }
         self.setting.chosen.connect(
             lambda path: self.changed.emit(usual_varied(workspace.study, path) if path else None)
@@ -92,6 +95,8 @@ class VariedRow(QWidget):
         def spell(value: Any) -> str:
             if limits and type(value) in (int, float):
                 return numbers.spell(value, limits)
+            if limits and limits.word and value == limits.word:
+                return _ENDLESS
             try:
                 text = "" if value is None else str(spelled(study, varied.path, value, study.space.labels))
             except StudyError:  # the banner says why
@@ -130,6 +135,8 @@ class VariedRow(QWidget):
         limits = fields_of(Varied)["steps"].range if name == "steps" else _range_at(study, path)
 
         def one(part: str) -> Any:
+            if limits and limits.word and part.casefold() in (_ENDLESS, limits.word_label.casefold()):
+                return limits.word
             if path != "learner":
                 return numbers.parse(part, limits) if limits else parse_value(study, keys_of(path), part)
             offered = rivals(study)

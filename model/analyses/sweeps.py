@@ -25,7 +25,7 @@ from model.study.changes import mix_entries
 from model.study.overrides import with_values
 from model.study.paths import Setting, describe, find, keys_of
 from model.study.phases import overridden, refuse_replaced, replacing_event
-from model.study.rates import deficit
+from model.study.rates import deficit, sets_rates
 from model.study.society import Population
 from model.study.sweeps import Varied
 from model.work import Progress, Work, finish, staged
@@ -68,14 +68,27 @@ class Grid:
     def points(self) -> Iterator[tuple[Any, ...]]:
         return product(*self.values)
 
+    def point(self, number: int) -> tuple[Any, ...]:
+        """One of the `points`, by its place among them."""
+        indices = np.unravel_index(number, self.shape)
+        return tuple(values[k] for values, k in zip(self.values, indices, strict=True))
+
+    @cached_property
+    def _has_several_rates(self) -> bool:
+        """Whether a rate that it varies meets another that it varies, or that an event changes."""
+        varied = [each.keys for each in self.settings if sets_rates(self.study, each.keys)]
+        by_events = [("events", name, "value") for name in self.study.events]
+        changing = {*varied, *(keys for keys in by_events if sets_rates(self.study, keys))}
+        return bool(varied) and len(changing) > 1
+
     def is_possible(self, point: Sequence[Any]) -> bool:
         """Two shares of one mix may add up to more than all of it, and so may two rates, as in 1 - a - b."""
-        several_rates = sum(each.keys[0] == "rates" for each in self.settings) > 1
-        if several_rates and deficit(self.study, zip(self.paths, point, strict=True)) is not None:
+        changes = list(zip(self.paths, point, strict=True))
+        if self._has_several_rates and deficit(self.study, changes) is not None:
             return False
         if not any(each.is_share for each in self.settings):
             return True
-        entries = mix_entries(self.study, zip(self.paths, point, strict=True))
+        entries = mix_entries(self.study, changes)
         full = self.study.space.size
         return all(
             sum(own.values()) < 1 + 1e-9 and (len(own) < full or sum(own.values()) > 1 - 1e-9)
@@ -99,9 +112,9 @@ class Grid:
 
     def study_number(self, number: int) -> Study:
         """The study at one point, counted in the order of `points`."""
-        indices = np.unravel_index(number, self.shape)
         if self._sections is None:
-            return self.study_at([values[k] for values, k in zip(self.values, indices, strict=True)])
+            return self.study_at(self.point(number))
+        indices = np.unravel_index(number, self.shape)
         parts = zip(self._sections.items(), indices, strict=True)
         return self.study.model_copy(update={name: own[k] for (name, own), k in parts})
 

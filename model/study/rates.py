@@ -85,13 +85,47 @@ def _room(own: tuple[str, ...], name: str, others: Mapping[str, float]) -> tuple
     return min(low for low, _ in found), max(highs)
 
 
+def sets_rates(study: "Study", keys: tuple[str, ...]) -> bool:
+    """Whether a setting is a rate, or the value of an event that changes rates."""
+    if keys[0] == "events" and keys[2:3] == ("value",) and keys[1] in study.events:
+        keys = keys_of(study.events[keys[1]].path)
+    return keys[0] == "rates"
+
+
 def deficit(study: "Study", changes: Iterable[tuple[Path, Any]]) -> float | None:
-    """How far below zero these changes to the rates would take the weights; None if all would be usable."""
-    given = {keys[1]: value for path, value in changes if (keys := keys_of(path))[:-1] == ("rates",)}
+    """How far below zero these changes to the rates, or to events that set them, would take the weights.
+
+    None if all would be usable in every generation.
+    """
+    given = {keys: value for path, value in changes if sets_rates(study, keys := keys_of(path))}
     if not given or not all(isinstance(value, int | float) for value in given.values()):
         return None
-    own = (each for each in formulas_of(study) if given.keys() & set(formulas.names(each, study.rates)))
-    return _deficit(own, {**study.rates, **given})
+    changed = {keys[1] if keys[0] == "rates" else _rate_of(study, keys) for keys in given}
+    own = [each for each in formulas_of(study) if not changed.isdisjoint(formulas.names(each, study.rates))]
+    deficits = [_deficit(own, rates) for rates in _rates_in_turn(study, given)]
+    return max((each for each in deficits if each is not None), default=None)
+
+
+def _rate_of(study: "Study", keys: tuple[str, ...]) -> str:
+    """The rate that an event's value, or one entry of that, is for."""
+    return (*keys_of(study.events[keys[1]].path), *keys[3:])[-1]
+
+
+def _rates_in_turn(study: "Study", given: Mapping[tuple[str, ...], float]) -> list[dict[str, float]]:
+    """The rates at the start, and after each generation's events, with some values given in their place."""
+    rates = {name: given.get(("rates", name), value) for name, value in study.rates.items()}
+    stages = {0: rates}
+    for name, event in sorted(study.events.items(), key=lambda entry: entry[1].generation):
+        keys, target = ("events", name, "value"), keys_of(event.path)
+        if target[0] != "rates" or event.generation > study.population.generations:
+            continue
+        if isinstance(event.value, Mapping):
+            new = {rate: given.get((*keys, rate), value) for rate, value in event.value.items()}
+        else:
+            new = {target[-1]: given.get(keys, event.value)}
+        numbers = {rate: value for rate, value in new.items() if isinstance(value, int | float)}
+        stages[event.generation] = rates = rates | numbers
+    return list(stages.values())
 
 
 def _deficit(own: Iterable[str], rates: Mapping[str, float]) -> float | None:

@@ -86,7 +86,7 @@ def test_sweep_this_shows_a_run_for_each_value(app):
     found = app.settle()
     assert [mark.label for mark in found.chart.legend][::5] == ["0", "0.5", "1"]
     half = model.run(model.with_setting(theory(), "rates.drop", 0.5)).shares
-    assert found.chart.legend[5].y == pytest.approx(half @ app.study.space.matching(found.source[1]))
+    assert found.chart.legend[5].y == pytest.approx(half @ app.study.space.matching(found.speakers))
     rates(app).rows[0].sweep.click()
     assert len(app.study.sweeps) == 1
 

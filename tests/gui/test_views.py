@@ -54,7 +54,7 @@ def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
         ["learner.examples", "input.noise"],
         512,
     )
-    app.click_plot(*app.view.report().source[0].places[21 * 5 + 2])
+    app.click_plot(*app.view.report().places[21 * 5 + 2])
     assert (app.window.workspaces.name, app.study.learner.examples, app.study.input.noise) == (
         "trajectory",
         512,
@@ -64,7 +64,7 @@ def test_a_sweep_is_edited_saved_and_clicked(app, qtbot):
 
 def test_a_clicked_equilibrium_is_where_its_run_stays(app):
     report = app.open(model.with_settings(model.load("bifurcation"), [("population.start", "0")]), "sweep")
-    app.click_plot(*next(place for place in report.source[0].places if place[1] > 0.99))
+    app.click_plot(*next(place for place in report.places if place[1] > 0.99))
     assert app.window.workspaces.name == "trajectory"
     assert model.run(app.study).shares[:, 0].min() > 0.99
 
