@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 import model
+from langchange_gui.catalogue import VIEWS
 from langchange_gui.export.everything import export_everything
 from langchange_gui.export.scripts import script
 from langchange_gui.export.style import FigureStyle
@@ -116,6 +117,7 @@ def test_the_theory_before_an_edit_is_compared_with_the_one_after(app):
 
 def test_scenarios_go_with_an_export_and_a_script(kept, tmp_path, monkeypatch):
     monkeypatch.setattr("langchange_gui.export.everything.FIGURES", ())
+    monkeypatch.setattr("langchange_gui.export.everything.VIEWS", {"scenarios": VIEWS["scenarios"]})
     folder = finish(export_everything(kept.study, tmp_path, "all", FigureStyle()))
     assert model.load(folder / "study.toml").scenarios == kept.study.scenarios
     assert "scenario: Baseline" in (folder / "scenarios.csv").read_text("utf-8-sig")
