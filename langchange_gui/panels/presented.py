@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from langchange_gui.state.presented import can_slide, presented
@@ -47,7 +48,7 @@ class PresentedSliders(QWidget):
         self.controls = [self._control(setting) for setting in presented(self._workspace.study)]
         across = 2 if len(self.controls) == 4 else _ACROSS
         for position, control in enumerate(self.controls):
-            self._grid.addWidget(control, *divmod(position, across))
+            self._grid.addWidget(control, *divmod(position, across), Qt.AlignmentFlag.AlignBottom)
             control.refresh()
         for column in range(_ACROSS):
             self._grid.setColumnStretch(column, int(column < min(across, len(self.controls))))
@@ -58,6 +59,7 @@ class PresentedSliders(QWidget):
         control = Number(self._workspace, setting, compact=False)
         control.caption.setText(setting.title)
         control.caption.setWordWrap(True)
+        control.slider.setMinimumHeight(2 * control.slider.sizeHint().height())  # easy to hit from a lectern
         control.more.hide()
         control.setToolTip("")  # it would cover the plot
         if isinstance(value := setting.value, int | float) and value > 0:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, Qt
 from PySide6.QtGui import QFont, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QBoxLayout, QWidget
 from shiboken6 import isValid
@@ -56,7 +56,7 @@ class Presentation(QObject):
             back.callback(workspaces.show_view, workspaces.marked)
             workspaces.show_view(workspaces.panes.main.name)
         self._way_back = back
-        back.callback(window.setWindowState, window.windowState())
+        back.callback(_restore, window, window.windowState(), window.geometry())
         window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
         self._clear_the_stage(back)
         self._furnish(back)
@@ -146,6 +146,12 @@ def _large_font(stage: QWidget) -> QFont:
     font = QFont()
     font.setPointSizeF(stage.fontInfo().pointSizeF() * scale)
     return font
+
+
+def _restore(window: QWidget, state: Qt.WindowState, geometry: QRect) -> None:
+    window.setWindowState(state)
+    if state == Qt.WindowState.WindowNoState:  # on a small screen, the large type may have stretched it
+        window.setGeometry(geometry)
 
 
 def _show(widget: QWidget) -> None:
