@@ -1,6 +1,6 @@
 """What speakers say, and what else children hear."""
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QFormLayout
 
 from langchange_gui.panels.panel import Panel
 from langchange_gui.panels.sentence_weights import SentenceWeights
@@ -8,8 +8,8 @@ from langchange_gui.panels.weights import TagWeights
 from langchange_gui.reports.summaries import distribution_summary
 from langchange_gui.reports.words import titles
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding, label, row
-from langchange_gui.widgets.forms import control
+from langchange_gui.widgets.basics import Fold, Picker, Problem, column, holding
+from langchange_gui.widgets.forms import Number, control
 from model import StudyError, setting
 from model.study import restoring
 
@@ -33,9 +33,10 @@ class DistributionPanel(Panel):
         self.separately.clicked.connect(self._separate)
         self._problem = Problem()
         self._shares = {key: control(workspace, *_OVERLAP, key) for key in ("share", "a", "b")}
-        pair = row(self.pair[0], label("and"), self.pair[1])
-        for position in (0, 2):
-            pair.setStretch(position, 1)
+        pair = QFormLayout()
+        for name, picker in zip(("First", "Second"), self.pair, strict=True):
+            pair.addRow(name, picker)
+        pair.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._details = holding(column(pair, self._problem, *self._shares.values(), self.separately))
         self._overlap = Fold("Overlap", self.overlapping, self._details)
         self.arrange(self.weights, self.tags, self._contact, self._overlap)
@@ -76,4 +77,7 @@ class DistributionPanel(Panel):
         if overlap:
             self.separately.setChecked((overlap.a, overlap.b) != (None, None))
             for key in "ab":
-                self._shares[key].setVisible(self.separately.isChecked())
+                own = self._shares[key]
+                own.setVisible(self.separately.isChecked())
+                if isinstance(own, Number):
+                    own.assume(overlap.share)

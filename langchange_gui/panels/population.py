@@ -55,7 +55,7 @@ class PopulationPanel(Panel):
         self.communities.setPlaceholderText(counted(len(study.communities), "community", "communities"))
         self.communities.setCurrentIndex(-1 if study.communities else 0)
         own = [name for name, community in study.communities.items() if community.start]
-        self._exceptions.setText(f"Except in {first_few(own[:3], len(own))}.")
+        self._exceptions.setText(f"With a start of their own: {first_few(own[:3], len(own))}.")
         self._edit_places.setVisible(bool(study.communities))
         self._exceptions.setVisible(0 < len(own) < len(study.communities))
         self.events.refresh()

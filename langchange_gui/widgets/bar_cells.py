@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QFontMetrics, QPainter, QPen
 
 from langchange_gui.charts.marks import percent
 from langchange_gui.widgets import theme
-from langchange_gui.widgets.fitting import fitted, two_lines
+from langchange_gui.widgets.fitting import wrapped
 from model.arrays import Floats
 
 MORE, MORE_HINT = "⋯", "Sweep this, or show it in a presentation."  # the way to a slider's menu
+_MOST_LINES = 4
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -49,10 +50,23 @@ def track_of(cell: QRect, shares: bool) -> QRectF:
 
 
 def paint_words(painter: QPainter, room: QRect, text: str) -> None:
-    """On one line, or on two in a tall row."""
+    """On as many lines as the row has."""
     metrics = painter.fontMetrics()
-    fit = two_lines if room.height() >= 2 * metrics.height() else fitted
-    painter.drawText(room, _MIDDLE, fit(text, metrics, room.width()))
+    lines = wrapped(text, metrics, room.width(), max(room.height() // metrics.height(), 1))
+    painter.drawText(room, _MIDDLE, "\n".join(lines))
+
+
+def lines_needed(bars: Bars, row: int, metrics: QFontMetrics, first: int, second: int) -> int:
+    """For a row's label and any formula, in columns of these widths."""
+    lines = len(wrapped(bars.labels[row], metrics, first - 4, _MOST_LINES))
+    formula = bars.formula(row)
+    if formula and not _fits_beside(formula, bars.spell(1, row), metrics, second):
+        return max(lines, 1 + len(wrapped(formula, metrics, second - 6, _MOST_LINES)))
+    return lines
+
+
+def _fits_beside(formula: str, value: str, metrics: QFontMetrics, width: int) -> bool:
+    return metrics.horizontalAdvance(f"{formula} = {value}") + 6 <= width
 
 
 def paint_number(painter: QPainter, cell: QRect, text: str) -> None:
@@ -66,10 +80,15 @@ def paint_more(painter: QPainter, cell: QRect) -> None:
 def paint_formula(painter: QPainter, cell: QRect, formula: str, value: str, is_focused: bool) -> None:
     if is_focused:
         painter.fillRect(cell, theme.colour("accent", 0.2))
-    paint_number(painter, cell, f"= {value}")
+    metrics = painter.fontMetrics()
+    if _fits_beside(formula, value, metrics, cell.width()) or cell.height() < 2 * metrics.height():
+        paint_number(painter, cell, f"= {value}")
+        room = cell.adjusted(3, 0, -metrics.horizontalAdvance(f" = {value}") - 3, 0)
+    else:
+        paint_number(painter, cell.adjusted(0, cell.height() - metrics.height() - 1, 0, 0), f"= {value}")
+        room = cell.adjusted(3, 0, -3, -metrics.height())
     painter.setPen(theme.colour("accent"))
-    taken = painter.fontMetrics().horizontalAdvance(f" = {value}") + 3
-    paint_words(painter, cell.adjusted(3, 0, -taken, 0), formula)
+    paint_words(painter, room, formula)
 
 
 def paint_bar(painter: QPainter, track: QRectF, part: float, colour: str) -> QRectF:

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from langchange_gui.widgets.bar_cells import Bars, track_of
+from langchange_gui.widgets.bar_cells import Bars, lines_needed, track_of
 from langchange_gui.widgets.bar_model import BarDelegate, BarModel
 from langchange_gui.widgets.basics import asks_for_card, asks_for_menu
 from langchange_gui.widgets.numbers import says_the_same
 from langchange_gui.widgets.typed import HoldsText, Refusal, close_cell, is_in_use, reveal
 
 _MENU_WIDTH = 16
-_SAMPLED = 64  # rows whose titles are measured; in a longer list, all rows are equally tall
+_SAMPLED = 64  # rows whose titles are measured
 
 
 class BarList(QTableView, HoldsText):
@@ -52,6 +52,7 @@ class BarList(QTableView, HoldsText):
         rows.hide()
         rows.setMinimumSectionSize(8)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 2)
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
         columns.setVisible(bool(headings))
         columns.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         columns.setSectionResizeMode(0, QHeaderView.ResizeMode.Interactive)
@@ -78,8 +79,8 @@ class BarList(QTableView, HoldsText):
         )
         if relabelled:
             model.endResetModel()
-        sampled = range(min(len(bars.labels), _SAMPLED))
-        words = bars.titles[:_SAMPLED], list(map(bars.formula, sampled))
+        top = self.verticalScrollBar().value()
+        words = bars.titles[:_SAMPLED], list(map(bars.formula, range(top, len(bars.labels))[:_SAMPLED]))
         if words != self._fitted or relabelled:
             self._fitted = words
             self._fit()
@@ -101,28 +102,33 @@ class BarList(QTableView, HoldsText):
         self.viewport().update(area)
 
     def _fit(self) -> None:
-        """Give the titles what room can be spared, and a second line if their labels would be cut short."""
-        bars, headings, measure = self.bars, self._model.headings, self.fontMetrics().horizontalAdvance
-        rows = range(min(len(bars.labels), _SAMPLED))
+        """Give the titles what room can be spared, and the list the height of its first few rows."""
+        bars, headings, metrics = self.bars, self._model.headings, self.fontMetrics()
+        count = len(bars.labels)
+        spread = range(0, count, count // _SAMPLED + 1)
         spare = max(64, round(self.width() * (0.57 if len(headings) == 2 else 0.38)))
-        widest = max((measure(bars.title(row)) for row in rows), default=0)
-        first = max(64 if headings[0] else 30, min(widest + 10, spare))
-        rest = (self.width() - first - _MENU_WIDTH) // (len(headings) - 1)
-        tall = [
-            measure(bars.labels[row]) > first - 4
-            or (bars.formula(row) != "" and measure(f"{bars.formula(row)} = 00.0") > rest)
-            for row in rows
-        ]
-        heights = [self.fontMetrics().height() * (1 + is_tall) + 2 for is_tall in tall or [False]]
-        if len(bars.labels) > _SAMPLED:
-            heights = [max(heights)] * _SAMPLED
-        self.setColumnWidth(0, first)
-        self.verticalHeader().setDefaultSectionSize(heights[0])
-        for row in rows:
-            self.setRowHeight(row, heights[row])
-        shown = min(sum(heights), self._most_rows * (self.fontMetrics().height() + 2))
+        widest = max((metrics.horizontalAdvance(bars.title(row)) for row in spread), default=0)
+        self.setColumnWidth(0, max(64 if headings[0] else 30, min(widest + 10, spare)))
+        self._fit_rows(0)
+        self._fit_rows(max(count - self._most_rows - 1, 0))  # on which the scroll bar's range depends
+        self._fit_rows(self.verticalScrollBar().value())
+        line = metrics.height() + 2
+        first_few = sum(map(self.rowHeight, range(min(count, self._most_rows)))) or line
+        is_tall = count > self._most_rows and self.rowHeight(count - 1) > line
+        most = (self._most_rows + 3 * (is_tall or first_few > self._most_rows * line)) * line
         heading = self.horizontalHeader().sizeHint().height() if headings[0] else 0
-        self.setFixedHeight(heading + shown + 2 * self.frameWidth() + 1)
+        self.setFixedHeight(heading + (most if is_tall else min(first_few, most)) + 2 * self.frameWidth() + 1)
+
+    def _fit_rows(self, top: int) -> None:
+        """Those that would be in sight from this one on get as many lines as their words need."""
+        metrics, first = self.fontMetrics(), self.columnWidth(0)
+        scrolls = len(self.bars.labels) > self._most_rows
+        room = self.width() - 2 * self.frameWidth() - scrolls * self.verticalScrollBar().sizeHint().width()
+        second = (room - first - _MENU_WIDTH) // (len(self._model.headings) - 1)
+        for row in range(top, len(self.bars.labels))[: self._most_rows + 4]:
+            self.setRowHeight(
+                row, lines_needed(self.bars, row, metrics, first, second) * metrics.height() + 2
+            )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

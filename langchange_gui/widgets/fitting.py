@@ -1,9 +1,12 @@
 """Titles in the room that there is for them."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
 _BETWEEN = " · "
+_PIECES = re.compile(r"[^ */]*[ */]+|[^ */]+")
 
 
 def shortened(title: str, metrics: QFontMetrics, width: int) -> str:
@@ -18,11 +21,13 @@ def fitted(title: str, metrics: QFontMetrics, width: int) -> str:
     return metrics.elidedText(shortened(title, metrics, width), Qt.TextElideMode.ElideMiddle, width)
 
 
-def two_lines(title: str, metrics: QFontMetrics, width: int) -> str:
-    """The same with a second line to run on to."""
-    words = title.split(" ")
-    first = len(words)
-    while first > 1 and metrics.horizontalAdvance(" ".join(words[:first])) > width:
-        first -= 1
-    lines = " ".join(words[:first]).removesuffix(" ·"), " ".join(words[first:]).removeprefix("· ")
-    return "\n".join(fitted(line, metrics, width) for line in lines if line)
+def wrapped(title: str, metrics: QFontMetrics, width: int, most: int) -> list[str]:
+    """The same on as many lines as it needs, up to `most`. A formula can break after any of its signs."""
+    lines = [""]
+    for piece in _PIECES.findall(title):
+        is_full = metrics.horizontalAdvance((lines[-1] + piece).rstrip()) > width
+        if is_full and lines[-1] and len(lines) < most:
+            lines.append("")
+        lines[-1] += piece
+    bare = (line.strip().removesuffix(" ·").removeprefix("· ") for line in lines)
+    return [fitted(line, metrics, width) for line in bare]

@@ -74,11 +74,11 @@ class Presentation(QObject):
             back.close()
 
     def _clear_the_stage(self, back: ExitStack) -> None:
-        window, menus = self._window, self._window.menuBar()
-        back.callback(menus.setMaximumHeight, menus.maximumHeight())
-        menus.setMaximumHeight(0)  # a hidden menu bar would lose its shortcuts
+        window = self._window
+        for bar in (window.menuBar(), window.statusBar()):  # hidden, they would lose their keys and grip
+            back.callback(bar.setMaximumHeight, bar.maximumHeight())
+            bar.setMaximumHeight(0)
         self._hide(window.menus.tools)
-        self._hide(window.statusBar())
         back.callback(self._workspaces.set_bare, False)
         self._workspaces.set_bare(True)
 
@@ -149,6 +149,10 @@ def _large_font(stage: QWidget) -> QFont:
 
 
 def _restore(window: QWidget, state: Qt.WindowState, geometry: QRect) -> None:
+    # Qt would shrink the least sizes only a level at a time, and hold the window too large meanwhile.
+    for widget in [*reversed(list(window.findChildren(QWidget))), window]:
+        if widget.isVisible():
+            QApplication.sendEvent(widget, QEvent(QEvent.Type.LayoutRequest))
     window.setWindowState(state)
     if state == Qt.WindowState.WindowNoState:  # on a small screen, the large type may have stretched it
         window.setGeometry(geometry)

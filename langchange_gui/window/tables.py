@@ -86,7 +86,7 @@ class Tables(QObject):
             head = self._wait(f"Reading {path.name}", lambda: Source(path).head)
         except (StudyError, CancelledError):
             head = []
-        if self._workspaces.name == "history" or any(
+        if self._workspaces.current == "evidence" or any(
             heading_key(cell) in TIMES for row in head[:30] for cell in row
         ):
             self.import_observations(path)
@@ -96,7 +96,7 @@ class Tables(QObject):
     def paste(self) -> None:
         """Pasting where no field or table takes it."""
         if "\n" in (text := QGuiApplication.clipboard().text()).strip():
-            (self.import_observations if self._workspaces.name == "history" else self.import_table)(text)
+            (self.import_observations if self._workspaces.current == "evidence" else self.import_table)(text)
 
     def import_clipboard(self) -> None:
         self.import_table(QGuiApplication.clipboard().text())

@@ -187,6 +187,7 @@ class Workspaces(QWidget, TurnsPages):
         self._is_bare = is_bare
         self.heading.setHidden(is_bare)
         self.settings.setHidden(is_bare)
+        self._offer_story()
         shown = not is_bare and self._had_notes and not self.is_editing
         self.notes.setVisible(shown)
         self.notes_button.setChecked(shown)
@@ -241,9 +242,13 @@ class Workspaces(QWidget, TurnsPages):
         self.pair.setChecked(self.panes.beside is not None)
         self.pair.setVisible(not self.is_editing)  # which always has a view beside it
         self.show_notes(bool(self._wants_notes) and self._has_room_for_notes())
-        self.story.setVisible(self.current == "population" and "trajectory" in self.panes.names)
+        self._offer_story()
         self._name_views()
         self.changed.emit()
+
+    def _offer_story(self) -> None:
+        is_told = self.current == "population" and "trajectory" in self.panes.names
+        self.story.setVisible(is_told and not self._is_bare)
 
     def _name_views(self) -> None:
         study, current = self._workspace.study, self.current

@@ -7,12 +7,14 @@ from PySide6.QtWidgets import QApplication
 import model
 from langchange_gui.panels.learner import LearnerPanel
 from langchange_gui.state.sweeps import showing_sweep_of
+from langchange_gui.widgets.fitting import wrapped
 from langchange_gui.widgets.forms import Control, Number
 from langchange_gui.window import starts
 from model.analyses.sweeps import sweep
 from model.study.numeric import live_settings
 from model.study.paths import describe, keys_of
 from model.work import finish
+from tests.studies import study_of
 
 
 def swept(app):
@@ -194,3 +196,24 @@ def test_an_event_that_sets_a_table_is_shown_whole(app):
     row.long_value.take_in()
     assert app.study.events["arrival"].value == app.study.space.key(2)
     assert QApplication.activePopupWidget() is None and app.window.door.refusals() == []
+
+
+def test_a_share_of_the_overlap_that_is_left_blank_shows_what_it_stands_for(app):
+    app.set("input.overlap", {"grammars": ["L1", "L2"], "share": 0.3, "a": 0.2})
+    blank = app.control("input.overlap.b")
+    assert (blank.box.placeholderText(), blank.slider.value()) == ("30%", 300)
+
+
+def test_a_long_sentence_or_formula_gets_the_lines_that_it_needs(app):
+    texts = [f"S{k} V" for k in range(200)]
+    texts[120] = "DEC Adv[+WH] Aux S Never Verb O1 O2 P O3 ka"
+    sentences = [{"text": text, "masks": ["*"]} for text in texts]
+    sentences[121]["weight"] = formula = "47*(1-drop)*drop/(1+drop)"
+    app.open(study_of({"space": {"parameters": ["p"], "sentences": sentences}, "rates": {"drop": 0.2}}))
+    bars = app.window.distribution.weights.list
+    bars.verticalScrollBar().setValue(119)
+    metrics = bars.fontMetrics()
+    lines = [bars.rowHeight(row) // metrics.height() for row in (119, 120, 121)]
+    assert lines[0] == 1
+    assert " ".join(wrapped(texts[120], metrics, bars.columnWidth(0) - 4, lines[1])) == texts[120]
+    assert "".join(wrapped(formula, metrics, bars.columnWidth(1) - 6, lines[2] - 1)) == formula

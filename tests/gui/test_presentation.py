@@ -22,6 +22,8 @@ def press(app, key, *modifiers):
 
 
 def looks(app):
+    for _ in range(15):  # a change of layout goes up one level in each round
+        QApplication.processEvents()
     shown = [widget for widget in app.window.findChildren(QWidget) if widget.isVisible()]
     return app.window.windowState(), {each: (each.geometry(), each.font().toString()) for each in shown}
 
@@ -36,17 +38,19 @@ def test_everything_comes_back(app, layout):
         app.window.workspaces.show_beside("portrait")
     elif layout == "editor":
         app.page("grid")
-    app.qtbot.wait(20)
     app.settle()
     before, usual = looks(app), app.window.font().pointSizeF()
     press(app, Qt.Key.Key_F5)
     assert app.window.isFullScreen() and not app.window.settings.isVisible()
+    assert app.window.workspaces.time_bar.isVisible() and not app.window.workspaces.story.isVisible()
     assert app.view.isVisible() and app.view.plot.font().pointSizeF() > 1.35 * usual
     press(app, Qt.Key.Key_Escape)
     assert not app.window.presentation.is_on
     state, widgets = looks(app)
-    assert (state, widgets.keys()) == (before[0], before[1].keys())
-    assert [(each, before[1][each], now) for each, now in widgets.items() if now != before[1][each]] == []
+    assert state == before[0]
+    assert (widgets.keys() - before[1].keys(), before[1].keys() - widgets.keys()) == (set(), set())
+    moved = [f"{each}: {before[1][each]} to {now}" for each, now in widgets.items() if now != before[1][each]]
+    assert not moved, "\n".join(moved)
 
 
 def test_its_sliders_edit_the_study_and_the_menus_keys_still_work(app):
