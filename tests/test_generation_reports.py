@@ -163,7 +163,7 @@ def test_no_text_is_clipped_or_overprinted(name, room):
 
 def test_long_names_that_would_look_alike_keep_what_differs():
     names = [[f"a long beginning {word} and a long ending"] for word in ("one", "two")]
-    assert Sketch(ROOMS[0]).names(names, 100) == ["… one …", "… two …"]
+    assert Sketch(ROOMS[0]).names(names, 100) == ["a … one …", "a … two …"]
 
 
 @settings(max_examples=60)
@@ -186,3 +186,28 @@ def test_any_small_study_has_all_three(document, learns_from, kind):
                 continue
             assert "nan" not in found.summary
             assert_tidy(found.chart, ROOMS[1])
+
+
+def test_a_silent_grammar_is_heard_by_nobody():
+    study = french("Old French", generations=1)
+    silent = int(study.sources().speaking.argmin())
+    report = made(mislearning.mislearning, study, hears=study.space.key(silent))
+    assert report.summary.startswith(f"{study.space.label(silent)} is silent")
+    assert report.chosen.hears is None
+
+
+def test_one_history_of_a_village_shows_its_very_people():
+    study = model.with_settings(gibson_wexler("L5", generations=2), [("population.size", 30)])
+    chart = made(generation.generation, study, 1, history=3).chart
+    crowd = [mark for mark in marks(chart, Points) if mark.tips and mark.tips[0].endswith("children")]
+    assert [len(mark.x) for mark in crowd] == [round(30 * x) for x in model.run(study).detail[2, 2, 0] if x]
+    assert "30 children" in [mark.text for mark in marks(chart, Text)]
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "is_offered"), [("learner.examples", 3, False), ("input.noise", 1, True)]
+)
+def test_a_life_is_offered_only_if_it_is_of_the_child_on_show(path, value, is_offered):
+    events = {"change": {"generation": 1, "path": path, "value": value}}
+    study = model.with_setting(gibson_wexler("L1", generations=2), "events", events)
+    assert (made(mislearning.mislearning, study, 1, hears="L5").life is not None) == is_offered

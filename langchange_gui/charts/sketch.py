@@ -73,7 +73,9 @@ class Sketch:
         for name, own in zip(whole, short, strict=True):
             alike = [other.split() for other, theirs in zip(whole, short, strict=True) if theirs == own]
             telling = [word for word in name.split() if not all(word in words for words in alike)]
-            names.append(self.fitting([f"… {' '.join(telling)} …"], width) if telling else own)
+            names.append(
+                self.fitting([f"{name.split()[0]} … {' '.join(telling)} …"], width) if telling else own
+            )
         return names
 
     def text(

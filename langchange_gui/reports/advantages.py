@@ -217,7 +217,7 @@ def _draw_cell(
         else f"{rival} fails on {percent(value)} of what {holder} says."
     )
     depth = 0.06 + 0.5 * np.nan_to_num(value)
-    sketch.box(left + 1, left + width - 1, y, pitch - 2, colour="accent", opacity=depth, tip=tip, key=pair)
+    sketch.box(left + 1, left + width - 1, y, pitch - 2, colour="muted", opacity=depth, tip=tip, key=pair)
     whole = percent(round(value, 2)) if 0.005 < value < 0.995 else "<1%" if value < 0.5 else ">99%"
     is_roomy = sketch.length("88.8% ") <= width and sketch.length(percent(value)) <= width
     is_round = np.isnan(value) or value in (0, 1)

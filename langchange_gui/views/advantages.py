@@ -2,6 +2,9 @@
 
 from functools import partial
 
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QBoxLayout
+
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report
 from langchange_gui.reports.advantages import AdvantagesReport, Pair, advantages_in, matrix_height
@@ -27,7 +30,11 @@ class AdvantagesView(AtTheCursor):
         for plot in (self.plot, self.matrix):
             plot.clicked.connect(partial(self._select, plot))
         show = control(workspace, *PATH, "advantages", compact=True)
-        self.arrange([self.holder, self.rival, show, self.community, self.history], above=self.matrix)
+        self.arrange([self.holder, self.rival, show, self.community, self.history])
+        self.place_beside_plot(self.matrix).setDirection(QBoxLayout.Direction.TopToBottom)
+        self.numbers.toggled.connect(self._show_matrix)
+        self.job.changed.connect(self._show_matrix)
+        self.matrix.hide()
 
     def work(self, run: Run, study: Study) -> AdvantagesReport:
         return advantages_in(run, study)
@@ -40,13 +47,27 @@ class AdvantagesView(AtTheCursor):
     def show_report(self, report: Report) -> None:
         super().show_report(report)
         assert isinstance(report, AdvantagesReport)
-        self.matrix.setVisible(report.matrix is not None)
-        self.matrix.setFixedHeight(matrix_height(len(report.grammars), self.fontInfo().pixelSize()))
         self.matrix.show_chart(report.matrix)
         if self.up_to_date:
             space = self.workspace.study.space
             for picker, grammar in zip((self.holder, self.rival), report.pair, strict=True):
                 picker.show_choice(space, space.key(grammar))
+
+    def _show_matrix(self) -> None:
+        report = self.job.result
+        is_shown = report is not None and report.matrix is not None and not self.numbers.isChecked()
+        self.matrix.setVisible(is_shown)
+        if is_shown:
+            self.matrix.setFixedHeight(matrix_height(len(report.grammars), self.fontInfo().pixelSize()))
+
+    def _fade(self) -> None:
+        super()._fade()
+        self.matrix.set_stale(not self.up_to_date)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._show_matrix()
 
     def _select(self, plot: Plot, x: float, y: float) -> None:
         pair, space = plot.key_at(x, y), self.workspace.study.space

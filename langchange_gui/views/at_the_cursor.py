@@ -3,14 +3,16 @@
 from functools import partial
 from typing import Any, TypeVar
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
 
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.view import Request, RunView
+from langchange_gui.views.view import Remedy, Request, RunView
 from langchange_gui.widgets.basics import Picker
 from model import Run, Study, StudyError, with_settings
+from model.input import Silence
 from model.population.cost import replicates_of
 
 PATH = ("view", "generation")
@@ -57,6 +59,14 @@ class AtTheCursor(RunView):
         is_of_this_run = self.workspace.run.current and self._shown_run is self.workspace.run.result
         return report if is_of_this_run and isinstance(report, kind) else None
 
+    def invitation(self) -> tuple[str, Remedy | None] | None:
+        if isinstance(self.job.error, Silence) and not self.workspace.run.error:
+            return (
+                "Every speaker of this generation is silent, so its children have nothing to learn from.",
+                None,
+            )
+        return super().invitation()
+
     def choose(self, label: str, **options: object) -> None:
         """Set some of the view's options together."""
         changes = [((*PATH, key), value) for key, value in options.items()]
@@ -87,6 +97,10 @@ class AtTheCursor(RunView):
 
     def _free_summary(self) -> None:
         self.summary.setMinimumHeight(0)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._free_summary()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():

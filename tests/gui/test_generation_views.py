@@ -10,7 +10,7 @@ from langchange_gui.export.style import FigureStyle
 from langchange_gui.reports.advantages import Pair
 from langchange_gui.reports.generation.scene import Child
 from langchange_gui.reports.mislearning.rows import Choice
-from tests.studies import gibson_wexler
+from tests.studies import gibson_wexler, study_of
 
 
 def place_of(plot, key):
@@ -78,3 +78,14 @@ def test_the_picture_is_laid_out_again_when_its_pane_narrows(app):
     plot, before = app.view.plot, app.view.plot.chart.x.high
     app.window.workspaces.show_beside("trajectory")
     app.qtbot.waitUntil(lambda: plot.chart.x.high == plot.view.width() < before)
+
+
+def test_a_last_generation_of_silent_speakers_is_no_error(app):
+    space = {"parameters": ["p"], "sentences": [{"text": "s", "masks": ["1"]}]}
+    learner, population = {"examples": 0, "start": {"0": 1}}, {"start": "1", "generations": 1}
+    app.open(study_of({"space": space, "learner": learner, "population": population}), "generation")
+    app.workspace.cursor.move_to(1)
+    assert app.settle() is None
+    assert "nothing to learn from" in app.view.invitation()[0]
+    app.workspace.cursor.move_to(0)
+    assert "generation 0" in app.settle().summary

@@ -31,6 +31,13 @@ class Cast:
     def space(self) -> Space:
         return self.generations.run.study.space
 
+    @property
+    def is_one_population(self) -> bool:
+        """Rather than the mean of several communities or histories."""
+        study = self.generations.run.study
+        is_one_community = self.community is not None or len(study.communities) <= 1
+        return is_one_community and (self.history is not None or replicates_of(study) == 1)
+
     def at(self, generation: int) -> Generation:
         """That generation, or the last if the run is shorter."""
         return self.generations.at(min(generation, self.generations.last), self.community, self.history)

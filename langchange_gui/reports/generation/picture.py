@@ -7,8 +7,9 @@ import numpy as np
 from langchange_gui.charts.marks import Mark, Room, percent
 from langchange_gui.charts.sketch import Sketch
 from langchange_gui.reports.generation.ribbons import draw_flow
-from langchange_gui.reports.generation.scene import Lane, Scene, head_counts
+from langchange_gui.reports.generation.scene import PEOPLE, Lane, Scene, head_counts
 from langchange_gui.reports.generation.speech import Said
+from langchange_gui.reports.words import counted
 
 # Lengths are in text sizes.
 _MARGIN = 0.5
@@ -35,15 +36,16 @@ def picture(scene: Scene, room: Room) -> list[Mark]:
         draw_flow(sketch, scene, left, right, 0, sketch.height - _MARGIN * em)
         return sketch.marks
 
-    people, is_told = scene.people, scene.holds_one_grammar
     gap = max(1.6 * em, (right - left - 2 * side - 30 * em) / 2)
     first, last = left + side + gap, right - side - gap
-    adults, children = ("100 adults", "100 children") if is_told else ("Adults", "Children")
+    adults, children = ("Adults", "Children")
+    if scene.heads:
+        adults, children = counted(scene.heads, "adult"), counted(scene.heads, "child", "children")
     sketch.text(left, top / 2, adults)
     sketch.text(right, top / 2, children, "right")
 
-    _crowd(sketch, left, top, side, people, [lane.adults or 0 for lane in people], "adults")
-    _crowd(sketch, right - side, top, side, people, [lane.children or 0 for lane in people], "children")
+    _crowd(sketch, scene, "adults", left, top, side)
+    _crowd(sketch, scene, "children", right - side, top, side)
     for x in (first - gap / 2, last + gap / 2):
         sketch.text(x, top + side / 2, "→", "centre", colour="muted")
     _sentences(sketch, scene, first, last, top, height)
@@ -51,10 +53,10 @@ def picture(scene: Scene, room: Room) -> list[Mark]:
     return sketch.marks
 
 
-def _crowd(
-    sketch: Sketch, left: float, top: float, side: float, lanes: list[Lane], shares: list[float], who: str
-) -> None:
-    pitch, counts = side / _ACROSS, head_counts(np.array(shares))
+def _crowd(sketch: Sketch, scene: Scene, who: str, left: float, top: float, side: float) -> None:
+    lanes, pitch = scene.people, side / _ACROSS
+    shares = np.array([lane.adults if who == "adults" else lane.children for lane in lanes])
+    counts = head_counts(shares, scene.heads or PEOPLE)
     for lane, share, count, end in zip(lanes, shares, counts, counts.cumsum(), strict=True):
         if count:
             row, column = np.divmod(np.arange(end - count, end), _ACROSS)

@@ -6,6 +6,7 @@ import numpy as np
 
 from langchange_gui.reports.generation.cast import Cast, wordings
 from langchange_gui.reports.generation.speech import Said, said
+from model import Study
 from model.analyses.mislearning import Generation
 from model.arrays import Floats, Ints
 from model.work import cached
@@ -39,6 +40,7 @@ class Scene(NamedTuple):
     sentences: list[Said]
     is_shared: bool  # whether every child hears the same speakers
     holds_one_grammar: bool
+    heads: int | None  # how many people the dots are; None if each is only 1% of people or of weights
 
     @property
     def people(self) -> list[Lane]:
@@ -72,7 +74,18 @@ def scene_of(cast: Cast, generation: Generation) -> Scene:
         said(cast, generation),
         generation.is_independent,
         generation.settings.learner.holds_one_grammar,
+        _heads(cast, generation.settings),
     )
+
+
+def _heads(cast: Cast, settings: Study) -> int | None:
+    """A hundred of an infinite population, or the very people of one that is small enough."""
+    size = settings.population.size
+    if not settings.learner.holds_one_grammar:
+        return None
+    if size == "infinite":
+        return PEOPLE
+    return size if cast.is_one_population and size <= PEOPLE else None
 
 
 @cached(2)

@@ -20,22 +20,22 @@ def strays_in_words(generation: Generation, place: str) -> str:
         named = "" if main is None else f"{space.label(main)}, "
         return f"In {place}, every child ends with {named}the grammar that it hears most."
 
-    counts_heads = generation.settings.learner.holds_one_grammar
     strays, into = with_error(generation.strays, generation.strays_error), int(generation.astray.argmax())
+    label, largest = space.label(into), percent(generation.astray[into])
     is_alone = (generation.astray > 0).sum() == 1
-    other = space.label(into) if is_alone else "another grammar" if counts_heads else "other grammars"
-    if main is None:
-        other += ", which is not what they mostly hear"
-        opening = (
-            f"{strays} of the children end with"
-            if counts_heads
-            else f"children put {strays} of their weight on"
-        )
+    if generation.settings.learner.holds_one_grammar:
+        if main is None:
+            elsewhere = "a grammar other than the one that they mostly hear"
+            return f"In {place}, {strays} of the children end with {elsewhere}: {largest} with {label}."
+        outcome = f"{strays} end with " + (label if is_alone else f"another grammar: {largest} with {label}")
     else:
-        opening = f"children mostly hear {space.label(main)}, but "
-        opening += f"{strays} end with" if counts_heads else f"put {strays} of their weight on"
-    largest = f": {percent(generation.astray[into])} {'with' if counts_heads else 'on'} {space.label(into)}"
-    return f"In {place}, {opening} {other}{'' if is_alone else largest}."
+        if main is None:
+            elsewhere = "grammars other than the one that they mostly hear"
+            return f"In {place}, children put {strays} of their weight on {elsewhere}: {largest} on {label}."
+        outcome = f"put {strays} of their weight on " + (
+            label if is_alone else f"others: {largest} on {label}"
+        )
+    return f"In {place}, children mostly hear {space.label(main)}, but {outcome}."
 
 
 def _leading_outcome(generation: Generation) -> str:

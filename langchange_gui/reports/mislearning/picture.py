@@ -74,6 +74,10 @@ def _bars(sketch: Sketch, shown: Outcomes, box: _Box) -> None:
     for k, (row, name) in enumerate(zip(shown.rows, names, strict=True)):
         y = box.top + _HEADING * em + pitch * (k + 0.5) + _GAP * em * (k > 0)
         tip = f"Click to see why these children acquire {space.label(row.usual_error)}."
+        if row.hears is not None and row.adequate is not None:
+            exactly, roughly = percent(row.shares[row.hears]), percent(row.adequate)
+            also = f", or {roughly} counting equivalents and supersets" * (roughly != exactly)
+            tip = f"{exactly} acquire {space.label(row.hears)}{also}. {tip}"
         key = Choice(row.hears, row.usual_error)
         sketch.box(box.left, left, y, pitch, opacity=0, tip=tip, key=key, grammar=row.hears)
         sketch.box(right, box.right, y, pitch, opacity=0, tip=tip, key=key)

@@ -36,12 +36,16 @@ class _Explained(NamedTuple):
     rows: list[Row]
     row: Row
     causes: Causes
+    silent: int | None  # the grammar that the view asks to hear, if it says nothing
 
     @property
     def summary(self) -> str:
         place = self.cast.place(self.generation.number)
         heard = self.generation.main if self.row.hears is None else self.row.hears
-        return explanation(self.generation.settings, self.row, self.causes, place, heard)
+        words = explanation(self.generation.settings, self.row, self.causes, place, heard)
+        if self.silent is None:
+            return words
+        return f"{self.cast.space.label(self.silent)} is silent, so nobody hears it. {words}"
 
 
 def mislearning(study: Study) -> Work[Report]:
@@ -105,15 +109,26 @@ def _explained(run: Run, study: Study) -> Work[_Explained]:
     else:
         key = cast.generations.step(generation.number), row.hears, into
         work = _of_lessons.recall(key, causes_of_lesson(generation.settings, row.hears, into))
-    return _Explained(cast, generation, rows, row, (yield from staged(work, 0.3, 1)))
+    found = yield from staged(work, 0.3, 1)
+    return _Explained(cast, generation, rows, row, found, hears if row.hears is None else None)
 
 
-def _life(cast: Cast, generation: int, chosen: Choice) -> Link:
+def _life(cast: Cast, generation: int, chosen: Choice) -> Link | None:
+    """A child who hears one grammar has its life under the first settings, so those must still hold."""
     link = life_link(cast, generation, Child(chosen.into))
     if chosen.hears is None:
         return link
+    first, now = (_lessons_under(cast.generations.step(t).study) for t in (0, generation))
+    if now != first:
+        return None
     alone = [("view.learner.hears", "target"), ("view.learner.target", cast.space.key(chosen.hears))]
     return Link(link.view, list(dict([*link.changes, *alone]).items()))
+
+
+def _lessons_under(settings: Study) -> object:
+    """All that bears on a child who hears a single grammar."""
+    alone = settings.input.model_copy(update={"noise": 0.0, "contact": None})
+    return settings.space, settings.learner, settings.rates, alone
 
 
 def _outcome_columns(space: Space, generation: int, rows: list[Row]) -> dict[str, Block]:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from langchange_gui.reports.generation.cast import Cast
-from model.analyses.mislearning import Generation, Lesson, lesson
+from model.analyses.mislearning import Generation, lesson
+from model.analyses.success import goal_of
 from model.arrays import Floats
 from model.population import Step
 from model.work import Progress, Work, cached
@@ -23,6 +24,7 @@ class Row(NamedTuple):
     shares: Floats  # (grammars,)
     errors: Floats | None
     astray: Floats  # the part of each share that is mislearned
+    adequate: float | None = None  # the share whose grammars have every sentence of the one that they hear
 
     @property
     def usual_error(self) -> int:
@@ -36,12 +38,14 @@ def rows_of(cast: Cast, generation: Generation, teachers: list[int]) -> Work[lis
     step = cast.generations.step(generation.number)
     for k, g in enumerate(teachers):
         if generation.sources.speaking[g]:
-            shares, errors = _lesson(step, g)
-            rows.append(Row(g, shares, errors, np.where(np.arange(len(shares)) == g, 0, shares)))
+            rows.append(_row_of(step, g))
         yield Progress((k + 1) / len(teachers))
     return rows
 
 
 @cached(32)
-def _lesson(step: Step, teacher: int) -> Lesson:
-    return lesson(step.study, teacher)
+def _row_of(step: Step, teacher: int) -> Row:
+    shares, errors = lesson(step.study, teacher)
+    astray = np.where(np.arange(len(shares)) == teacher, 0, shares)
+    adequate = shares[goal_of(step.study.space, teacher, "supersets")].sum()
+    return Row(teacher, shares, errors, astray, min(float(adequate), 1.0))
