@@ -85,10 +85,10 @@ class Panel(QWidget):
 
     def _catch_up(self) -> None:
         """Whatever has changed, in the study or outside it."""
+        self._follow()  # first, since it may replace some of the controls
         if self.isVisible() and not self.is_folded:
             for control in self._controls:
                 control.refresh()
-        self._follow()
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():

@@ -95,13 +95,15 @@ class Picker(QComboBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A long choice is shortened, where Qt would cut it off in the middle of a letter."""
-        if self.isEditable() or self.currentIndex() < 0:
+        if self.isEditable():
             super().paintEvent(event)
             return
         option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
         room = self.style().subControlRect(box, option, QStyle.SubControl.SC_ComboBoxEditField, self)
-        option.currentText = fitted(option.currentText, self.fontMetrics(), room.width() - 2)
+        # A placeholder such as "a mix" is a state like any other, and must not look switched off.
+        text = option.currentText if self.currentIndex() >= 0 else self.placeholderText()
+        option.currentText = fitted(text, self.fontMetrics(), room.width() - 2)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(box, option)

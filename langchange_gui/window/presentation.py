@@ -56,11 +56,13 @@ class Presentation(QObject):
             back.callback(workspaces.show_view, workspaces.marked)
             workspaces.show_view(workspaces.panes.main.name)
         self._way_back = back
-        back.callback(_restore, window, window.windowState(), window.geometry())
-        window.setWindowState(window.windowState() | Qt.WindowState.WindowFullScreen)
+        state = window.windowState()
+        back.callback(_restore, window, state, window.geometry())
+        window.setWindowState(state | Qt.WindowState.WindowFullScreen)
         self._clear_the_stage(back)
         self._furnish(back)
         self._take_keys(back)
+        back.callback(window.setWindowState, state)  # early, since a resize would make Qt forget the state
         self._follow_view()
         if self.sliders:
             self.sliders.setFocus()

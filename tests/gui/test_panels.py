@@ -217,3 +217,11 @@ def test_a_long_sentence_or_formula_gets_the_lines_that_it_needs(app):
     assert lines[0] == 1
     assert " ".join(wrapped(texts[120], metrics, bars.columnWidth(0) - 4, lines[1])) == texts[120]
     assert "".join(wrapped(formula, metrics, bars.columnWidth(1) - 6, lines[2] - 1)) == formula
+
+
+def test_a_panel_keeps_up_when_the_learner_and_what_a_view_varies_change_together(app):
+    app.click(app.control("learner.examples").more)
+    app.pick("&Sweep this")
+    assert not app.control("learner.examples").slider.isEnabled()
+    app.open(starts.start("two-grammars"))
+    assert app.control("learner.preference") is None and app.control("learner.examples").slider.isEnabled()
