@@ -67,6 +67,16 @@ def test_each_kind_of_answer(study, headline, words):
     assert words.replace("[0]", study.space.label(0)) in found.summary
 
 
+def test_histories_that_part_ways_are_not_said_to_hold_at_their_mean():
+    study = model.with_settings(
+        competing(0.5, 0.5, 0.7), [("population.size", 10), ("population.replicates", 50)]
+    )
+    found = report(study, "ends")
+    last = model.run(model.with_setting(study, "population.generations", 300)).detail[-1, :, 0, 0]
+    assert found.headline == "Chance decides."
+    assert f"is spoken by everyone in {(last == 1).sum()} of 50" in found.answer
+
+
 def test_generations_are_rounded():
     assert [roughly(g) for g in (7, 10_286, 999_999, 50_195_734)] == [
         "7",

@@ -84,14 +84,16 @@ def _continued(study: Study, end: Ending) -> Chart:
         places, x = generations, generation_axis(int(generations[-1]))
     marks: list[Mark] = [
         Band(np.array([0, own]), np.zeros(2), np.ones(2), colour="muted", opacity=0.16),
-        Text(0, 1.01, "the study", (0, 0), colour="muted"),
+        Text(0, 1.01, " the study", (0, 0), colour="muted"),
         *_curves(study, places, path),
     ]
     if end.arrival and not end.is_there:
         marks.append(Line(np.array([arrival, arrival]), np.array([0.0, 1]), 1.0, "dotted", colour="muted"))
         if arrival > 0.4 * places[-1]:  # or it would run into the other label
-            marks.append(Text(arrival, 1.01, "arrives", (0.5, 0), colour="muted"))
-    return Chart(x, Axis("Share of the population", -0.02, 1.15, "percent"), marks, study.title)
+            across = 0 if arrival < 0.7 * places[-1] else 0.5
+            marks.append(Text(arrival, 1.01, "arrives", (across, 0), colour="muted"))
+    what = "Share of the population" if end.histories is None else "Mean share over the histories"
+    return Chart(x, Axis(what, -0.02, 1.15, "percent"), marks, study.title)
 
 
 def _drawn(path: Floats) -> list[int]:
@@ -170,11 +172,10 @@ def _rows(counts: Tally, own: Equilibrium | None) -> tuple[list[Row], bool]:
 
     rows = []
     for each in sorted(found, key=lambda each: (each is not own, -starts(each)))[:_BARS]:
-        kind = (
-            each.stability.capitalize() + " cycle" * (each.period > 1) + ", one of many" * (each in on_lines)
-        )
+        kind = each.stability.capitalize() + " cycle" * (each.period > 1)
         mark = " · this run's end" * (each is own)
-        rows.append(Row(kind, f"{kind}{mark} · {starts(each)} of {len(counts.fates)} starts", each.shares))
+        count = "one of many" if each in on_lines else f"{starts(each)} of {len(counts.fates)} starts"
+        rows.append(Row(kind, f"{kind}{mark} · {count}", each.shares))
     return rows, len(found) > len(rows)
 
 
@@ -185,8 +186,8 @@ def _caption(counts: Tally, has_more: bool) -> str:
         caption = f"No end was found, from {total} random starts or by a search."
     elif unknown := counts.count(UNKNOWN):
         caption += f" For {unknown} no end was found."
-    if counts.count(NEUTRAL):
-        caption += " Neutral ends count together."
+    if neutral := counts.count(NEUTRAL):
+        caption += f" For {neutral} it is one of many neutral ends."
     if has_more:
         caption += " Equilibria shows more."
     return caption

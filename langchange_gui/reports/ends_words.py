@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from langchange_gui.charts.marks import percent
-from langchange_gui.reports.words import generations_in_words, mix_in_words
+from langchange_gui.reports.words import generations_in_words, leaders, mix_in_words
 from model import Study, limits
 from model.analyses.ends import Ending
 from model.analyses.equilibria import Equilibrium
@@ -13,6 +13,7 @@ from model.arrays import Floats
 from model.space import Space
 
 _NEARLY = 0.05  # of every share, from the end
+_APART = 0.1  # the standard deviation of a share among histories
 _SCATTERED = 0.1  # the largest share of a population that no few grammars describe
 _WHY_ONLY_LONGER = {
     "simulated": "This learner's children are simulated, so no exact end can be worked out.",
@@ -46,6 +47,8 @@ def headline(end: Ending) -> str:
         if np.abs(end.shares - end.last).max() < _NEARLY and end.arrival < 10 * max(end.length, 10):
             return "It is nearly there."
         return "It will not last." if _is_slow(end) else "The change is not over."
+    if _is_left_to_chance(end):
+        return "Chance decides."
     if end.kind == "steady":
         has_held = np.abs(end.shares - end.last).max() <= max(_NEARLY, end.chance)
         return "It holds, as far as it was followed." if has_held else "It changes further, and then holds."
@@ -55,6 +58,11 @@ def headline(end: Ending) -> str:
         "too slow": "Where it ends cannot be told.",
         "moving": "It is still changing.",
     }[end.kind]
+
+
+def _is_left_to_chance(end: Ending) -> bool:
+    """Whether single histories end so far apart that their mean describes none of them."""
+    return end.histories is not None and bool(end.histories.std(axis=0).max() > _APART)
 
 
 def _is_slow(end: Ending) -> bool:
@@ -85,8 +93,20 @@ def verdict(study: Study, end: Ending) -> str:
         return f"{now} is at {last}, and what change is left becomes too slow for the arithmetic to follow."
     if end.kind == "restless":
         return f"By generation {roughly(end.horizon)} the run has met neither a rest nor a cycle."
-    subject = "the mean of its histories" if end.reason == "finite" else "the run"
+    if end.histories is not None and _is_left_to_chance(end):
+        leads = _leads(space, end.histories)
+        return f"Continued to generation {end.horizon:,}, the histories part ways: {leads}."
+    subject = "the run" if end.histories is None else "the mean of its histories"
     return f"Continued to generation {end.horizon:,}, {subject} reaches {later}."
+
+
+def _leads(space: Space, histories: Floats) -> str:
+    """In how many of the histories each grammar leads."""
+    counts = np.bincount(histories.argmax(axis=1), minlength=space.size)
+    verb = "is spoken by everyone" if (histories.max(axis=1) == 1).all() else "leads"
+    first, *others = leaders(counts.astype(float))
+    words = f"{space.label(first)} {verb} in {counts[first]:,} of {len(histories):,}"
+    return ", ".join([words, *(f"{space.label(g)} in {counts[g]:,}" for g in others)])
 
 
 def answer(study: Study, end: Ending) -> str:
@@ -114,18 +134,19 @@ def _if_disturbed(space: Space, found: Equilibrium, invader: int | None) -> str:
 
 def _movement(end: Ending) -> str:
     since, points = f"Since generation {end.watched:,}", percent(end.movement).replace("%", " points")
+    share = "share" if end.histories is None else "mean share"
     if end.kind == "moving":
-        return f"{since} a share has still moved by {points}."
+        return f"{since} a {share} has still moved by {points}."
     if end.movement > 0.01:
-        return f"{since} no share has moved by more than {points}, which chance alone could do."
-    return f"{since} no share has moved by more than a point."
+        return f"{since} no {share} has moved by more than {points}, which chance alone could do."
+    return f"{since} no {share} has moved by more than a point."
 
 
 def method(study: Study, end: Ending) -> str:
     """How the ending was established."""
     settings = " under its final settings" * bool(study.events)
     if end.reason is not None:
-        drift = " Single histories may still wander: see Fixation." * (end.reason == "finite")
+        drift = " Fixation shows when a grammar takes over." * (end.reason == "finite")
         return (
             f"{_WHY_ONLY_LONGER[end.reason]} The run was only made longer{settings}, "
             f"which proves nothing about later generations.{drift}"

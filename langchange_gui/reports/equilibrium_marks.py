@@ -81,7 +81,7 @@ def bars(space: Space, rows: Sequence[Row], title: str, seen: Sequence[int] = ()
     y = category_axis("", [row.name for row in rows[::-1]])
     if is_headed:
         y = Axis("", -0.5, max(len(rows), 1) - 0.5, names=("",))
-    return Chart(Axis("Share of the population", 0, 1.002, "percent"), y, marks, title, "nearest")
+    return Chart(Axis("Share of the population", -0.01, 1.01, "percent"), y, marks, title, "nearest")
 
 
 def _bar(

@@ -50,6 +50,7 @@ def longer(run: Run, reason: Reason) -> Work[Ending]:
         watched=watched,
         movement=movement,
         chance=chance,
+        histories=state.mean(axis=1) if replicates > 1 else None,
     )
 
 

@@ -39,6 +39,7 @@ class Ending:
     watched: int = 0  # of a longer run: the generation from which its movement is measured
     movement: float = 0.0  # the largest change since then in the share of a grammar or a parameter's value
     chance: float = 0.0  # how large a movement sampling alone could well give
+    histories: Floats | None = None  # (histories, grammars) at the horizon, if there are several
 
     @property
     def last(self) -> Floats:
