@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Points, Text
+from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Text
 from langchange_gui.charts.marks import generation_axis, padded_axis
 from langchange_gui.charts.palette import grammar_colours, other_colour
 from langchange_gui.reports import ends_words
@@ -143,8 +143,8 @@ def _rivals(study: Study, end: Ending) -> Work[Rivals]:
     """As bars or, for two grammars, under a cobweb."""
     if study.space.size == 2 and not study.communities:
         found = yield from cobweb(study)
-        # Beside the run there is room to name only the equilibria. The caption names the basins.
-        marks = [replace(mark, listed=isinstance(mark, Points)) for mark in found.chart.marks]
+        # Beside the run there is room to name only the equilibria and their basins.
+        marks = [replace(mark, listed=not isinstance(mark, Line)) for mark in found.chart.marks]
         return Rivals(replace(found.chart, marks=marks), found.outcome)
     counts = yield from tally(study)
     rows, has_more = _rows(counts, end.equilibrium)
