@@ -9,6 +9,7 @@ import model
 from langchange_gui.charts import Line, Timeline, Tracer
 from langchange_gui.charts.flags import flag_places
 from langchange_gui.charts.marks import generation_axis, percent
+from langchange_gui.charts.palette import grammar_colours, rgb
 from langchange_gui.charts.zoom import confined
 from langchange_gui.export.figures import figure_bytes
 from langchange_gui.export.style import FigureStyle
@@ -164,3 +165,19 @@ def test_a_figure_names_events_and_every_row_of_a_heat_map():
     matrix = report(model.load("figure-11"), "matrix")
     svg = figure_bytes(matrix, "svg", FigureStyle()).decode()
     assert svg.count('id="ytick_') >= len(matrix.chart.y.names) == 32
+
+
+def oklab(colour):
+    """Ottosson's coordinates, in which distances are as they look."""
+    channels = np.array(rgb(colour)) / 255
+    linear = np.where(channels > 0.04045, ((channels + 0.055) / 1.055) ** 2.4, channels / 12.92)
+    cones = [[0.4122, 0.5363, 0.0514], [0.2119, 0.6807, 0.1074], [0.0883, 0.2817, 0.63]]
+    axes = [[0.2105, 0.7936, -0.0041], [1.978, -2.4286, 0.4506], [0.0259, 0.7828, -0.8087]]
+    return axes @ np.cbrt(cones @ linear)
+
+
+def test_a_dozen_grammars_all_look_different():
+    space, chance = model.load("figure-11").space, np.random.default_rng(0)
+    for _ in range(10):
+        colours = grammar_colours(space, chance.permutation(32)[:12].tolist()).values()
+        assert min(np.linalg.norm(one - other) for one, other in combinations(map(oklab, colours), 2)) > 0.11

@@ -9,15 +9,18 @@ from numpy.typing import NDArray
 from langchange_gui.charts.marks import Dash, Image, Symbol
 from model.space import Space
 
-# For grammars alone: Okabe & Ito's hues, with the yellow darkened, plus a violet and a brown.
-HUES = ("#1f7fc4", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#7e62d9", "#b0a800", "#96604a")
+# For grammars alone: Okabe & Ito's hues, with a lime for the yellow, plus a violet and a brown.
+HUES = ("#1f7fc4", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#7e62d9", "#7fbf00", "#96604a")
 # For whatever else a plot tells apart: values, sentences, contexts, learners.
 OTHERS = ("#b8399f", "#17a5b0", "#6b8e16", "#e0405a", "#64719c", "#c99a6b", "#b58cf0", "#7cc48a", "#9c2f45")
-_SPARE = (2, 6, 1, 8, 4, 3, 7, 0, 5)  # hues to fall back on; the blues last, since one paled is the other
+# For a grammar whose usual hue is taken: the other hues, and then those that lie furthest from them all.
+_SPARE = (
+    *(HUES[k] for k in (2, 6, 1, 8, 4, 3, 7, 0, 5)),
+    *("#c30819", "#08e5b2", "#d4b2f6", "#5d6e08", "#c3c3a1", "#c36ef6"),
+)
 _RESERVED = 4  # named grammars whose hues are kept for them on every plot
 SYMBOLS: tuple[Symbol, ...] = ("circle", "square", "triangle", "diamond")
 DASHES: tuple[Dash, ...] = ("dashed", "dotted", "dashdot")
-_SHADES = (("#000000", 0.0), ("#000000", 0.22), ("#ffffff", 0.22), ("#000000", 0.1))
 SCALE = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # viridis
 
 
@@ -47,7 +50,7 @@ def blend(colour: str, other: str, part: float) -> str:
 
 def colour_of(position: int) -> str:
     """The usual colour of the grammar at this position. In a large space, see `grammar_colours`."""
-    return blend(HUES[position % len(HUES)], *_SHADES[position // len(HUES) % len(_SHADES)])
+    return HUES[position % len(HUES)]
 
 
 def grammar_colours(space: Space, shown: Iterable[int]) -> dict[int, str]:
@@ -56,13 +59,13 @@ def grammar_colours(space: Space, shown: Iterable[int]) -> dict[int, str]:
     Each has its usual hue, unless a named grammar or an earlier one has taken that.
     """
     named = sorted(space.named.values())
-    uses = [0] * len(HUES)
+    uses = dict.fromkeys(_SPARE, 0)
     colours: dict[int, str] = {}
     for g in dict.fromkeys([*(named if len(named) <= _RESERVED else ()), *shown]):
-        hue = g % len(HUES)
+        hue = colour_of(g)
         if uses[hue]:
             hue = min(_SPARE, key=uses.__getitem__)
-        colours[g] = _shade(HUES[hue], uses[hue])
+        colours[g] = _shade(hue, uses[hue])
         uses[hue] += 1
     return colours
 

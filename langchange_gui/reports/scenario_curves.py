@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from langchange_gui.charts import Line, Mark
+from langchange_gui.charts.names import abridged
 from langchange_gui.charts.palette import DASHES
 from langchange_gui.reports.curves import Curve
 from langchange_gui.reports.scenario_words import compared
@@ -66,7 +67,7 @@ def rival_marks(times: Floats, rivals: Sequence[Rival], curves: Sequence[Curve],
                 floor = floor + values
                 marks.append(Line(x, floor, width - 0.5, dash))
             else:
-                label = f"{curve.label} in “{each.name}”"
+                label = f"{curve.label} in “{abridged(each.name, 24)}”"
                 marks.append(Line(x, values, width, dash, colour=curve.colour, label=label, listed=False))
     return marks
 
@@ -82,6 +83,9 @@ def comparison(
     """How the latest few differ from the present run, in the curve on show that differs most."""
     sentences = []
     for each in rivals[-_MOST_COMPARED:]:
+        if each.run.study.runs_like(run.study):
+            sentences.append(f"This run is kept as “{each.name}”.")
+            continue
         common = min(len(each.aligned), len(series.values))
         gaps = {
             curve.key: np.nanmax(np.abs(each.aligned[:common, k] - series.values[:common, k]), initial=0)

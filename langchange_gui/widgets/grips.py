@@ -40,6 +40,7 @@ class Grips(Layer):
         self.is_held = False
         self._chart: Chart | None = None
         self._fanned: list[object] = []  # the keys of the handles that are spread out
+        self._held_in = self.frame  # as it was when the drag began
         self._offset = QPointF()  # from the pointer to the place of the one that it holds
         self._moved: Handle | Flag | None = None  # that one where it now is, which the chart may lag behind
         self.setParentItem(view.parentItem())  # beside the view box, which would clip it
@@ -155,7 +156,7 @@ class Grips(Layer):
             return False
         mark = grip.mark
         self._offset = self.frame.pixel(mark.x, mark.y if isinstance(mark, Handle) else 0) - at
-        self.is_held = True
+        self.is_held, self._held_in = True, self.frame
         self.began.emit()
         return True
 
@@ -163,9 +164,9 @@ class Grips(Layer):
         mark = next((mark for mark in self._marks() if mark.key == self.chosen), None)
         if mark is None or self._chart is None:
             return
-        x, y = self.frame.place(at + self._offset)
+        x, y = self._held_in.place(at + self._offset)
         if isinstance(mark, Handle):
-            value = _rounded(min(max(y, 0.0), 1.0), self.frame.top - self.frame.bottom)
+            value = _rounded(min(max(y, 0.0), 1.0), self._held_in.top - self._held_in.bottom)
             is_new, self._moved = value != mark.y, replace(mark, y=value)
         else:
             time = self._chart.x.time

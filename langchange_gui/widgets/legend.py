@@ -148,7 +148,6 @@ class Legend(QWidget):
         self.whole.setText("Full legend")
         self.whole.setToolTip(tip("Also list the curves that are named at their ends."))
         self.whole.setCheckable(True)
-        self.whole.setAutoRaise(True)
         self.whole.toggled.connect(self._arrange)
         self._flow = Flow(self.whole, spacing=6)
         self.setLayout(self._flow)

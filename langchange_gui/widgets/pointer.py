@@ -42,6 +42,7 @@ class Pointer(QObject):
         self._by_key = False
         self._pressed: QPointF | None = None  # where a press began that may drag the cursor
         self._is_scrubbing = False
+        self._origin = QPointF()  # of the plot's area on the screen, at the last press
         canvas.scene().sigMouseMoved.connect(self._hover)
         canvas.scene().sigMouseClicked.connect(self._click)
         canvas.installEventFilter(self)
@@ -76,8 +77,7 @@ class Pointer(QObject):
             if is_lit:
                 cross = (None, None)
                 shape = Qt.CursorShape.SplitHCursor if moving.chart.x.time else Qt.CursorShape.SplitVCursor
-            if is_lit and reading is not None and not self._is_scrubbing:
-                reading = reading._replace(hint="Drag this line through time.")
+                reading = None if self._is_scrubbing else hover.Reading("Drag this line through time.", [])
         if (cross, is_lit) != (moving.cross, moving.is_lit):
             moving.cross, moving.is_lit = cross, is_lit
             moving.update()
@@ -125,11 +125,16 @@ class Pointer(QObject):
         at = self._view.mapFromScene(self._canvas.mapToScene(event.position().toPoint()))
         is_left = event.button() == Qt.MouseButton.LeftButton
         if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonDblClick) and is_left:
-            return self._take(at)
+            self._origin = event.globalPosition() - at
+            is_taken = self._take(at)
+            # The second click of a pair is no click of its own.
+            self._is_scrubbing = self._pressed is not None and event.type() != QEvent.Type.MouseButtonPress
+            return is_taken
         if not self._grips.is_held and self._pressed is None:
             return False
         if event.type() == QEvent.Type.MouseMove:
-            self._drag(at)
+            # From where the plot was at the press, since a caption that grows may move it.
+            self._drag(event.globalPosition() - self._origin)
         elif event.type() == QEvent.Type.MouseButtonRelease and is_left:
             was_click = self._pressed is not None and not self._is_scrubbing
             self._let_go()

@@ -26,7 +26,7 @@ class Readout(QLabel):
     def show_reading(self, reading: Reading, at: QPoint) -> None:
         """Beside a place on the canvas, and wholly inside it."""
         palette, room = theme.palette(), self._canvas.size()
-        most = max(1, room.height() // (self.fontMetrics().height() + 2) - 3)
+        most = max(4, room.height() // (self.fontMetrics().height() + 2) * 3 // 5)  # to leave curves in sight
         rows = "".join(
             f"<tr><td style='color:{palette.colour(colour or 'paper')}'>●&nbsp;</td>"
             f"<td>{html.escape(label)}&nbsp;&nbsp;</td><td align=right>{html.escape(value)}</td></tr>"
