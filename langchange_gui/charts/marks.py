@@ -74,7 +74,7 @@ class Axis:
         if self.names:
             shown = range(max(0, math.ceil(low)), min(len(self.names), math.floor(high) + 1))
             return [(k, self.names[k]) for k in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]]
-        rough = max(high - low, 1e-13) / max(most, 2)
+        rough = max(high - low, 1e-13) / max(most, 3)
         if self.form == "log" and high - low < 2.5:
             factors = (1, 2, 5) if high - low > 0.9 else range(1, 10)
             decades = range(math.floor(low), math.ceil(high) + 1)

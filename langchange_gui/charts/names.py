@@ -2,6 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from langchange_gui.charts.marks import Axis, Chart
+
+_NAMED_COLUMNS = 12
 
 
 def distinct(ticks: Sequence[tuple[float, str]], shorten: Callable[[str], str]) -> list[tuple[float, str]]:
@@ -19,3 +24,16 @@ def abridged(name: str, most: int) -> str:
     while " · " in name and len(name) > most:
         name = name.rpartition(" · ")[0]
     return name if len(name) <= most else f"{name[: most // 2]}…{name[-((most - 1) // 2) :]}"
+
+
+def as_labelled(chart: Chart) -> tuple[Axis, Axis]:
+    """Its axes. In a large square table the columns go by the numbers of the rows.
+
+    Their names, standing on end, would take the height that the rows need.
+    """
+    x, y = chart.x, chart.y
+    if len(y.names) <= _NAMED_COLUMNS or sorted(x.names) != sorted(y.names):
+        return x, y
+    numbers = {name: k for k, name in enumerate(x.names, 1)}
+    columns = tuple(str(k + 1) for k in range(len(x.names)))
+    return replace(x, names=columns), replace(y, names=tuple(f"{numbers[name]}. {name}" for name in y.names))

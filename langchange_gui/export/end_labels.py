@@ -56,23 +56,25 @@ def place_ends(figure: Figure, chart: Chart, style: FigureStyle) -> None:
 
 
 def with_legend_to_fit(chart: Chart, style: FigureStyle) -> Chart:
-    """A legend that would crowd the figure gets short labels, and then loses those that curves' ends have."""
+    """The legend repeats no label at a curve's end. If it would crowd the figure, it gets short labels."""
     listed = [mark for mark in chart.legend if not mark.hidden]
-    marks = listed
+    ends, marks = ends_of(chart, style), listed
+    # In greys, only the legend tells apart curves that end together.
+    if not style.greyscale and not chart.legend_title:
+        told = {end.mark for end in ends if is_told(end)}
+        marks = [replace(mark, listed=mark not in told) for mark in marks]
     if _is_crowded(marks, style):
         marks = [replace(mark, label=mark.end_label or mark.label) for mark in marks]
-    ends = ends_of(chart, style)
     at_ends = {end.mark.end_label for end in ends}
-    told = at_ends | {end.mark.label for end in ends if is_told(end)}
-    says_no_more = not chart.legend_title and all(mark.label in told for mark in marks if mark.end_label)
-    # In greys, only the legend tells apart curves that end together.
+    says_no_more = not chart.legend_title and all(mark.label in at_ends for mark in marks if mark.listed)
     if not style.greyscale and (says_no_more or _is_crowded(marks, style)):
-        marks = [replace(mark, listed=mark.end_label not in at_ends) for mark in marks]
+        marks = [replace(mark, listed=mark.listed and mark.end_label not in at_ends) for mark in marks]
     changed = dict(zip(listed, marks, strict=True))
     return replace(chart, marks=[changed.get(mark, mark) for mark in chart.marks])
 
 
 def _is_crowded(marks: Sequence[Mark], style: FigureStyle) -> bool:
+    marks = [mark for mark in marks if mark.listed]
     longest = max((len(mark.label) for mark in marks), default=0)
     rows = len(marks) / max(1, style.characters(style.width) // (longest + 7))
     return rows * 1.6 > 0.25 * style.lines

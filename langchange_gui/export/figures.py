@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
 from langchange_gui.charts.flags import flag_places
 from langchange_gui.charts.marks import Room
-from langchange_gui.charts.names import abridged, distinct
+from langchange_gui.charts.names import abridged, as_labelled, distinct
 from langchange_gui.charts.palette import LIGHT, SCALE, pixels
 from langchange_gui.export import fonts
 from langchange_gui.export.end_labels import ends_of, label_ends, place_ends, with_legend_to_fit
@@ -134,19 +134,22 @@ def _draw(figure: Figure, chart: Chart, style: FigureStyle) -> None:
         axes.set_aspect("equal")
     else:
         axes.spines[["top", "right"]].set_visible(False)
-        longest, count = max(map(len, chart.x.names), default=0), len(chart.x.names)
+        x, y = as_labelled(chart)
+        longest, count = max(map(len, x.names), default=0), len(x.names)
         is_turned = longest > 3 and (count > 6 or count * (longest + 2) > style.characters(0.7 * style.width))
-        _ticks(axes.xaxis, chart.x, style.width, style, 0.3 * style.height if is_turned else style.width)
-        _ticks(axes.yaxis, chart.y, style.height, style, 0.33 * style.width)
+        _ticks(axes.xaxis, x, style.width, style, 0.3 * style.height if is_turned else style.width)
+        _ticks(axes.yaxis, y, style.height, style, 0.33 * style.width)
         if is_turned:
             axes.tick_params("x", labelrotation=90)
     _add_flags(axes, chart, style)
-    label_ends(axes, ends_of(chart, style), style.font_size)
+    ends = ends_of(chart, style)
+    label_ends(axes, ends, style.font_size)
     if handles := paint_marks(axes, with_legend_to_fit(chart, style), style):
         labels = [textwrap.fill(label, style.characters(style.width * 0.8)) for _, label in handles]
         longest = max(map(len, labels))
         beside = (
-            longest < style.characters(style.width * 0.2)
+            (style.greyscale or bool(chart.legend_title) or not ends)
+            and longest < style.characters(style.width * 0.2)
             and len(labels) * style.font_size < 14 * style.height
         )
         columns = 1 if beside else max(1, style.characters(style.width) // (longest + 7))
@@ -201,10 +204,12 @@ def paint_marks(axes: Axes, chart: Chart, style: FigureStyle) -> list[tuple[Any,
 def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle, room: float = 0) -> None:
     """`length` is the figure's along the axis, and `room` what a category's name may take, in centimetres."""
     most = int(length / style.font_size * (14 if axis.names else 5.5))
-    if most < len(axis.names) and (size := 14 * length / len(axis.names)) >= _SMALLEST:
+    if axis.names and all(map(str.isdigit, axis.names)) and painted.axis_name == "x":
+        most //= 3  # numbers lie side by side, and some may be left out
+    elif most < len(axis.names) and (size := 15 * length / len(axis.names)) >= _SMALLEST:
         # Smaller type, so that every category has its name.
         most, room = len(axis.names), room * style.font_size / size
-        painted.set_tick_params(labelsize=size)
+        painted.set_tick_params(labelsize=min(size, style.font_size))
     ticks = axis.ticks(axis.low, axis.high, most if axis.names else min(most, 8))
     if axis.names:
         ticks = distinct(ticks, lambda name: abridged(name, style.characters(room)))

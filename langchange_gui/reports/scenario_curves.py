@@ -13,7 +13,7 @@ from langchange_gui.reports.scenario_words import compared
 from langchange_gui.reports.series import Series, series_of
 from langchange_gui.reports.words import counted
 from model import Run
-from model.analyses.scenarios import ScenarioRun
+from model.analyses.scenarios import ScenarioRun, subject_of
 from model.arrays import Floats
 from model.space.counterparts import counterparts
 from model.study.view import TrajectoryOptions
@@ -92,7 +92,7 @@ def comparison(
             for curve in curves
             if (k := curve.position) is not None and series.noun != "grammar"
         }
-        subject = max(gaps, key=gaps.__getitem__, default=None)
+        subject = max(gaps, key=gaps.__getitem__, default=None) or subject_of(run.study, run, [each.run])
         sentences.append(f"In “{each.name}”: {compared(each.run, run, subject)}")
     if undrawn:
         sentences.append(f"{counted(undrawn, 'earlier scenario')} will be drawn if you hide others.")

@@ -14,7 +14,7 @@ from model import Run, StudyError
 from model.analyses import ensembles
 from model.arrays import Floats
 
-_HEADINGS = ["Grammar", "Chance", "Standard error", "Mean generations", "Median generations"]
+_HEADINGS = ["Grammar", "Chance", "Its error", "Mean time", "Median time"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -96,7 +96,7 @@ def fixation(run: Run, calendar: Timeline | None = None) -> Report:
     summary = (
         f"In {percent(1 - found.chance(-1))} of {count:,} histories, a grammar rises to "
         f"{percent(study.population.fixed_at)} within {len(generations) - 1:,} generations. Times "
-        f"are of those histories."
+        f"are of those histories, in generations."
     )
     x = axis_of(calendar, study.population.generations)
     return Report(

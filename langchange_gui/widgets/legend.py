@@ -1,8 +1,9 @@
 """The legend: a wrapping row of keys, which toggle their curves by mouse or keyboard."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
+import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QPoint, QPointF, QRect, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -13,7 +14,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
-    QResizeEvent,
 )
 from PySide6.QtWidgets import QAbstractButton, QToolButton, QWidget
 
@@ -26,6 +26,8 @@ from langchange_gui.widgets.fitting import fitted
 from langchange_gui.widgets.painter import SYMBOLS, pen
 
 _LINES = 2.6  # of full titles, past which the keys show short labels
+_SHARE = 0.25  # of a plot's height, past which the legend lists only the highest curves
+_FEWEST = 3  # curves that it lists even so
 _KEY = 36  # pixels that a key takes beside its text
 
 
@@ -146,7 +148,7 @@ class Legend(QWidget):
         super().__init__()
         self.whole = QToolButton()
         self.whole.setText("Full legend")
-        self.whole.setToolTip(tip("Also list the curves that are named at their ends."))
+        self.whole.setToolTip(tip("List every curve, with its full name."))
         self.whole.setCheckable(True)
         self.whole.toggled.connect(self._arrange)
         self._flow = Flow(self.whole, spacing=6)
@@ -156,30 +158,64 @@ class Legend(QWidget):
         self.keys: list[Key] = []
         self._marks: Sequence[Mark] = ()
         self._ends: Sequence[End] = ()
+        self._most_rows = 2
 
-    def show_marks(self, marks: Sequence[Mark], ends: Sequence[End] = ()) -> None:
+    def show_marks(self, marks: Sequence[Mark], ends: Sequence[End] = (), height: int = 0) -> None:
+        """`ends` are the labels beside the plot, and `height` is that of the plot and this together."""
         self._marks, self._ends = marks, ends
+        self._most_rows = max(2, int(_SHARE * height / (self.fontMetrics().height() + 5)))
         self._arrange()
+
+    def _surplus(self, texts: Sequence[str]) -> set[Mark]:
+        """The lowest curves, as many as must go for the legend to keep within its rows."""
+        kept = dict(zip(self._marks, texts, strict=True))
+        if self._wrapped_rows(kept.values()) <= self._most_rows:
+            return set()
+        curves = [mark for mark in self._marks if isinstance(mark, Line) and len(mark.y)]
+        curves.sort(key=lambda curve: -np.inf if curve.hidden else np.nanmax(curve.y, initial=0))
+        for curve in curves[:-_FEWEST]:
+            del kept[curve]
+            if self._wrapped_rows([self.whole.text(), *kept.values()]) <= self._most_rows:
+                break
+        return set(self._marks) - kept.keys()
+
+    def _wrapped_rows(self, texts: Iterable[str]) -> int:
+        rows, filled = 1, 0.0
+        for text in texts:
+            length = self._rows([text])
+            if filled and filled + length > 1:
+                rows, filled = rows + 1, 0
+            filled += length
+        return rows
 
     def _rows(self, texts: Sequence[str]) -> float:
         length = sum(_KEY + self.fontMetrics().horizontalAdvance(text) for text in texts)
         return length / max(self.width() - 16, 1)
 
-    def _texts(self) -> list[str]:
+    def _choose(self) -> tuple[list[str], set[Mark], bool]:
+        """The keys' texts, the marks to leave out, and whether there is more to show on request."""
+        full = [_words(mark) for mark in self._marks]
+        short = [mark.end_label or _words(mark) for mark in self._marks]
+        at_ends = {end.mark for end in self._ends}
         told = {end.mark for end in self._ends if is_told(end)}
-        texts = [mark.end_label if mark in told else _words(mark) for mark in self._marks]
-        if self._rows(texts) > (1 if told else _LINES):
-            texts = [mark.end_label or _words(mark) for mark in self._marks]
-        if any(50 + self.fontMetrics().horizontalAdvance(text) > self.width() for text in texts):
-            texts = _where_they_differ(texts)
-        return texts
+        enough = [mark.end_label if mark in told else _words(mark) for mark in self._marks]
+        if self._rows(enough) <= 1:
+            return enough, set(), False
+        if len(at_ends) <= 2:
+            texts = enough if self._rows(enough) <= _LINES else short
+            surplus = self._surplus(texts)
+            return texts, set() if self.whole.isChecked() else surplus, bool(surplus)
+        if self._rows(short) <= 1 and told == at_ends:
+            return short, set(), False
+        if self.whole.isChecked():
+            return full if self._rows(full) <= 2 * _LINES else short, set(), True
+        return short, set() if self._rows([self.whole.text(), *short]) <= 1 else at_ends, True
 
     def _arrange(self) -> None:
-        marks, texts = self._marks, self._texts()
-        at_ends = {end.mark for end in self._ends}
-        can_fold = len(at_ends) > 2 and self._rows(texts) > 1
-        left_out = at_ends if can_fold and not self.whole.isChecked() else set()
-        self.whole.setVisible(can_fold)
+        marks, (texts, left_out, has_more) = self._marks, self._choose()
+        if any(50 + self.fontMetrics().horizontalAdvance(text) > self.width() for text in texts):
+            texts = _where_they_differ(texts)
+        self.whole.setVisible(has_more)
         for k, mark in enumerate(marks):
             if k == len(self.keys):
                 self.keys.append(Key())
@@ -190,10 +226,6 @@ class Legend(QWidget):
             self.keys[k].stand_for(mark, texts[k])
         for k, key in enumerate(self.keys):
             key.setVisible(k < len(marks) and marks[k] not in left_out)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
-            self._arrange()
 
     def _toggle(self) -> None:
         key = self.sender()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from langchange_gui.charts import Chart, Image, hover
 from langchange_gui.charts.ghosts import ghosts
 from langchange_gui.charts.marks import Room
+from langchange_gui.charts.names import as_labelled
 from langchange_gui.charts.zoom import Span, confined, with_equal_scales
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import theme
@@ -37,12 +38,12 @@ class Plot(QWidget):
         self._rulers = {side: Ruler(side) for side in ("bottom", "left")}
         self.canvas = pg.PlotWidget(axisItems=self._rulers, enableMenu=False)
         self.canvas.setAccessibleName("Plot")
-        self.canvas.setMinimumSize(200, 150)
+        self.canvas.setMinimumSize(200, 100)
         self.canvas.setAntialiasing(True)
         self.canvas.plotItem.hideButtons()
         for ruler in self._rulers.values():
             ruler.enableAutoSIPrefix(False)
-            ruler.setStyle(tickLength=4, hideOverlappingLabels=False)
+            ruler.setStyle(tickLength=4, hideOverlappingLabels=40)  # pixels that a text may overhang
         self.view = self.canvas.plotItem.vb
         self.view.disableAutoRange()
         self.view.sigRangeChangedManually.connect(self._zoom)
@@ -115,10 +116,11 @@ class Plot(QWidget):
 
     def _show_axes(self, chart: Chart, force: bool) -> None:
         old = [ruler.axis for ruler in self._rulers.values()]
+        axes = as_labelled(chart)
         was_diagram = not self._rulers["left"].isVisible()
-        if not force and (old, was_diagram) == ([chart.x, chart.y], chart.diagram):
+        if not force and (old, was_diagram) == (list(axes), chart.diagram):
             return
-        for ruler, axis in zip(self._rulers.values(), (chart.x, chart.y), strict=True):
+        for ruler, axis in zip(self._rulers.values(), axes, strict=True):
             ruler.show_axis(axis, force)
             ruler.setVisible(not chart.diagram)
         self.view.setAspectLocked(chart.diagram)
@@ -143,7 +145,7 @@ class Plot(QWidget):
             self.legend.show_marks([])
         else:
             scales = [mark for mark in chart.shown if isinstance(mark, Image) and not mark.colours]
-            self.legend.show_marks([*chart.legend, *scales], self.ends.ends)
+            self.legend.show_marks([*chart.legend, *scales], self.ends.ends, self.height())
         above = max(10, self.grips.room_above() + 2)
         right = 2 if self.ends.width() else 18  # which otherwise holds the last tick's text
         if chart is not None and chart.layout:  # which has margins of its own

@@ -13,7 +13,7 @@ from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import tip
 from langchange_gui.widgets.fitting import fitted
 
-_BESIDE = 32  # pixels for the ticks and the axis's label
+_BESIDE = 18  # pixels for the ticks, and around the axis's label
 _MEASURED = 64  # names
 _SMALLEST = 7  # pixels of type
 
@@ -34,19 +34,20 @@ class Ruler(pg.AxisItem):
 
     def make_room(self, width: int, height: int) -> None:
         """For its names, in a plot of this size."""
-        names = self.axis.names
+        names, is_left = self.axis.names, self.orientation == "left"
         self._choose_font()
         longest = sorted(names, key=len)[-_MEASURED:]
-        widest = max(map(self._metrics().horizontalAdvance, longest), default=35) + 2
-        is_left = self.orientation == "left"
+        usual = self._metrics().horizontalAdvance("100% ")
+        widest = max(map(self._metrics().horizontalAdvance, longest), default=usual) + 2
         is_turned = not is_left and widest > 30 and (widest + 12) * len(names) > 0.7 * width
         room = min(widest, round(0.34 * width if is_left else 0.28 * height if is_turned else width))
         if (room, is_turned) != (self._room, self._is_turned):
             self._room, self._is_turned, self.picture = room, is_turned, None
+            beside = _BESIDE + QFontMetrics(self.label.font()).height()
             if is_left:
-                self.setWidth(_BESIDE + room)
+                self.setWidth(beside + room)
             else:
-                self.setHeight(_BESIDE + room if is_turned else None)
+                self.setHeight(beside + room if is_turned else None)
 
     def _choose_font(self) -> None:
         """Smaller type for the names, if that lets every one of them be shown."""
@@ -56,7 +57,8 @@ class Ruler(pg.AxisItem):
             self._name()
         length = self.size().height() if self.orientation == "left" else self.size().width()
         each = length / max(len(self.axis.names), 1)
-        if _SMALLEST <= each < QFontMetrics(font).ascent():
+        shrinks = self.orientation == "left" or self._is_turned
+        if shrinks and _SMALLEST <= each < QFontMetrics(font).ascent():
             font.setPixelSize(int(each))
         if font != self._font:
             self._font, self.picture = font, None
@@ -69,11 +71,11 @@ class Ruler(pg.AxisItem):
         is_left, metrics = self.orientation == "left", self._metrics()
         if self.axis.names:
             line = min(metrics.ascent(), QFontInfo(self._font or self.label.font()).pixelSize())
-            each = line if is_left or self._is_turned else self._room + 8
+            each = line if is_left or self._is_turned else self._room + 4
             ticks = self.axis.ticks(low, high, int(length / each))
             ticks = distinct(ticks, lambda name: fitted(name, metrics, self._room))
         else:
-            ticks = self.axis.ticks(low, high, int(length / ((3 if is_left else 4.5) * metrics.height())))
+            ticks = self.axis.ticks(low, high, int(length / ((2.5 if is_left else 4) * metrics.height())))
         self._texts = dict(ticks)
         return [(1, list(self._texts))]
 

@@ -141,8 +141,8 @@ class TimeBar(QWidget):
         layout = row(self.play, self.back, self.forward, self.slider, self.caption, spacing=2)
         layout.setContentsMargins(6, 0, 6, 0)
         layout.insertSpacing(4, 8)
-        layout.setStretchFactor(self.slider, 2)
-        layout.setStretchFactor(self.caption, 3)
+        layout.setStretchFactor(self.slider, 1)
+        layout.setStretchFactor(self.caption, 2)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 

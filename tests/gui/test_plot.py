@@ -3,8 +3,11 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 
+from langchange_gui.charts import Chart
+from langchange_gui.charts.marks import category_axis
 from langchange_gui.state import cursor as cursor_module
 from langchange_gui.widgets import layers
+from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.time_bar import TimeBar
 
 KEY, LEFT = Qt.Key, Qt.MouseButton.LeftButton
@@ -197,3 +200,15 @@ def test_a_scenario_is_hidden_and_shown_in_the_legend(app):
     for is_drawn in (False, True):
         key = next(key for key in app.view.plot.legend.keys if key.mark.label == "Baseline")
         assert ("Baseline" in app.click(key).summary) == is_drawn
+
+
+def test_a_tall_heat_map_names_every_row(qtbot):
+    names = [f"grammar {k}" for k in range(32)]
+    plot = Plot()
+    qtbot.addWidget(plot)
+    plot.resize(640, 360)
+    plot.show()
+    plot.show_chart(Chart(category_axis("To", names), category_axis("From", names[::-1]), []))
+    ruler = plot.canvas.getAxis("left")
+    qtbot.waitUntil(lambda: len(ruler.tickValues(-0.5, 31.5, ruler.size().height())[0][1]) == 32)
+    assert ruler.tickStrings([31]) == ["1. grammar 0"]
