@@ -9,6 +9,7 @@ from langchange_gui.reports.trajectory import trajectory
 from model import Run, Study
 from model.analyses.scenarios import shown_names, shown_runs
 from model.population import evolve
+from model.study.paths import keys_of
 from model.work import Work, staged
 
 
@@ -30,7 +31,8 @@ def _needs_communities(study: Study) -> Need | None:
 
 
 def _needs_a_size(study: Study) -> Need | None:
-    if study.population.size != "infinite":
+    sizes = [event.value for event in study.events.values() if keys_of(event.path) == ("population", "size")]
+    if any(size != "infinite" for size in (study.population.size, *sizes)):
         return None
     message = "This needs a finite population, in which chance can make one grammar everyone's."
     return Need(message, "Make it 100 speakers", [("population.size", 100)])

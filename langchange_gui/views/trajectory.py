@@ -16,7 +16,6 @@ from langchange_gui.views.view import Request, RunView
 from langchange_gui.widgets.basics import Picker, button, tip
 from langchange_gui.widgets.forms import control
 from model import Run, Study, with_settings
-from model.study.society import without_chance
 from model.study.view import Observable
 
 _PATH = ("view", "trajectory")
@@ -52,10 +51,10 @@ class TrajectoryView(RunView):
         names, chosen = list(study.communities), study.view.trajectory.community
         self.community.setVisible(bool(names))
         self.community.offer(["All communities", *names], names.index(chosen) + 1 if chosen in names else 0)
-        is_ensemble = study.population.size != "infinite" and study.population.replicates > 1
+        is_ensemble = self.workspace.overridden(("population", "replicates")) is None
         is_stacked = study.view.trajectory.style == "stacked" and by != "parameter"
         self._histories.setVisible(is_ensemble and by in ("grammar", "parameter") and not is_stacked)
-        self.again.setVisible(without_chance(study, ()) is None)
+        self.again.setVisible(self.workspace.overridden(("seed",)) is None)
         obstacle = self.workspace.scenarios.why_not_keep()
         self.keep.setEnabled(obstacle is None)
         self.keep.setToolTip(

@@ -13,7 +13,7 @@ from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import tip
 from langchange_gui.widgets.fitting import fitted
 
-_BESIDE = 18  # pixels for the ticks, and around the axis's label
+_BESIDE = 2.2  # lines of type, for the ticks and the axis's label
 _MEASURED = 64  # names
 _SMALLEST = 7  # pixels of type
 
@@ -43,7 +43,7 @@ class Ruler(pg.AxisItem):
         room = min(widest, round(0.34 * width if is_left else 0.28 * height if is_turned else width))
         if (room, is_turned) != (self._room, self._is_turned):
             self._room, self._is_turned, self.picture = room, is_turned, None
-            beside = _BESIDE + QFontMetrics(self.label.font()).height()
+            beside = round(_BESIDE * QFontMetrics(self.label.font()).height())
             if is_left:
                 self.setWidth(beside + room)
             else:

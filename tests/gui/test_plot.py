@@ -212,3 +212,10 @@ def test_a_tall_heat_map_names_every_row(qtbot):
     ruler = plot.canvas.getAxis("left")
     qtbot.waitUntil(lambda: len(ruler.tickValues(-0.5, 31.5, ruler.size().height())[0][1]) == 32)
     assert ruler.tickStrings([31]) == ["1. grammar 0"]
+
+
+def test_a_bottleneck_has_histories_too(app):
+    app.set("events.plague", {"generation": 5, "path": "population.size", "value": 10})
+    assert app.view.again.isVisible()
+    assert app.control("view.trajectory.histories").isVisible()
+    assert "100 histories" in app.show("fixation").summary
