@@ -80,8 +80,8 @@ class Panel(QWidget):
             self._sum_up()
 
     def _follow_drag(self, is_dragging: bool) -> None:
-        if self.isVisible() and not is_dragging:
-            self._sum_up()
+        if not is_dragging:
+            self._follow()
 
     def _catch_up(self) -> None:
         """Whatever has changed, in the study or outside it."""
@@ -118,5 +118,8 @@ class Panel(QWidget):
             fold.set_in_use(False)
 
     def refresh(self) -> None:
+        is_dragging = self.workspace.document.dragging
         for control in self._controls:
-            control.follow()
+            holder = control.parentWidget()
+            if not is_dragging or (holder is not None and holder.isVisible()):  # the rest wait for the drop
+                control.follow()

@@ -1,5 +1,7 @@
 """Light and dark."""
 
+from functools import cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
@@ -9,6 +11,7 @@ from langchange_gui.charts.palette import DARK, LIGHT, Palette, blend
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 
 
+@cache  # every stroke of every plot asks
 def palette() -> Palette:
     return DARK if QApplication.palette().base().color().lightness() < 128 else LIGHT
 
@@ -40,4 +43,5 @@ def apply_theme(name: str) -> None:
         colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(blend(own.muted, own.paper, 0.3)))
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
+    palette.cache_clear()
     QApplication.setPalette(colours)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from model.settings import WEIGHT
@@ -73,8 +74,12 @@ def _earlier_weights(study: Study, earlier: Study) -> Mapping[int, formulas.Weig
     if space.sentences == earlier.space.sentences and study.rates.keys() == earlier.rates.keys():
         return {}
     renaming = _renaming(study, earlier)
-    for sentence in earlier.space.sentences:
+    for sentence, in_its_place in zip(
+        earlier.space.sentences, chain(space.sentences, repeat(None)), strict=False
+    ):
         weight = sentence.weight
+        if sentence is in_its_place and not isinstance(weight, str):
+            continue
         if isinstance(weight, str):
             weight = WEIGHT.check(renaming.formula(weight))
         try:
