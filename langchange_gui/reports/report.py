@@ -87,7 +87,6 @@ class Report:
     chart: Chart | None = None
     summary: str = ""  # a sentence or two on what this shows
     cautions: Sequence[Caution] = ()
-    source: Any = None  # what a view needs in order to answer a click
     announced: bool = False  # whether a command should print the summary too, on standard error
     aside: Table | None = None  # shown under the chart
     readable: Table | None = None  # shown in place of a table that has no chart, in the theory's terms

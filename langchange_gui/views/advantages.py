@@ -26,7 +26,7 @@ class AdvantagesView(AtTheCursor):
         self.matrix = Plot()
         self.matrix.canvas.setAccessibleName("Matrix of advantages")
         self.matrix.canvas.setMinimumHeight(1)
-        self.matrix.cards_wanted.connect(self._offer_cards)
+        self.matrix.cards_wanted.connect(self.offer_cards)
         for plot in (self.plot, self.matrix):
             plot.clicked.connect(partial(self._select, plot))
         show = control(workspace, *PATH, "advantages", compact=True)
@@ -60,8 +60,8 @@ class AdvantagesView(AtTheCursor):
         if is_shown:
             self.matrix.setFixedHeight(matrix_height(len(report.grammars), self.fontInfo().pixelSize()))
 
-    def _fade(self) -> None:
-        super()._fade()
+    def fade(self) -> None:
+        super().fade()
         self.matrix.set_stale(not self.up_to_date)
 
     def changeEvent(self, event: QEvent) -> None:

@@ -21,12 +21,11 @@ class EndsView(View):
         self.answer.setTextInteractionFlags(self.summary.textInteractionFlags())
         self.others, self.caption = Plot(), label(wrap=True)
         self.others.follow(workspace)
-        self.others.cards_wanted.connect(self._offer_cards)
+        self.others.cards_wanted.connect(self.offer_cards)
         self._beside = holding(column(self.caption, self.others))
         self._pictures = row(self.plot, self._beside)
         self._bars = 0  # in the second picture; none if it is a cobweb
-        self._pages.insertWidget(0, holding(self._pictures))
-        self.plot.show()
+        self.replace_plot(holding(self._pictures))
         self.arrange([], above=holding(column(self.headline, self.answer)))
 
     def request(self) -> Request:
@@ -46,8 +45,8 @@ class EndsView(View):
             self._bars = report.rivals.bars
         self._lay_out()
 
-    def _fade(self) -> None:
-        super()._fade()
+    def fade(self) -> None:
+        super().fade()
         report = self.report_as(EndsReport)
         has_rivals = report is not None and report.rivals is not None
         self.others.set_stale(not has_rivals)
@@ -55,8 +54,8 @@ class EndsView(View):
         for part in (self.headline, self.answer):
             part.setEnabled(report is not None)
 
-    def _forget(self) -> None:
-        super()._forget()
+    def forget(self) -> None:
+        super().forget()
         self.others.show_chart(None)
         for part in (self.headline, self.answer, self.caption):
             part.clear()

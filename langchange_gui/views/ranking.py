@@ -86,13 +86,13 @@ class RankingView(View):
         if self.up_to_date and self.list.place is not None:
             self.show_detail()
 
-    def _forget(self) -> None:
-        super()._forget()
+    def forget(self) -> None:
+        super().forget()
         self.list.forget()
         self.detail_job.clear()
 
-    def _fade(self) -> None:
-        super()._fade()
+    def fade(self) -> None:
+        super().fade()
         self.list.set_stale(not self.up_to_date)
         self.detail.set_stale(not self.up_to_date)
         for part in (self.heading, self.account):

@@ -39,9 +39,11 @@ class View(QWidget):
         self.job = Job(workspace.runner, self)
         self._shortfall = Job(workspace.runner, self)  # apart, since on a large space it is the slower
         self._shortfall.changed.connect(self._show)
+        self._next_look = QTimer(self, singleShot=True, interval=_PATIENCE)  # so as not to slow a drag
+        self._next_look.timeout.connect(self._examine_learning)
         self.plot, self.banner = Plot(), Banner()
         self.plot.follow(workspace)
-        self.plot.cards_wanted.connect(self._offer_cards)
+        self.plot.cards_wanted.connect(self.offer_cards)
         self.summary = label(wrap=True)
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.table = TableModel()
@@ -61,8 +63,8 @@ class View(QWidget):
         self._source: object = None  # what the report on show was made from
         self._shown: Report | None = None
         self._waiting = QTimer(self, singleShot=True, interval=_PATIENCE)
-        self._waiting.timeout.connect(self._fade)
-        workspace.document.opened.connect(self._forget)
+        self._waiting.timeout.connect(self.fade)
+        workspace.document.opened.connect(self.forget)
         workspace.changed.connect(self.refresh)
         workspace.cursor.moved.connect(self._follow_cursor)
         self.job.changed.connect(self._show)
@@ -88,6 +90,11 @@ class View(QWidget):
         self._faces.addWidget(holding(layout))
         self._faces.addWidget(self.notice)
         self.aside_sheet.hide()
+
+    def replace_plot(self, picture: QWidget) -> None:
+        """Show a widget that holds the plot, and more, where the plot alone would be."""
+        self._pages.insertWidget(0, picture)
+        self.plot.show()
 
     def place_above_details(self, widget: QWidget) -> None:
         """After `arrange`: put a widget between the plot and the table of details."""
@@ -185,16 +192,23 @@ class View(QWidget):
         self.workspace.show_varied(self.name, {} if need else self.varied())
         if need:
             if self.job.state != "idle" or self.job.result is not None:
-                self._forget()
+                self.forget()
             return
         self.update_options()
         for control in self.findChildren(Control):
             control.refresh()
+        if not self.workspace.document.dragging:
+            self._examine_learning()
+        elif not self._next_look.isActive():
+            self._next_look.start()
+        self._request_report()
+
+    def _examine_learning(self) -> None:
+        self._next_look.stop()
         if learning := self.record.learning(self.workspace.study):
             self._shortfall.request(learning, lambda: shortfall_cautions(learning))
         elif self._shortfall.state != "idle":
             self._shortfall.clear()
-        self._request_report()
 
     def _request_report(self) -> None:
         if request := self.request():
@@ -209,12 +223,14 @@ class View(QWidget):
             self.workspace.show_varied(self.name, None)
             self.job.abandon()
             self._shortfall.abandon()
+            self._next_look.stop()
 
-    def _offer_cards(self, grammars: list[int], at: QPoint) -> None:
+    def offer_cards(self, grammars: list[int], at: QPoint) -> None:
         if self.up_to_date:  # or else those positions may now be other grammars'
             offer_cards(self.workspace, grammars, at)
 
-    def _forget(self) -> None:
+    def forget(self) -> None:
+        """Drop all results, which belonged to another study."""
         self.job.clear()
         self._shortfall.clear()
 
@@ -233,7 +249,8 @@ class View(QWidget):
             self.aside_sheet.fit_columns()
             self.aside_sheet.fit_rows(5)
 
-    def _fade(self) -> None:
+    def fade(self) -> None:
+        """Make whatever is out of date look so."""
         stale = not self.up_to_date
         self.plot.set_stale(stale)
         for part in (self.sheet, self.summary):
@@ -253,7 +270,7 @@ class View(QWidget):
         stopped = [job for job in self.jobs() if job.state == "cancelled"]
         if self.up_to_date or error or stopped:
             self._waiting.stop()
-            self._fade()
+            self.fade()
         elif not self._waiting.isActive():
             self._waiting.start()
 
