@@ -101,6 +101,7 @@ def _command_parser(name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(f"langchange {name}", description=f"Print {command.help}.")
     if name != "replicate":
         parser.add_argument("study", metavar="STUDY", help=_STUDY)
+        parser.add_argument("--scenario", metavar="NAME", help="one of the study's scenarios, in its place")
         _add_overrides(parser)
     tables = list(command.tables)
     parser.add_argument("--table", choices=tables, default=tables[0], help=f"default: {tables[0]}")
@@ -162,6 +163,9 @@ def _study(options: argparse.Namespace) -> model.Study:
         study = model.with_settings(edits.blank(), [("history.file", source), *how.items()])
     else:
         study = finish(reading(source, how))
+    if (scenario := getattr(options, "scenario", None)) is not None:
+        with at(file=source):
+            study = model.scenario(study, scenario)
     with at(file=f"{source}, with --set"):
         rest = [parse_assignment(text, study) for text in options.set if changes[text][0] not in how]
         return model.with_settings(study, rest, Path(source).parent)

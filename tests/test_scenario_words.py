@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import model
 from langchange_gui import scripting
 from langchange_gui.charts.marks import percent
+from langchange_gui.cli import main
 from langchange_gui.reports.scenario_words import compared, default_name, differences
 from langchange_gui.reports.scenarios import comparison
 from model import Run
@@ -166,3 +167,24 @@ def test_the_reports_hold_each_scenarios_own_run():
     now, short, same = finish(comparison(study)).table.rows()
     assert short[:3] == ["short", 40, expected[-1]] and same[2] == now[2]
     assert short[4] == "Sentences heard before maturity: 20 (now 64); Generations: 40 (now 30)"
+
+
+@pytest.mark.parametrize(("example", "label"), [("figure-3", "L2"), ("figure-11", "+V2")])
+def test_runs_are_compared_by_the_main_change(example, label):
+    assert scripting.report(model.load(example), "scenarios").chart.y.label == f"Share with {label}"
+
+
+def test_a_command_runs_a_scenario_and_compares_them_all(tmp_path, capsys):
+    study = model.with_setting(model.load("figure-3"), "scenarios.short", {"learner.examples": 20})
+    model.save(study, file := str(tmp_path / "s.toml"))
+
+    def output(*arguments):
+        assert main(["run", *arguments]) == 0
+        return capsys.readouterr().out
+
+    alone = output("figure-3", "--set", "learner.examples=20", "--set", "input.noise=0.1")
+    assert output(file, "--set", "input.noise=0.1", "--scenario", "short") == alone
+    made = output("figure-3", "--set", "scenarios.short={learner.examples=20}", "--table", "scenarios")
+    assert output(file, "--table", "scenarios") == made and "rather than 84.8%" in made
+    assert main(["run", file, "--scenario", "shorts"]) != 0
+    assert 'did you mean "short"' in capsys.readouterr().err

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import langchange_gui.reports.learnability
     import langchange_gui.reports.other_theories
     import langchange_gui.reports.replication
+    import langchange_gui.reports.scenarios
     import langchange_gui.reports.space
     import langchange_gui.reports.story
     import langchange_gui.reports.sweeps
@@ -65,6 +66,7 @@ COMMANDS = {
             "communities": Output("spread"),
             "fixation": Output("fixation"),
             "portrait": Output("portrait"),
+            "scenarios": Output("scenarios", lambda study: reports.scenarios.comparison(study)),
         },
     ),
     "space": Command(

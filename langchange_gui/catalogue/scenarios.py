@@ -25,7 +25,7 @@ RECORDS: list[ViewRecord] = [
         manual="scenarios.md#scenarios",
         report=lambda study: reports.scenarios.scenarios(study),
         widget="scenarios.ScenariosView",
-        options=("scenarios", "view.scenarios", "history.observe", *CALENDAR),
+        options=("scenarios", "view.scenarios", "history.observe", "history.goal.observe", *CALENDAR),
         exports=lambda study: {"scenarios": study} if study.scenarios else {},
     ),
     ViewRecord(

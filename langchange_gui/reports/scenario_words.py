@@ -44,7 +44,7 @@ def default_name(study: Study, reference: Study) -> str:
     name = "; ".join(found)
     if len(name) > _NAME_LENGTH:
         first = found[0] if len(found[0]) <= _NAME_LENGTH else found[0][: _NAME_LENGTH - 1] + "…"
-        name = first + ", and more" * (len(found) > 1)
+        name = first + "; …" * (len(found) > 1)
     numbered = (f"{name} ({k})" for k in range(2, len(study.scenarios) + 3))
     return next(each for each in (name, *numbered) if each not in study.scenarios)
 

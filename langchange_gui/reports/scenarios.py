@@ -22,7 +22,6 @@ from model.study.view import Observable
 from model.work import Work, staged
 
 NOW = "Now"
-_END_LABEL = 22  # characters
 
 
 class Account(NamedTuple):
@@ -41,6 +40,11 @@ class ScenariosReport(Report):
 def colour_of_scenario(study: Study, name: str) -> str:
     """Its own, whichever others are hidden."""
     return other_colour(list(study.scenarios).index(name))
+
+
+def title_of_scenario(study: Study, name: str) -> str:
+    """With a number, which stands for it where a plot has no room for its name."""
+    return f"{list(study.scenarios).index(name) + 1} · {name}"
 
 
 def scenarios(study: Study) -> Work[Report]:
@@ -84,18 +88,15 @@ def _generations(values: Floats) -> Floats:
 
 
 def _line(study: Study, name: str, x: Floats, shares: Floats) -> Line:
-    dash = DASHES[list(study.scenarios).index(name) % len(DASHES)]
+    position = list(study.scenarios).index(name)
     return Line(
-        x, shares, 2.0, dash, colour=colour_of_scenario(study, name), label=name, end_label=_brief(name)
+        x,
+        shares,
+        dash=DASHES[position % len(DASHES)],
+        colour=colour_of_scenario(study, name),
+        label=title_of_scenario(study, name),
+        end_label=str(position + 1),
     )
-
-
-def _brief(name: str) -> str:
-    """A long name keeps its end, where a default name has its value."""
-    if len(name) <= _END_LABEL:
-        return name
-    half = _END_LABEL // 2
-    return f"{name[: half - 1].rstrip()}…{name[-half:].lstrip()}"
 
 
 def _axis(space: Space, subject: Observable, courses: Sequence[Floats]) -> Axis:
@@ -127,7 +128,7 @@ def comparison(study: Study) -> Work[Report]:
     """A row for each scenario: how its settings and its run differ from the study's, and where it ends."""
     if not study.scenarios:
         raise StudyError(
-            "there is none yet; add one such as [scenarios.longer] learner.examples = 256", ("scenarios",)
+            "there is none yet; try --set 'scenarios.longer={learner.examples=256}'", ("scenarios",)
         )
     present, runs = yield from _all_runs(study)
     report = report_of(study, present, runs)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QInputDialog, QMenu, QScrollArea, QSizePolicy
 
-from langchange_gui.reports.scenarios import Account, colour_of_scenario
+from langchange_gui.reports.scenarios import Account, colour_of_scenario, title_of_scenario
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, holding, label, row, sentence, small_button, tip
@@ -15,6 +15,7 @@ from langchange_gui.widgets.settings import MenuButton, add_command
 from model import StudyError
 from model.study.scenarios.keeping import kept_as
 
+_INDENT = 20
 _SWATCH = QSize(14, 4)
 
 
@@ -39,14 +40,12 @@ class ScenarioRow(QFrame):
         self.comparison, self.differences = label(wrap=True), label(wrap=True, muted=True)
         for each in (self.title, self.comparison, self.differences):
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            each.setWordWrap(True)
             each.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        words = column(self.title, self.comparison, self.differences, spacing=1)
-        layout = row(self.shown, words, self.restore, self.more, margin=4)
-        layout.setStretchFactor(words, 1)
-        for each_part in (self.shown, self.restore, self.more):
-            layout.setAlignment(each_part, Qt.AlignmentFlag.AlignTop)
-        self.setLayout(layout)
+        heading = row(self.shown, self.title, self.restore, self.more)
+        heading.setStretchFactor(self.title, 1)
+        words = column(self.comparison, self.differences, spacing=1)
+        words.setContentsMargins(_INDENT, 0, 0, 0)
+        self.setLayout(column(heading, words, margin=3, spacing=0))
 
     def stand_for(self, name: str, is_present: bool) -> None:
         """Show all that the study itself says of this scenario."""
@@ -54,7 +53,9 @@ class ScenarioRow(QFrame):
         if name != self.name:
             self.show_account(Account("", ""))
         self.name = name
-        self.title.setText(name + "  ·  a rival in the fit" * (name in study.history.rival_scenarios))
+        self.title.setText(
+            title_of_scenario(study, name) + " (a rival in the fit)" * (name in study.history.rival_scenarios)
+        )
         self.shown.setChecked(name not in study.view.scenarios.hidden)
         self.shown.setAccessibleName(f"Show {name}")
         self.restore.setAccessibleName(f"Restore {name}")

@@ -19,7 +19,6 @@ _INVITATION = (
     "What if something were different? Keep this run, and then change anything: a slider, the learner, "
     "even a sentence. The kept run stays on the plot, and a sentence says how the two differ."
 )
-_DEFAULTS = ("whatever gains most", "what the data observe")
 _LIST_SHARE = 0.42  # of the view's height, at most
 
 
@@ -27,17 +26,11 @@ class ScenariosView(RunView):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.keep = button(_KEEP, workspace.scenarios.keep)
-        # The default is what the data observe, in a study that says so.
-        self._pickers = [SpeakersPicker("Compare by", default) for default in _DEFAULTS]
-        for picker in self._pickers:
-            picker.chosen.connect(self._choose)
+        self.speakers = SpeakersPicker("Compare by", default="the main change")
+        self.speakers.chosen.connect(self._choose)
         self.list, self.inviting = ScenarioList(workspace), Banner()
         self.list.refused.connect(lambda error: self.banner.say(self.explained(error), "danger"))
-        self.arrange([self.keep, *self._pickers], self.list, above=self.inviting)
-
-    @property
-    def speakers(self) -> SpeakersPicker:
-        return self._pickers[not self.workspace.study.history.observe.is_empty]
+        self.arrange([self.keep, self.speakers], self.list, above=self.inviting)
 
     def update_options(self) -> None:
         study = self.workspace.study
@@ -45,8 +38,6 @@ class ScenariosView(RunView):
         self.keep.setEnabled(refusal is None)
         self.keep.setToolTip(tip(refusal or _HINT))
         self.inviting.say("" if study.scenarios or refusal else _INVITATION, "accent")
-        for picker in self._pickers:
-            picker.setVisible(picker is self.speakers)
         self.speakers.show_choice(study.space, study.view.scenarios.observe.speakers)
         self.list.follow()
         if isinstance(self.job.result, ScenariosReport):  # a scenario's failure changes no report

@@ -13,12 +13,13 @@ from model.population import Run, evolve
 from model.space import Space
 from model.space.counterparts import counterparts, speakers_in
 from model.study import Study
-from model.study.view import Observable
+from model.study.view import Observable, last_value
 from model.work import Work, staged
 
 VISIBLE = 0.005  # of a plot's height
 SMALL = 0.1  # shares that all stay below this are plotted on an axis that ends there
-MANY_GRAMMARS = 64  # past which each one's share may be too small to speak for the population
+_FEW_GRAMMARS = 10  # past which no single one speaks for the population
+_NOTICED = 0.05  # a change in a share
 
 
 class ScenarioRun(NamedTuple):
@@ -47,31 +48,39 @@ def runs_of(study: Study, names: Sequence[str]) -> Work[tuple[ScenarioRun, ...]]
 
 
 def subject_of(study: Study, present: Run, others: Sequence[Run] = ()) -> Observable:
-    """What the runs are compared by: the view's choice, what the data observe, or else what gains most.
+    """What the runs are compared by: the view's choice, what a goal or the data observe, or the main change.
 
-    That is a grammar or, among many, a parameter's value. Other runs count only if the present one is flat.
+    Other runs count only if the present one is flat.
     """
-    for chosen in (study.view.scenarios.observe, study.history.observe):
+    history = study.history
+    for chosen in (study.view.scenarios.observe, history.goal.observe, history.observe):
         if not chosen.is_empty:
             return chosen
     space = present.study.space
     for run in (present, *others):
-        speakers, gain = _gaining_most(run)
+        speakers, change = _main_change(run)
         own = speakers_in(run.study.space, speakers, space)
-        if gain >= VISIBLE and own is not None:
+        if change >= VISIBLE and own is not None:
             return Observable(speakers=own)
     return Observable(speakers=space.key(int(present.shares[0].argmax())))
 
 
-def _gaining_most(run: Run) -> tuple[str, float]:
+def _main_change(run: Run) -> tuple[str, float]:
+    """Some speakers, and how far their share moves. Among few grammars, it is the one that gains most.
+
+    Among many it is the last parameter, as for a goal, or else the value that gains most.
+    """
     space = run.study.space
-    if space.size <= MANY_GRAMMARS:
+    if space.size <= _FEW_GRAMMARS:
         gains = run.shares.max(axis=0) - run.shares[0]
         return space.key(int(gains.argmax())), float(gains.max())
-    change = run.shares[-1] - run.shares[0]
-    values = [(p, value) for p, own in enumerate(space.parameters) for value in range(own.count)]
-    gains = np.array([change[space.values[:, p] == value].sum() for p, value in values])
-    return space.speakers(space.with_value(*values[int(gains.argmax())])), float(gains.max())
+    change, usual = run.shares[-1] - run.shares[0], space.speakers(last_value(run.study))
+    if (moved := abs(float(change @ space.matching(usual)))) >= _NOTICED:
+        return usual, moved
+    by_value = [np.bincount(column, change) for column in space.values.T]
+    parameter = int(np.argmax([gains.max() for gains in by_value]))
+    gains = by_value[parameter]
+    return space.speakers(space.with_value(parameter, int(gains.argmax()))), float(gains.max())
 
 
 def course(run: Run, subject: Observable, space: Space) -> Floats | None:

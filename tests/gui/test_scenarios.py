@@ -19,7 +19,7 @@ EXAMPLES = "learner.examples"
 
 
 def curves(app):
-    return {line.label: line.y for line in app.settle().chart.marks}
+    return {line.label.split(" · ")[-1]: line.y for line in app.settle().chart.marks}
 
 
 def command(app, row, text):

@@ -43,7 +43,7 @@ def bifurcation_report(study: Study, sweep: Sweep, found: Branches) -> SweepRepo
         for (k, each, shares), height in zip(every, heights, strict=True)
     ]
     marks = [
-        replace(mark, colour="accent" if mark.label == "stable" else other_colour(0))
+        replace(mark, colour="ink" if mark.label == "stable" else other_colour(0))
         for mark in stability_marks(points, 7)
     ]
 

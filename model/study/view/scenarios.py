@@ -9,5 +9,5 @@ from model.study.view.observable import Observable
 
 class ScenariosView(Section):
     hidden: tuple[ScenarioName, ...] = ()  # those that no plot draws
-    # By default what the data observe, or else whatever gains most.
+    # By default what a goal or the data observe, or else the main change.
     observe: Annotated[Observable, Called("What scenarios are compared by")] = Observable()
