@@ -101,3 +101,10 @@ def test_a_log_scale_doubles_through_the_present_value():
     study = showing_sweep_of(gibson_wexler(examples=20), "learner.examples")
     assert study.sweep_name == "Sentences heard before maturity"
     assert study.shown_sweep.vary[0].values == (2, 5, 10, 20, 40, 80, 160)
+    (varied,) = showing_sweep_of(gibson_wexler(examples=64), "learner.examples").shown_sweep.vary
+    assert (varied.low, varied.high, varied.steps, varied.scale) == (8, 512, 7, "log")
+
+
+def test_among_many_grammars_a_new_sweep_follows_the_outcome():
+    study = showing_sweep_of(model.load("figure-11"), "input.noise")
+    assert study.space.describe(study.shown_sweep.observe) == "+V2"

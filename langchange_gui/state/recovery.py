@@ -90,6 +90,8 @@ class Copy:
         """The study read from this copy, without links to tables that will be deleted with it."""
         if study.link and disk.same_file(study.link.path.parent, self.folder):
             study = study.model_copy(update={"link": None})
+        scenarios = {name: self.detached(own) for name, own in study.scenarios.items()}
+        study = study.model_copy(update={"scenarios": scenarios})
         rows = study.history.rows
         if rows is not None and rows.origin and disk.same_file(rows.origin[0].parent, self.folder):
             history = study.history.model_copy(update={"rows": rows.unlinked()})

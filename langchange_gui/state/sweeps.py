@@ -5,6 +5,8 @@ import math
 import numpy as np
 
 from model import Study, with_setting, with_settings
+from model.analyses.scenarios import FEW_GRAMMARS
+from model.history.goals import observed
 from model.settings.traits import Role
 from model.study import edits
 from model.study.numeric import bounds_around
@@ -51,10 +53,18 @@ def _near_the_present(study: Study, path: str) -> Varied:
         ladder = [now * 2.0**power for power in range(-3, 4)]
     else:
         ladder = [10.0**power for power in range(math.ceil(math.log10(low)), int(math.log10(high)) + 1)]
-    rungs = [max(round(value), 1) if limits.whole else value for value in ladder]
-    values: list[float | str] = [*dict.fromkeys(v for v in rungs if limits.low <= v <= limits.high)]
-    # A word such as "infinite" stays, as the curve that the others approach.
-    return Varied(path=path, values=(*values, now) if limits.word and now == limits.word else tuple(values))
+    ladder = [value for value in ladder if limits.low <= value <= limits.high]
+    rungs: list[float | str] = [*dict.fromkeys(round(value) if limits.whole else value for value in ladder)]
+    if limits.word and now == limits.word:  # it stays, as the curve that the others approach
+        return Varied(path=path, values=(*rungs, now))
+    if rungs != ladder or len(ladder) < 2:
+        return Varied(path=path, values=tuple(rungs))
+    return Varied(path=path, low=ladder[0], high=ladder[-1], steps=len(ladder), scale="log")
+
+
+def _followed(study: Study) -> str | None:
+    """Among many grammars no single one speaks for the population, so a sweep follows the study's outcome."""
+    return observed(study).speakers if study.space.size > FEW_GRAMMARS else None
 
 
 def with_new_sweep(study: Study, path: str | None = None) -> tuple[Study, str]:
@@ -70,7 +80,7 @@ def with_new_sweep(study: Study, path: str | None = None) -> tuple[Study, str]:
         varied = Varied(path="learner.examples", low=8, high=256, steps=6, scale="log")
     # Runs that differ only in their length lie on one curve.
     is_length = describe(study, varied.path).roles == {Role.LENGTH}
-    sweep = Sweep(vary=(varied,), show="response" if is_length else "curves")
+    sweep = Sweep(vary=(varied,), show="response" if is_length else "curves", observe=_followed(study))
     return with_settings(study, [(("sweeps", name), sweep), ("view.sweep", name)]), name
 
 

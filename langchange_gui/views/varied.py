@@ -44,7 +44,7 @@ class VariedRow(QWidget):
             "low": numbers.NumberBox("Lowest value", 5),
             "high": numbers.NumberBox("Highest value", 5),
             "steps": numbers.NumberBox("Steps", 3),
-            "values": numbers.NumberBox("Values", 28),
+            "values": numbers.NumberBox("Values", 36),
         }
         self.setting.chosen.connect(
             lambda path: self.changed.emit(usual_varied(workspace.study, path) if path else None)

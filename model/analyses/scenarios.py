@@ -18,7 +18,7 @@ from model.work import Work, staged
 
 VISIBLE = 0.005  # of a plot's height
 SMALL = 0.1  # shares that all stay below this are plotted on an axis that ends there
-_FEW_GRAMMARS = 10  # past which no single one speaks for the population
+FEW_GRAMMARS = 10  # past which no single one speaks for the population
 _NOTICED = 0.05  # a change in a share
 
 
@@ -71,7 +71,7 @@ def _main_change(run: Run) -> tuple[str, float]:
     Among many it is the last parameter, as for a goal, or else the value that gains most.
     """
     space = run.study.space
-    if space.size <= _FEW_GRAMMARS:
+    if space.size <= FEW_GRAMMARS:
         gains = run.shares.max(axis=0) - run.shares[0]
         return space.key(int(gains.argmax())), float(gains.max())
     change, usual = run.shares[-1] - run.shares[0], space.speakers(last_value(run.study))

@@ -18,6 +18,7 @@ from model.space.grammars import Grammars
 from model.space.parameters import Parameter
 from model.space.sentences import Sentence
 from model.space.space import Space
+from model.work import cached
 
 _GONE = -2
 
@@ -188,6 +189,7 @@ def carried(texts: Mapping[int, str], reshaping: Reshaping, grammars: Grammars) 
     return found
 
 
+@cached(2)  # a study's scenarios mostly share its space
 def _sentences(space: Space, reshaping: Reshaping) -> tuple[Sentence, ...]:
     distinct = dict.fromkeys(sentence.masks for sentence in space.sentences)
     codes = np.unique(masks.unpack(b"".join(distinct)))

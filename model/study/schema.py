@@ -218,6 +218,9 @@ class Study(Section):
         if self.link and self.link.changed:
             kept = " The weights are the study's own copy." * bool(self.input.weights)
             found.append(f"The table {self.link.path.name} has changed since this study was saved.{kept}")
+        own = {each.link.path for each in self.scenarios.values() if each.link and each.link.changed}
+        for path in sorted(own - {self.link.path} if self.link else own):
+            found.append(f"A scenario's table, {path.name}, has changed since this study was saved.")
         if self.history.rows is not None and self.history.rows.changed:
             found.append("The table of observations has changed since this study was saved.")
         return found
@@ -227,9 +230,9 @@ class Study(Section):
         if rows is not None:
             rows.changed = False
         history = self.history.model_copy(update={"rows": rows})
-        return self.model_copy(
-            update={"link": self.link and replace(self.link, changed=False), "history": history}
-        )
+        link = self.link and replace(self.link, changed=False)
+        scenarios = {name: own.with_tables_accepted() for name, own in self.scenarios.items()}
+        return self.model_copy(update={"link": link, "history": history, "scenarios": scenarios})
 
     def cautions(self) -> list[Caution]:
         found = self.learner.cautions(self.space) + self.input.cautions(self.space)

@@ -10,9 +10,10 @@ from langchange_gui.export.scripts import script
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.state import scenarios as state
 from model import limits
-from model.study import edits
+from model.study import edits, inputs
 from model.study.scenarios.keeping import keep
 from model.work import finish
+from tests.gui.test_recovery import kill, recover
 from tests.studies import random_document, study_of
 
 EXAMPLES = "learner.examples"
@@ -134,3 +135,16 @@ def test_a_scenarios_own_table_can_be_found_again(app, tmp_path, monkeypatch):
     app.file = next(tmp_path.glob("*.csv")).rename(tmp_path / "moved.csv")
     app.answers = [QMessageBox.StandardButton.Open]
     assert app.window.files.read(tmp_path / "s.toml").study.unlinked() == study
+
+
+def test_recovered_scenarios_outlive_the_copy_that_held_their_table(app, tmp_path, monkeypatch):
+    monkeypatch.setattr("model.study.links.EMBEDDED_SENTENCES", 90)
+    app.open(study_of(random_document(3, 100, seed=1)))
+    app.workspace.scenarios.keep()
+    app.document.edit("Edit", edits.add_parameter)
+    study = app.study
+    folder = kill(app)
+    recover(app)
+    assert app.study.scenarios == study.scenarios and not inputs.files_read(app.study)
+    model.save(app.study, tmp_path / "s.toml")
+    assert folder.name not in (tmp_path / "s.toml").read_text()

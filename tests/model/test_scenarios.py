@@ -213,7 +213,8 @@ def test_no_other_edit_touches_a_scenario_and_either_can_be_restored(name, tmp_p
             assert found == each
             assert all(found.scenarios[key].runs_like(own) for key, own in each.scenarios.items())
     assert (shares(restore(edited, "before")) == shares(study)).all()
-    assert restore(restore(edited, "before"), "after") == edited
+    back = restore(restore(edited, "before"), "after")
+    assert back.runs_like(edited) and back.scenarios == edited.scenarios
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -297,6 +298,10 @@ def test_scenarios_of_a_large_theory_that_the_study_has_left_share_one_table(tmp
     assert tomllib.loads(file.read_text())["scenarios"]["two"]["based_on"] == "one"
     assert model.load(file).unlinked() == study
     assert table in inputs.files_read(model.load(file)) and table in inputs.tables_named(file)
+
+    table.write_bytes(table.read_bytes() + b"\n")
+    (warning,) = model.load(file).changed_tables()
+    assert table.name in warning and not model.load(file).with_tables_accepted().changed_tables()
 
 
 def test_rules_that_are_only_reworded_replace_a_scenarios_own():
