@@ -13,7 +13,7 @@ from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.scenario_words import compared, differences
 from langchange_gui.reports.time_axis import time_axis
 from langchange_gui.reports.words import counted, mix_in_words
-from model import Run, Study, StudyError, observables
+from model import Run, Study, observables
 from model.analyses.scenarios import SMALL, ScenarioRun, course, runs_of, subject_of
 from model.arrays import Floats
 from model.population import evolve
@@ -125,11 +125,7 @@ def _accounts(
 
 
 def comparison(study: Study) -> Work[Report]:
-    """A row for each scenario: how its settings and its run differ from the study's, and where it ends."""
-    if not study.scenarios:
-        raise StudyError(
-            "there is none yet; try --set 'scenarios.longer={learner.examples=256}'", ("scenarios",)
-        )
+    """A row for the study and for each scenario: where it ends, and how its settings and run differ."""
     present, runs = yield from _all_runs(study)
     report = report_of(study, present, runs)
     space = study.space
