@@ -16,6 +16,8 @@ from model.markov.gradients import StepGradients
 from model.space import Space
 from model.work import in_slices
 
+_KEPT = 2**23  # numbers, in the checkpoints of all walks
+
 
 class ChainForm(Exact):
     def __init__(
@@ -32,12 +34,24 @@ class ChainForm(Exact):
         # A small space needs only one chain for each source, which are then mixed.
         small = is_small(origins, len(sources.classes)) and origins.size * sources.count <= 2**23
         self._parts = rates(sources.each_by_class()) if small else None
+        self._checkpoints: dict[bytes, list[Floats]] | None = None  # by the mix that was heard
 
-    def _mature(self, chains: Chains) -> Floats:
+    def expect_gradients(self) -> None:
+        self._checkpoints = {}
+
+    def _checkpoints_for(self, mix: Floats) -> list[Floats] | None:
+        """A new list for them, if they are wanted and there is room."""
+        known = self._checkpoints
+        if known is None or sum(map(len, list(known.values()))) * len(self._origins) > _KEPT:
+            return None
+        known[mix.tobytes()] = checkpoints = list[Floats]()
+        return checkpoints
+
+    def _mature(self, chains: Chains, checkpoints: list[Floats] | None = None) -> Floats:
         with at("learner", "examples"):
             if self._examples == "limit":
                 return long_run(chains, self._start)
-            return after_steps(chains, self._start, self._examples)
+            return after_steps(chains, self._start, self._examples, checkpoints)
 
     def __call__(self, mix: Floats) -> Floats:
         if self._parts is not None:
@@ -46,7 +60,7 @@ class ChainForm(Exact):
 
         def learn_one(one: slice) -> None:
             rates = self._rates(self._sources.heard_by_class(mix[one]))
-            learned[one] = self._mature(Chains.of(self._origins, rates[0]))
+            learned[one] = self._mature(Chains.of(self._origins, rates[0]), self._checkpoints_for(mix[one]))
 
         # Dense work already has the cores, through BLAS.
         states, slots = self._origins.shape
@@ -71,8 +85,10 @@ class ChainForm(Exact):
 
             by_move = limit_gradient(self._origins, rates, self._start, worth)
             return Gradient(self._causes(by_move), unheard(heard[0]))
+        checkpoints = (self._checkpoints or {}).get(mix.tobytes(), ())
         with at("learner", "examples"):
-            return Gradient(self._causes(self._step_gradients(rates, self._start, self._examples, worth)))
+            by_move = self._step_gradients(rates, self._start, self._examples, worth, checkpoints)
+        return Gradient(self._causes(by_move))
 
     @cached_property
     def _step_gradients(self) -> StepGradients:

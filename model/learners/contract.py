@@ -75,6 +75,9 @@ class Exact(ABC):
     def derivative(self, mix: Floats, directions: Floats) -> Floats:
         """At one mix, along directions that sum to 0: (k, sources) -> (k, grammars). Exact to rounding."""
 
+    def expect_gradients(self) -> None:  # noqa: B027
+        """From now on, keep anything from each call that would shorten `gradient` for the same mix."""
+
     @abstractmethod
     def gradient(self, mix: Floats, worth: Floats) -> Gradient:
         """Of the sum of what is learned from one mix (sources), each grammar counting by its `worth`."""

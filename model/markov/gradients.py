@@ -3,6 +3,7 @@
 A *gradient* is (states, slots), like the rates. Whatever a move gains, staying put loses, so slot 0 is 0.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -32,8 +33,10 @@ class StepGradients:
 
         return RoundTrip(self._origins, self._possible)
 
-    def __call__(self, rates: Floats, start: Floats, steps: int, worth: Floats) -> Floats:
-        """The gradient of u T^N . worth"""
+    def __call__(
+        self, rates: Floats, start: Floats, steps: int, worth: Floats, checkpoints: Sequence[Floats] = ()
+    ) -> Floats:
+        """The gradient of u T^N . worth, given any `checkpoints` that `after_steps` left for this chain."""
         states = len(rates)
         if not steps:
             return np.zeros(rates.shape)
@@ -42,7 +45,7 @@ class StepGradients:
             is_cheaper = _SPARSE_TO_DENSE * walking < steps.bit_length() * states**3
             if is_cheaper or states > limits.DENSE_GRAMMARS:
                 limits.require(int(walking), limits.WALK, "products in a generation", "give fewer examples")
-                return self._trip.gradient(rates, start, steps, worth)
+                return self._trip.gradient(rates, start, steps, worth, checkpoints)
         factors = {"grammars": states, "sentences a child": steps}
         limits.afford(limits.Cost((steps.bit_length() + 4) * states**2), factors)
         by_entry = _back_through_squaring(matrices_of(self._origins, rates[None])[0], start, steps, worth)

@@ -15,8 +15,11 @@ _SPARSE_PRODUCT = 0.3
 _COMPILED = 150_000  # so that a small single run never waits for the compiler
 
 
-def after_steps(chains: Chains, start: Floats, steps: int) -> Floats:
-    """Where each chain is after so many steps from the distribution `start`: (chains, states)."""
+def after_steps(chains: Chains, start: Floats, steps: int, checkpoints: list[Floats] | None = None) -> Floats:
+    """Where each chain is after so many steps from the distribution `start`: (chains, states).
+
+    For a single chain, `checkpoints` collects any that its `walk` leaves, which shorten its gradient's.
+    """
     states, slots = chains.origins.shape
     squaring = max(steps.bit_length(), 1) * (states**3 * _BLAS_PRODUCT + states**2 + 50)
     if len(chains) * squaring > _COMPILED:
@@ -32,7 +35,8 @@ def after_steps(chains: Chains, start: Floats, steps: int) -> Floats:
                 return tiles.advance(chains, start, steps, squarings)
         if states > 64:
             affordable = int(squaring / (states * slots * _SPARSE_PRODUCT))
-            return np.array([_large(chains[b : b + 1], start, steps, affordable) for b in range(len(chains))])
+            each = (chains[b : b + 1] for b in range(len(chains)))
+            return np.array([_large(chain, start, steps, affordable, checkpoints) for chain in each])
     result = np.empty((len(chains), states))
 
     def square_some(some: slice) -> None:
@@ -42,12 +46,14 @@ def after_steps(chains: Chains, start: Floats, steps: int) -> Floats:
     return result
 
 
-def _large(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats:
+def _large(
+    chain: Chains, start: Floats, steps: int, affordable: int, checkpoints: list[Floats] | None
+) -> Floats:
     from model.markov.walk import walk
 
     if chain.states > limits.DENSE_GRAMMARS:
         affordable = limits.WALK // chain.origins.size
-    reached = walk(chain, start, steps, affordable)
+    reached = walk(chain, start, steps, affordable, checkpoints)
     if reached is None:
         limits.require(
             chain.states, limits.DENSE_GRAMMARS, "grammars", "a space so large needs fewer examples"

@@ -5,16 +5,19 @@ With Q = I + (T - I) / m, and w the binomial weights, the move from g to h has t
     sum over a of p_a[g] (v_a[h] - v_a[g]) / m,  where p_a = u Q^a and v_(a-1) = w_a worth + Q v_a.
 """
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import numpy as np
 
 from model.arrays import Bools, Floats, Ints, compiled
 from model.markov.strips import Moves, advance, moves_of
-from model.markov.walk import binomial, chances_of_leaving
+from model.markov.walk import binomial, chances_of_leaving, leg_length, pace_of
 from model.simd import STRIP, add_strip_product, aligned_zeros, load_strip, repeat_strip, store_strip
-from model.work import checkpoint
+from model.work import checkpoint, in_slices
 
 _NEGLIGIBLE = 1e-18  # the chance of a longer walk
-_REMEMBERED = 2**21  # numbers; a longer walk is taken in legs, and each leg out is walked twice
+_BLOCK = 4  # steps back whose products are added to the sums at once, since the sums are slow to reach
 
 
 class _Route:
@@ -43,12 +46,17 @@ class RoundTrip:
         self._out = _Route(origins, numbers)
         self._back = _Route(*_turned(origins, numbers))
         self._places = (-(-len(origins) // STRIP) + 2) * STRIP
-        self._leg = max(16, _REMEMBERED // self._places)
-        self._trail = aligned_zeros((self._leg + 1) * self._places).reshape(-1, self._places)
+        self._leg = leg_length(len(origins))
+        self._trails = aligned_zeros(2 * (self._leg + 1) * self._places).reshape(2, -1, self._places)
 
-    def gradient(self, rates: Floats, start: Floats, steps: int, worth: Floats) -> Floats:
+    def gradient(
+        self, rates: Floats, start: Floats, steps: int, worth: Floats, checkpoints: Sequence[Floats] = ()
+    ) -> Floats:
+        """A long walk is retraced in legs. Those not covered by `checkpoints` must first be walked out."""
         leaving = chances_of_leaving(self._origins, rates)
-        pace = min(1.0, max(1.05 * float(leaving.max()), 1 / steps))
+        pace = pace_of(leaving)
+        if pace < 1 / steps:
+            pace, checkpoints = 1 / steps, ()
         chances = np.append(0, rates / pace)
         chances[1 :: rates.shape[1]] = np.maximum(1 - leaving / pace, 0)
         out, back = self._out.moves(chances), self._back.moves(chances)
@@ -58,24 +66,32 @@ class RoundTrip:
         length = first + len(weights) - 1
         legs = [(begin, min(self._leg, length - begin)) for begin in range(0, length, self._leg)]
 
-        trail, camps = self._trail, [self._padded(start)]
-        for _, count in legs[:-1]:
-            checkpoint()
-            trail[0] = camps[-1]
+        camps = [self._padded(each) for each in (start, *checkpoints)][: len(legs)]
+
+        def walk_out(leg: int) -> Floats:
+            trail, count = self._trails[leg % 2], legs[leg][1]
+            trail[0] = camps[leg]
             _walk_out(*out, trail, count)
-            camps.append(trail[count] / trail[count].sum())
+            return np.asarray(trail[count] / trail[count].sum())
+
+        for leg in range(len(camps) - 1, len(legs)):
+            checkpoint()
+            camps.append(walk_out(leg))
 
         worth = self._padded(worth - worth[start.argmax()])
-        here, spare = self._padded(0), self._padded(0)
-        here += weights[-1] * worth
+        ahead = aligned_zeros((_BLOCK + 2) * self._places).reshape(-1, self._places)
+        ahead[0] = weights[-1] * worth
         sums, lone_sums = aligned_zeros(len(self._back.numbers)), np.zeros(len(self._back.lone_numbers))
-        for begin, count in reversed(legs):
-            checkpoint()
-            trail[0] = camps.pop()
-            _walk_out(*out, trail, count)
-            _walk_back(*back, trail, count, weights, begin - first, worth, here, spare, sums, lone_sums)
-            if count % 2:
-                here, spare = spare, here
+
+        def walk_back(leg: int) -> None:
+            begin, count = legs[leg]
+            trail = self._trails[leg % 2]
+            _walk_back(*back, trail, count, weights, begin - first, worth, ahead, sums, lone_sums)
+
+        # While one core retraces a leg, another lays the trail of the leg before it.
+        for leg in reversed(range(1, len(legs))):
+            _side_by_side(partial(walk_back, leg), partial(walk_out, leg - 1))
+        walk_back(0)
 
         by_number = np.zeros(len(chances))
         by_number[self._back.numbers] = sums
@@ -87,6 +103,10 @@ class RoundTrip:
         places = aligned_zeros(self._places)
         places[STRIP : STRIP + len(self._origins)] = values
         return places
+
+
+def _side_by_side(*tasks: Callable[[], object]) -> None:
+    in_slices(lambda one: tasks[one.start](), len(tasks), 1)
 
 
 def _turned(origins: Ints, numbers: Ints) -> tuple[Ints, Ints]:
@@ -129,26 +149,44 @@ def _walk_back(
     weights: Floats,
     first: int,
     worth: Floats,
-    here: Floats,
-    before: Floats,
+    ahead: Floats,
     sums: Floats,
     lone_sums: Floats,
 ) -> None:
-    """Take v back along a leg, and add p_a[g] v_a[h] to the sum for each move."""
-    for k in range(steps - 1, -1, -1):
-        shares = trail[k]
-        weight = repeat_strip(weights[first + k] if first + k >= 0 else 0.0)
+    """Take v back along a leg, and add p_a[g] v_a[h] to the sum for each move.
+
+    The first row of `ahead` holds v, the next rows have room for a block of steps, and the last stays 0.
+    """
+    unweighted, nobody = chances[:0], ahead[_BLOCK + 1]
+    for top in range(steps, 0, -_BLOCK):
+        count = min(_BLOCK, top)
+        for i in range(count):
+            here, before = ahead[i], ahead[i + 1]
+            advance(bounds, sources, chances, lone_places, lone_chances, here, before, here, unweighted, i, 1)
+            k = first + top - 1 - i
+            if k >= 0:
+                weight = repeat_strip(weights[k])
+                for place in range(0, len(before), STRIP):
+                    more = add_strip_product(load_strip(before, place), weight, load_strip(worth, place))
+                    store_strip(before, place, more)
+
+        p0, v0, v1, v2, v3 = trail[top - 1], ahead[0], ahead[1], ahead[2], ahead[3]
+        p1 = trail[top - 2] if count > 1 else nobody
+        p2 = trail[top - 3] if count > 2 else nobody
+        p3 = trail[top - 4] if count > 3 else nobody
         for strip in range(len(bounds) - 1):
             place = (strip + 1) * STRIP
-            share = load_strip(shares, place)
-            total = add_strip_product(repeat_strip(0.0), weight, load_strip(worth, place))
+            s0, s1 = load_strip(p0, place), load_strip(p1, place)
+            s2, s3 = load_strip(p2, place), load_strip(p3, place)
             for d in range(bounds[strip], bounds[strip + 1]):
-                ahead = load_strip(here, sources[d])
-                total = add_strip_product(total, load_strip(chances, d * STRIP), ahead)
-                store_strip(sums, d * STRIP, add_strip_product(load_strip(sums, d * STRIP), share, ahead))
-            store_strip(before, place, total)
+                source = sources[d]
+                total = add_strip_product(load_strip(sums, d * STRIP), s0, load_strip(v0, source))
+                total = add_strip_product(total, s1, load_strip(v1, source))
+                total = add_strip_product(total, s2, load_strip(v2, source))
+                store_strip(sums, d * STRIP, add_strip_product(total, s3, load_strip(v3, source)))
         for move in range(len(lone_chances)):
-            end, origin = lone_places[move, 0], lone_places[move, 1]
-            before[origin] += lone_chances[move] * here[end]
-            lone_sums[move] += shares[origin] * here[end]
-        here, before = before, here
+            h, g = lone_places[move, 0], lone_places[move, 1]
+            lone_sums[move] += p0[g] * v0[h] + p1[g] * v1[h] + p2[g] * v2[h] + p3[g] * v3[h]
+        latest = ahead[count]
+        for place in range(0, len(v0), STRIP):
+            store_strip(v0, place, load_strip(latest, place))

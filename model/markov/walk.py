@@ -16,16 +16,32 @@ from model.markov.strips import Walker
 from model.work import checkpoint
 
 _NEGLIGIBLE = 1e-16  # of each state's own share
+_REMEMBERED = 2**21  # numbers
 _BETWEEN_CHECKS = 50_000_000  # products
 
 
-def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | None:
-    """The distribution after `steps`, or None if that needs more than `affordable` steps of Q."""
+def pace_of(leaving: Floats) -> float:
+    """m, from each state's chance of leaving. The margin keeps Q's diagonal clear of cancellation."""
+    return min(1.0, 1.05 * float(leaving.max()))
+
+
+def leg_length(states: int) -> int:
+    """How many steps of a walk can be held in memory at once."""
+    return max(16, _REMEMBERED // states)
+
+
+def walk(
+    chain: Chains, start: Floats, steps: int, affordable: int, checkpoints: list[Floats] | None = None
+) -> Floats | None:
+    """The distribution after `steps`, or None if that needs more than `affordable` steps of Q.
+
+    To any list of `checkpoints` it adds where it is after each `leg_length` steps of Q.
+    """
     rates = chain.rates()[0]
     leaving = chances_of_leaving(chain.origins, rates)
     if not leaving.any():
         return start
-    pace = min(1.0, 1.05 * float(leaving.max()))  # the margin keeps Q's diagonal clear of cancellation
+    pace = pace_of(leaving)
     if pace < 1:
         rates = rates / pace
         rates[:, 0] = 1 - leaving / pace
@@ -43,13 +59,18 @@ def walk(chain: Chains, start: Floats, steps: int, affordable: int) -> Floats | 
     fewest = first + int(np.argmax(left <= _NEGLIGIBLE)) if limit is None else 0
     longest = max(1, _BETWEEN_CHECKS // rates.size)
     walker, taken = Walker(chain.origins, rates, start), 0
+    leg = leg_length(chain.states)
     while taken <= affordable:
         count = min(max(8, taken // 16, fewest - taken), longest)
+        if checkpoints is not None:
+            count = min(count, leg - taken % leg)
         if (taken + count) // longest > taken // longest:  # not at every call: a window pauses the work there
             checkpoint()
         walker.advance(count, weights, taken - first)
         taken += count
         here, total = walker.here, walker.total
+        if checkpoints is not None and not taken % leg:
+            checkpoints.append(here.copy())
         remaining = left[min(max(taken - first, 0), len(weights))]
         if (remaining * here <= _NEGLIGIBLE * total).all():
             return normalised(total)

@@ -1,7 +1,7 @@
 """Trajectories: the step, repeated."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,11 +59,16 @@ def first_generation(study: Study, starts: Floats) -> Floats:
 
 
 def evolve(
-    study: Study, starts: ArrayLike | None = None, pooled: Sources | None = None, detailed: bool = True
+    study: Study,
+    starts: ArrayLike | None = None,
+    pooled: Sources | None = None,
+    detailed: bool = True,
+    steps: Mapping[int, Step] | None = None,
 ) -> Work[Run]:
     """`run` or `run_many`, yielding the run so far after each generation.
 
     Only a run from the study's own start can be `detailed`, with each history and community kept apart.
+    `steps` has any that are already made, by the first generations of their phases.
     """
     size, length, spread = study.space.size, study.population.generations + 1, populations_of(study)
     first = shares_of(study.population.start, study.space)[None] if starts is None else _checked(starts, size)
@@ -78,7 +83,9 @@ def evolve(
             if spread == 1
             else np.empty((length, replicates_of(study), spread // replicates_of(study), size))
         )
-    for t, (state, error) in enumerate(_generations(study, first, length - 1, starts is None, pooled)):
+    for t, (state, error) in enumerate(
+        _generations(study, first, length - 1, starts is None, pooled, steps or {})
+    ):
         means[t] = state[:, 0] if spread == 1 else state.reshape(len(first), spread, size).mean(axis=1)
         if detail is not None and spread > 1:
             detail[t] = state
@@ -94,23 +101,29 @@ def evolve(
 def last_generation(study: Study, starts: Floats, generations: int) -> Work[Floats]:
     """Only where the starts end: (starts, replicates, communities, grammars)."""
     afford(study, len(starts), generations, "nothing")
-    for t, (state, _) in enumerate(_generations(study, starts, generations, False, None)):  # noqa: B007
+    for t, (state, _) in enumerate(_generations(study, starts, generations, False, None, {})):  # noqa: B007
         yield Progress(t / max(generations, 1))
     return state.reshape(len(starts), -1, *state.shape[1:])
 
 
 def _generations(
-    study: Study, first: Floats, count: int, own_start: bool, pooled: Sources | None
+    study: Study,
+    first: Floats,
+    count: int,
+    own_start: bool,
+    pooled: Sources | None,
+    steps: Mapping[int, Step],
 ) -> Iterator[tuple[Floats, Floats | None]]:
     settings, replicates = phases(study), replicates_of(study)
-    state, step = first_generation(study, first).repeat(replicates, axis=0), Step(settings[0], pooled)
+    state = first_generation(study, first).repeat(replicates, axis=0)
+    step = steps.get(0) or Step(settings[0], pooled)
     generation = 0
     try:
         step.voices(state)
         yield state, None
         for generation in range(count):
             if generation and generation in settings:
-                step = Step(settings[generation])
+                step = steps.get(generation) or Step(settings[generation])
             state, error = step.advance(state, generation, replicates) if len(first) else (state, None)
             yield state, error
     except Silence as silence:

@@ -2,9 +2,10 @@
 
 import model
 from model.analyses.effects import sentence_effects, setting_effects
+from model.analyses.effects.survey import survey
 from model.study.view import Observable
 from model.work import finish
-from tests.benchmarks.tools import colag, show, timed
+from tests.benchmarks.tools import colag, once, show, timed
 
 
 def main():
@@ -18,3 +19,5 @@ def main():
     study = colag(learner={"examples": 1000}, population={"start": "English"})
     seconds, found = timed(lambda: finish(setting_effects(study, subject)), 1)
     show(f"CoLAG, N = 1000: {len(found.values)} settings' effects", seconds)
+    seconds, whole = once(lambda: finish(survey(study, subject)))
+    show(f"CoLAG, N = 1000: all effects, and {len(whole.tippings)} tipping points", seconds)

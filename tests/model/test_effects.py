@@ -14,7 +14,7 @@ from model import limits
 from model.analyses.effects import Lever, ranking, sentence_effects, setting_effects, tipping_point
 from model.analyses.effects.differences import outcome, slope
 from model.learners import triggering_causes
-from model.markov import Chains, gradients, long_run, round_trip
+from model.markov import Chains, gradients, long_run, round_trip, walk
 from model.markov.limit_gradient import limit_gradient
 from model.study.view import Observable
 from model.work import finish
@@ -315,9 +315,21 @@ def random_chain(states):
 def test_a_walk_in_legs_agrees_with_squaring(steps, monkeypatch):
     origins, rates, start, worth = random_chain(61)
     possible = np.ones(rates.shape, bool)
-    monkeypatch.setattr(round_trip, "_REMEMBERED", 17 * 80)
+    monkeypatch.setattr(round_trip, "leg_length", lambda states: 17)
     walked = round_trip.RoundTrip(origins, possible).gradient(rates, start, steps, worth)
     squared = gradients.StepGradients(origins, possible)(rates, start, steps, worth)
+    assert walked == pytest.approx(squared, abs=1e-11)
+
+
+@pytest.mark.parametrize("kept", [0, 3, None])
+def test_a_walks_checkpoints_shorten_its_gradient(kept, monkeypatch):
+    origins, rates, start, worth = random_chain(61)
+    possible, checkpoints = np.ones(rates.shape, bool), []
+    monkeypatch.setattr(walk, "_REMEMBERED", 17 * 61)
+    walk.walk(Chains.of(origins, rates), start, 900, 10**6, checkpoints)
+    assert len(checkpoints) > 5
+    walked = round_trip.RoundTrip(origins, possible).gradient(rates, start, 900, worth, checkpoints[:kept])
+    squared = gradients.StepGradients(origins, possible)(rates, start, 900, worth)
     assert walked == pytest.approx(squared, abs=1e-11)
 
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from model import limits
 from model.arrays import Floats
-from model.population import Run, Step
+from model.population import Run, Step, evolve
+from model.population.cost import afford
 from model.study import Study
 from model.study.phases import phases
 from model.study.view import Observable
@@ -64,13 +65,22 @@ def is_exact(study: Study) -> bool:
     return all(own.population.size == "infinite" and own.learner.is_exact(own.space) for own in lived)
 
 
-def backward(run: Run, observable: Observable) -> Work[Backward]:
-    """For a detailed run that `is_exact`, and whose outcome is defined."""
+def forward(study: Study) -> Work[tuple[Run, dict[int, Step]]]:
+    """A detailed run of a study that `is_exact`, and the step of each phase, ready to be retraced."""
+    afford(study, 1, study.population.generations, "detail")
+    steps = {first: Step(settings) for first, settings in settings_reached(study).items()}
+    for step in steps.values():
+        if step.exact is not None:
+            step.exact.expect_gradients()
+    return (yield from evolve(study, steps=steps)), steps
+
+
+def backward(run: Run, steps: dict[int, Step], observable: Observable) -> Work[Backward]:
+    """For the result of `forward`, if its outcome is defined."""
     assert run.detail is not None
     study, shares, end = run.study, run.detail[:, 0], len(run.shares) - 1
-    settings = settings_reached(study)
-    bounds = [*settings, end]
-    found = {first: Phase(Step(settings[first]), range(first, after)) for first, after in pairwise(bounds)}
+    bounds = [*steps, end]
+    found = {first: Phase(steps[first], range(first, after)) for first, after in pairwise(bounds)}
     _afford(study, list(found.values()))
 
     by_said, by_share = _at_the_end(found[max(found)].step, shares[-1], observable)
@@ -164,7 +174,9 @@ def _through_teachers(phase: Phase, shares: Floats, by_shares: Floats) -> Work[F
 
 def community_mixes(step: Step, shares: Floats) -> Floats:
     """The input of each community's children in these generations: (lessons, sources)."""
-    return step.sources.mix(step.voices(shares).reshape(-1, shares.shape[-1]))
+    # A generation at a time, as in the run, so that the learner knows each mix again to the last digit.
+    mixes = [step.sources.mix(step.voices(each[None])[0]) for each in shares]
+    return np.vstack(mixes) if mixes else np.zeros((0, step.sources.count))
 
 
 def teacher_mixes(step: Step) -> Floats:

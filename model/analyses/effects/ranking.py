@@ -9,7 +9,7 @@ import numpy as np
 
 from model import limits, observables
 from model.analyses.effects import differences
-from model.analyses.effects.backward import Backward, backward, is_exact
+from model.analyses.effects.backward import Backward, backward, forward, is_exact
 from model.analyses.effects.differences import PAIRS, by_runs, curve_of, outcome, slope
 from model.analyses.effects.levers import Lever, setting_levers
 from model.analyses.effects.nearby import change_to
@@ -86,12 +86,13 @@ def _effects(
 ) -> Work[Effects]:
     if not is_exact(study):
         differences.require_pairs(study, count, what)
-    run = yield from staged(evolve(study), 0, 0.15)
-    share, untried = _defined_outcome(run, observable), np.zeros(count, bool)
-    if not is_exact(study):
-        return (yield from _in_pairs(run, share, observable, [lever(k) for k in range(count)]))
+        run = yield from staged(evolve(study), 0, 0.15)
+        levers = [lever(k) for k in range(count)]
+        return (yield from _in_pairs(run, _defined_outcome(run, observable), observable, levers))
 
-    back = yield from staged(backward(run, observable), 0.15, 0.6)
+    run, steps = yield from staged(forward(study), 0, 0.15)
+    share, untried = _defined_outcome(run, observable), np.zeros(count, bool)
+    back = yield from staged(backward(run, steps, observable), 0.15, 0.6)
     values = yield from staged(from_pass(back), 0.6, 0.8)
     doubted = np.flatnonzero(~np.isfinite(values)).tolist()
     operations = len(doubted) and len(doubted) * _RUNS_FOR_A_SLOPE * differences.operations_of_run(study)
