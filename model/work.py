@@ -75,6 +75,10 @@ def in_slices(task: Callable[[slice], object], count: int, size: int, threads: b
     The caller works too and never waits for a helper to come free, so calls may nest,
     and a slow job cannot hold up a quick one.
     """
+    if 0 < count <= size:
+        checkpoint()
+        task(slice(0, count))
+        return
     firsts = iter(range(0, count, size))
 
     def take_turns() -> None:

@@ -36,7 +36,7 @@ class EffectsView(RankingView):
         self.theories = button("Other theories", self._amend, "What if other grammars had this sentence?")
         self.detail.clicked.connect(self._pick)
         self.offer(self.trial, self.sweep, self.theories)
-        self.arrange_under([label("What moves the share of"), self.outcome, self.generation, self.mid_change])
+        self.arrange_under([label("Effects on"), self.outcome, self.generation, self.mid_change])
         self.mid_change.hide()
 
     def update_options(self) -> None:

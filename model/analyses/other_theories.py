@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from model import limits, observables
+from model import limits
 from model.analyses.effects import sentence_effects
+from model.analyses.effects.differences import outcome
 from model.arrays import Bools
 from model.errors import StudyError, at
 from model.population import evolve, first_generation
@@ -90,7 +91,7 @@ def by_outcome(
 
 def _outcome(observed: Observable, study: Study) -> Work[Verdict]:
     run = yield from evolve(study, detailed=not observed.speakers)
-    share = float(observables.measured(run, observed)[-1])
+    share = outcome(run, observed)
     if math.isnan(share):
         raise StudyError("in the last generation, nobody says any of the observed sentences")
     return Verdict(share)

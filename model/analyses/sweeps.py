@@ -31,7 +31,7 @@ from model.study.sweeps import Varied
 from model.work import Progress, Work, finish, staged
 
 _TOGETHER = 50  # studies in one batch
-_POOLED = {Role.START, Role.INPUT}  # in which the rows of a batch can differ
+POOLED = {Role.START, Role.INPUT}  # in which the rows of a batch can differ
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,7 +175,7 @@ def sweep(study: Study, vary: Sequence[Varied], executor: Executor | None = None
             if futures:
                 results = futures[number].result()
             else:
-                results = yield from staged(_batch(list(map(grid.study_number, batch))), first, last)
+                results = yield from staged(run_together(list(map(grid.study_number, batch))), first, last)
             for k, result in zip(batch, results, strict=True):
                 runs[k] = result
                 silent += result is None
@@ -206,7 +206,7 @@ def _afford(grid: Grid) -> None:
 
 def _batches(grid: Grid) -> Work[list[list[int]]]:
     """The numbers of the points that are possible, in groups that agree on all that a batch must share."""
-    shared = [k for k, each in enumerate(grid.settings) if not each.roles <= _POOLED]
+    shared = [k for k, each in enumerate(grid.settings) if not each.roles <= POOLED]
     alike: dict[tuple[int, ...], list[int]] = {}
     indices = product(*map(range, grid.shape))
     for number, (point, index) in enumerate(zip(grid.points(), indices, strict=True)):
@@ -215,13 +215,13 @@ def _batches(grid: Grid) -> Work[list[list[int]]]:
         yield Progress(number / prod(grid.shape))
     batches = []
     for same in alike.values():
-        size = _batch_size(grid.study_number(same[0])) if len(same) > 1 else 1
+        size = batch_size(grid.study_number(same[0])) if len(same) > 1 else 1
         batches += [same[first : first + size] for first in range(0, len(same), size)]
     return batches
 
 
-def _batch_size(study: Study) -> int:
-    """Only the plainest populations can share a step. Each row of a batch may need a table of its own."""
+def batch_size(study: Study) -> int:
+    """How many runs like this can share a step. Only the plainest can, and each may need its own table."""
     space = study.space
     laws = study.part(without=[Role.START, Role.LENGTH])
     is_plain = laws.population == Population() and not (study.communities or study.events)
@@ -231,10 +231,11 @@ def _batch_size(study: Study) -> int:
 
 
 def _run_batch(grid: Grid, numbers: Sequence[int]) -> list[Floats | None]:
-    return finish(_batch(list(map(grid.study_number, numbers))))
+    return finish(run_together(list(map(grid.study_number, numbers))))
 
 
-def _batch(studies: Sequence[Study]) -> Work[list[Floats | None]]:
+def run_together(studies: Sequence[Study]) -> Work[list[Floats | None]]:
+    """The shares of up to `batch_size` runs that differ only in `POOLED` roles. None where nobody speaks."""
     try:
         if len(studies) == 1:
             return [(yield from evolve(studies[0], detailed=False)).shares]
@@ -246,7 +247,7 @@ def _batch(studies: Sequence[Study]) -> Work[list[Floats | None]]:
             return [None]
     results = []
     for study in studies:  # to find which of them falls silent
-        results += yield from _batch([study])
+        results += yield from run_together([study])
     return results
 
 

@@ -1,12 +1,13 @@
 """Slopes found by trying nearby values: where the pass back has doubts, and where runs are left to chance."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
 from model import limits, observables
+from model.analyses import sweeps
 from model.analyses.effects.levers import Lever
 from model.errors import StudyError
 from model.input import Silence
@@ -16,7 +17,7 @@ from model.space.formulas import Unusable
 from model.study import Study
 from model.study.phases import phases
 from model.study.view import Observable
-from model.work import checkpoint, finish
+from model.work import Work, checkpoint, finish
 
 PAIRS = 8  # of runs with one seed, for each effect that is left to chance
 WEIGHT_SPAN = 0.2  # how far each run of a pair moves a logarithm
@@ -40,17 +41,25 @@ def outcome(run: Run, observable: Observable) -> float:
     return float(observables.measured_during(run, observable, slice(last, last + 1))[0])
 
 
+def _moved(lever: Lever, offset: float) -> Study | None:
+    """None if the setting cannot go there."""
+    try:
+        study = lever.moved(offset)
+        for settings in phases(study).values():
+            settings.sources()
+    except StudyError:
+        return None
+    return study
+
+
 def curve_of(lever: Lever, measure: Callable[[Study], float]) -> Curve:
     """A measure of the study, by the lever's offset."""
 
     @cache
     def at_offset(offset: float) -> float:
         checkpoint()
-        try:
-            study = lever.moved(offset)
-            for settings in phases(study).values():
-                settings.sources()
-        except StudyError:
+        study = _moved(lever, offset)
+        if study is None:
             return math.nan
         try:
             return measure(study)
@@ -68,6 +77,22 @@ def by_runs(lever: Lever, observable: Observable, seed: int | None = None) -> Cu
         return outcome(finish(evolve(seeded)), observable)
 
     return curve_of(lever, measure)
+
+
+def in_batches(lever: Lever, observable: Observable, offsets: Sequence[float]) -> Work[dict[float, float]]:
+    """The outcome at those of these offsets whose runs can share their steps, which may be none."""
+    size = sweeps.batch_size(lever.setting.study)
+    if size == 1 or not lever.setting.roles <= sweeps.POOLED:
+        return {}
+    possible = [(offset, study) for offset in offsets if (study := _moved(lever, offset)) is not None]
+    found = {}
+    for first in range(0, len(possible), size):
+        some = possible[first : first + size]
+        runs = yield from sweeps.run_together([study for _, study in some])
+        for (offset, study), shares in zip(some, runs, strict=True):
+            if shares is not None:
+                found[offset] = outcome(Run(study, shares, shares[:, None, None]), observable)
+    return {offset: share for offset, share in found.items() if not math.isnan(share)}
 
 
 def operations_of_run(study: Study) -> float:

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from model.analyses.effects.backward import is_exact
-from model.analyses.effects.differences import by_runs, operations_of_run, require_runs
+from model.analyses.effects.differences import by_runs, in_batches, operations_of_run, require_runs
 from model.analyses.effects.levers import Lever
 from model.arrays import Floats
 from model.study.view import Observable
-from model.work import Progress, Work
+from model.work import Progress, Work, staged
 
 HALF = 0.5
 SCANNED = 24  # values on each side, where runs are quick
@@ -51,9 +51,11 @@ def tipping_point(lever: Lever, observable: Observable, effect: float = math.nan
     search = _Search(lever, observable)
     is_quick = is_exact(study) and operations_of_run(study) < _QUICK
     offsets = _spread(lever.ends, SCANNED) if is_quick else search.few_offsets(effect)
-    for done, offset in enumerate(offsets, 1):
+    search.shares |= yield from staged(in_batches(lever, observable, offsets), 0, 0.3)
+    left = [offset for offset in offsets if offset not in search.shares]
+    for done, offset in enumerate(left, 1):
         search.excess(offset)
-        yield Progress(0.7 * done / len(offsets), search.so_far())
+        yield Progress(0.3 + 0.4 * done / len(left), search.so_far())
     if abs(search.present - HALF) <= _LEVEL:
         return search.so_far(lever.value, is_complete=True)
     for _ in range(_CLOSER_LOOKS):
@@ -78,20 +80,20 @@ class _Search:
         self._lever, self._curve = lever, by_runs(lever, observable)
         self.present = self._curve(0.0)
         self._sign = 1 if self.present < HALF else -1
-        self._shares = {0.0: self.present}  # by offset
+        self.shares = {0.0: self.present}  # by offset
 
     def excess(self, offset: float) -> float:
         """How far past one half the share is, in log odds. It is negative until the outcome has tipped."""
-        share = self._curve(offset)
+        share = self.shares[offset] if offset in self.shares else self._curve(offset)
         if math.isnan(share):
             return -1.0
-        self._shares[offset] = share
+        self.shares[offset] = share
         return self._sign * _log_odds(share) - 4 * _LEVEL
 
     def so_far(self, value: float | None = None, is_complete: bool = False) -> Tipping:
-        offsets = sorted(self._shares)
+        offsets = sorted(self.shares)
         values = np.array([self._lever.value_at(offset) for offset in offsets])
-        shares = np.array([self._shares[offset] for offset in offsets])
+        shares = np.array([self.shares[offset] for offset in offsets])
         return Tipping(self._lever, values, shares, value, is_complete)
 
     def few_offsets(self, effect: float) -> list[float]:
@@ -106,8 +108,8 @@ class _Search:
 
     def beside_a_near_miss(self) -> list[float]:
         """Offsets on both sides of one at which the share turns back, if it might have crossed between."""
-        offsets = sorted(self._shares)
-        gaps = [self._sign * (HALF - self._shares[offset]) for offset in offsets]
+        offsets = sorted(self.shares)
+        gaps = [self._sign * (HALF - self.shares[offset]) for offset in offsets]
         k = int(np.argmin(gaps))
         if k in (0, len(offsets) - 1) or gaps[k] < 0 or 2 * gaps[k] > max(gaps[k - 1], gaps[k + 1]):
             return []
@@ -118,11 +120,11 @@ class _Search:
         from scipy.optimize import brentq
 
         for side in (-1, 1):
-            outward = sorted((offset for offset in self._shares if side * offset >= 0), key=abs)
+            outward = sorted((offset for offset in self.shares if side * offset >= 0), key=abs)
             for inside, outside in pairwise(outward):
                 if self.excess(outside) >= 0:
                     close = tolerance * abs(outside) / 10
                     brentq(self.excess, inside, outside, xtol=close, rtol=tolerance, disp=False)
                     break
-        tipped = [offset for offset in list(self._shares) if self.excess(offset) >= 0]
+        tipped = [offset for offset in list(self.shares) if self.excess(offset) >= 0]
         return min(tipped, key=abs, default=None)
