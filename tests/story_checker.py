@@ -125,7 +125,7 @@ class Checker:
     def continued(self, generations):
         """The run made longer, under its last settings."""
         late = [
-            (("events", name), None)
+            (("events", name, "generation"), 10**6)
             for name, event in self.study.events.items()
             if event.generation > self.last
         ]
@@ -161,7 +161,7 @@ def still(c, almost, grammar, kept, before, after, generations):
         c.has(grammar, before, 0)
 
 
-@claim("change", r"G (?:(replaces|gains on) G|gains ground)")
+@claim("change", r"G (?:(replaces|gains on|gains at the expense of) G|gains ground)")
 def gains(c, new, verb, old):
     c.old, c.new = old, new
     assert c.gains[new] > 0 and c.gains[new] >= c.gains.max() - 1e-11
@@ -271,12 +271,23 @@ def band(c, grammar, low, high):
 
 
 @claim(
-    "estimate", r"Each generation is estimated from (?:N )?simulated children(?:, and their luck[a-z ]*)?\."
+    "estimate",
+    r"(?:Each generation is|Some generations are) estimated from "
+    r"(?:N )?simulated children(?:, and their luck[a-z ]*)?\.",
 )
 def estimate(c, count):
-    for settings in (in_force(c.study, t) for t in range(c.last)):
-        assert not settings.learner.is_exact(c.space) and settings.population.size == "infinite"
-        assert count in (None, settings.population.children)
+    phases = [in_force(c.study, t) for t in range(c.last)]
+    counts = [
+        own.population.size == "infinite" and not own.learner.is_exact(c.space) and own.population.children
+        for own in phases
+    ]
+    assert set(counts) == {count} if count else any(counts)
+
+
+@claim("drift", r"This is only N histor(?:y|ies) of a finite population, and may owe much to chance\.")
+def luck(c, histories):
+    assert c.run.detail.shape[1] == histories
+    assert any(in_force(c.study, t).population.size != "infinite" for t in range(c.last))
 
 
 # Why
@@ -326,6 +337,8 @@ def frozen(c, reason):
     heard = set(np.flatnonzero(c.heard[:-1].sum(axis=0)).tolist())
     if "no sentences" in reason:
         assert learner.examples == 0
+    elif "every grammar" in reason:
+        assert all(heard <= c.language(g) for g in range(c.space.size))
     elif "parses all" in reason:
         assert all(heard <= c.language(g) for g in np.flatnonzero(guess))
     elif "one parameter at a time" in reason:
@@ -372,14 +385,14 @@ def too_few(c, hear, grammar, sentences):
 
 @claim(
     "lesson",
-    r" to take them far from their first guess| They hear too little to get far from their first guess\.",
+    r" to take them far from their first guess| Their shares stay close to those of their first guesses\.",
 )
 def barely(c):
     guess = in_force(c.study, 0).learner.first_guess(c.space)
     assert np.abs(c.lesson.shares[1] - guess).sum() < np.abs(endless(c) - guess).sum() / 4 + 4 * slack(c)
 
 
-@claim("lesson", r"of (?:the first )?(?:simulated )?children,? who (hear|heard) only G")
+@claim("lesson", r"among (?:the first )?(?:simulated )?children,? who (hear|heard) only G")
 def of_children(c, hear, grammar):
     taught(c, hear, grammar)
 
@@ -387,7 +400,7 @@ def of_children(c, hear, grammar):
 @claim(
     "lesson",
     r"[:,] P (?:of the first children )?(?:would )?"
-    r"(?:mislearn it|of their weight (?:goes|would go) astray), ([^.]*)\.",
+    r"(?:mislearn it|of the weight (?:goes|would go) astray), ([^.]*)\.",
 )
 def astray(c, share, whither):
     others = np.where(np.arange(c.space.size) == c.home, 0, c.lesson.shares[1])

@@ -83,10 +83,10 @@ def from_first(grammar):
     [
         (gibson_wexler("L1", generations=0), ["with 0 generations"]),
         (listed_space(["1"], ["1"]), ["the only grammar"]),
-        (gibson_wexler("L1", examples=0), ["first guess, since children hear no sentences"]),
+        (gibson_wexler("L1", examples=0), ["first guess, since they hear no sentences"]),
         (gibson_wexler("L1", examples=1), ["too few to take them far from their first guess"]),
         (listed_space(["00", "11"], ["00", "11"], **from_first("00")), ["no two grammars are so close"]),
-        (listed_space(["0", "1"], ["*"], **from_first("0")), ["nothing tells such grammars apart"]),
+        (listed_space(["0", "1"], ["*"], **from_first("0")), ["every grammar parses all"]),
         (
             listed_space(["00", "01", "10", "11"], ["0*", "1*"], **from_first("00")),
             ["has the same sentences"],

@@ -7,7 +7,6 @@ from langchange_gui.reports.story.clause import Clause, Phrase, introduced, quot
 from langchange_gui.reports.words import counted
 from model import Run
 from model.analyses.story import findings
-from model.study.phases import in_force
 
 _TIE = 1e-9
 
@@ -53,8 +52,11 @@ def shift(run: Run, found: findings.Shift) -> Clause:
         )
     if found.shape == "replaces":
         opening += f"{riser} replaces {faller}"
+    elif found.faller is None:
+        opening += f"{riser} gains ground"
     else:
-        opening += f"{riser} gains on {faller}" if faller else f"{riser} gains ground"
+        is_behind = run.shares[0, found.riser] < run.shares[0, found.faller]
+        opening += f"{riser} gains {'on' if is_behind else 'at the expense of'} {faller}"
     start = f"from {before} to " if run.shares[0, found.riser] else "to "
     end = Phrase(f"{after} in generation {last:,}", at_the_end)
     if found.generation == last:
@@ -141,9 +143,13 @@ def drift(run: Run, found: findings.Drift) -> Clause:
 
 
 def estimate(run: Run, found: findings.Estimate) -> Clause:
-    last = len(run.shares) - 1
-    counts = {in_force(run.study, t).population.children for t in (0, last - 1)}
-    children = f"{counts.pop():,} simulated children" if len(counts) == 1 else "simulated children"
-    sample = Phrase(children, links.trajectory(last))
+    opening = "Each generation is" if found.children else "Some generations are"
+    children = f"{found.children:,} simulated children" if found.children else "simulated children"
+    sample = Phrase(children, links.trajectory(len(run.shares) - 1))
     doubt = ", and their luck alone could move the shares this far" if found.may_be_chance else ""
-    return Clause.of("estimate", "Each generation is estimated from ", sample, f"{doubt}.")
+    return Clause.of("estimate", f"{opening} estimated from ", sample, f"{doubt}.")
+
+
+def luck(run: Run, found: findings.Luck) -> Clause:
+    few = Phrase(counted(found.histories, "history", "histories"), links.trajectory(len(run.shares) - 1))
+    return Clause.of("drift", "This is only ", few, " of a finite population, and may owe much to chance.")

@@ -12,10 +12,11 @@ from model.study.phases import in_force, phases
 
 _NAMED = 2  # parameters
 _FROZEN = {
-    "no sentences": "since children hear no sentences at all",
-    "all parse": "since it parses all that is heard, and nothing tells such grammars apart",
+    "no sentences": "since they hear no sentences at all",
+    "all parse": "since every grammar parses all that they hear",
+    "guess parses": "since it parses all that they hear",
     "no neighbours": "since the learner changes one parameter at a time, and no two grammars are so close",
-    "no move": "since nothing that is heard leads away from it",
+    "no move": "since nothing that they hear leads away from it",
 }
 
 
@@ -60,7 +61,11 @@ def advantage(run: Run, found: findings.Difference) -> Clause | None:
 
 def frozen(run: Run, found: findings.Frozen) -> Clause:
     guess = Phrase("first guess", links.one_generation(0))
-    return Clause.of("frozen", "Children end with their ", guess, f", {_FROZEN[found.reason]}.")
+    learner = in_force(run.study, 0).learner
+    # Weights that are all rewarded alike still wander, in each child its own way.
+    wanders = not learner.holds_one_grammar and learner.examples not in (0, "limit")
+    opening = "On average, children" if wanders else "Children"
+    return Clause.of("frozen", f"{opening} end with their ", guess, f", {_FROZEN[found.reason]}.")
 
 
 def lesson(run: Run, found: findings.Lesson) -> Clause:
@@ -88,7 +93,9 @@ def lesson(run: Run, found: findings.Lesson) -> Clause:
         errors = whose + _errors(run, found)
         return Clause.of("lesson", f"{opening(children)} ", surely, f", but {few}: ", share, errors, ".")
 
-    lead = opening(f"of the first {kind}, who hear only {label}" if found.is_lived else f"of {children}")
+    lead = (
+        f"Among the first {kind}, who hear only {label}" if found.is_lived else opening(f"among {children}")
+    )
     return Clause.of("lesson", f"{lead}, ", share, _errors(run, found), ".", *_reason(run, found))
 
 
@@ -100,13 +107,13 @@ def _errors(run: Run, found: findings.Lesson) -> str:
     if in_force(run.study, 0).learner.holds_one_grammar:
         return f" {would}mislearn it" + (f", {mostly}as {names}" if names else ", in many different ways")
     whither = f"{mostly}to {names}" if names else "to many other grammars"
-    return f" of their weight {'goes' if found.is_lived else 'would go'} astray, {whither}"
+    return f" of the weight {'goes' if found.is_lived else 'would go'} astray, {whither}"
 
 
 def _reason(run: Run, found: findings.Lesson) -> list[Phrase | str]:
     """Why children mislearn, where it is not only for lack of sentences."""
     if found.barely_moves:
-        return [" They hear too little to get far from their first guess."]
+        return [" Their shares stay close to those of their first guesses."]
     if found.trap:
         return [" ", *_trap(run, found)]
     has_limit = in_force(run.study, 0).learner.examples != "limit"

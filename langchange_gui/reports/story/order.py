@@ -19,6 +19,7 @@ _ORDER: tuple[tuple[type, _Wording, int], ...] = (
     (findings.Difference, learning.difference, 2),
     (findings.Detour, events.detour, 6),
     (findings.Drift, events.drift, 0),
+    (findings.Luck, events.luck, 0),
     (findings.Spread, events.spread, 3),
     (findings.Divide, events.divide, 0),
     (findings.Frozen, learning.frozen, 0),

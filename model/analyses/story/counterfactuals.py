@@ -76,8 +76,9 @@ def _tried(run: Run, plot: Plot, factors: Sequence[Factor]) -> Work[Cause | None
     except StudyError:  # as when only outsiders kept the children from silence
         return None
     lead = run.shares - other.shares
-    # A finite population's own chance is just what an infinite one is there to show.
-    own_errors = 0 if factors[0].kind == "size" and _is_one_history(run) else sampling_errors(run)
+    own_errors = sampling_errors(run)
+    if factors[0].kind == "size" and _is_one_history(run):
+        own_errors[-1] = 0  # its luck is just what an infinite population is there to show
     is_clear = np.abs(lead) > SURE * np.hypot(own_errors, sampling_errors(other))
     lead = np.where(is_clear, lead, 0)
 

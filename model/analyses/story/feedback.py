@@ -4,7 +4,7 @@ import numpy as np
 
 from model.analyses.mislearning import Generations, causes
 from model.analyses.story.findings import Babel, Carriers, Feedback, Plot, Shift
-from model.analyses.story.plot import has_a_winner, sampling_errors
+from model.analyses.story.plot import has_a_winner, is_finite
 from model.analyses.story.scales import LARGE, SURE, VISIBLE, affords, largest
 from model.arrays import Floats
 from model.input import Silence
@@ -23,7 +23,7 @@ def feedback(run: Run, plot: Plot) -> Feedback | None:
     if not isinstance(plot, Shift) or len(run.shares) < 3 or not affords(run.study, 2):
         return None
     assert run.detail is not None
-    if np.isinf(sampling_errors(run)).any() or run.detail.shape[1] > 1:
+    if is_finite(run.study):
         return None  # a finite population's steps are partly chance
     adults = run.detail[:, 0]
 

@@ -101,7 +101,15 @@ class Drift:
 class Estimate:
     """Children were simulated, so each generation is a sample."""
 
+    children: int | None  # in each generation; None unless that is so in all of them
     may_be_chance: bool  # whether sampling alone could have moved the shares so far
+
+
+@dataclass(frozen=True)
+class Luck:
+    """A finite population is run too few times to tell its tendencies from its luck."""
+
+    histories: int
 
 
 # Why.
@@ -124,7 +132,7 @@ class Difference:
 class Frozen:
     """Children end as they first guessed, in every generation."""
 
-    reason: Literal["no sentences", "all parse", "no neighbours", "no move"]
+    reason: Literal["no sentences", "all parse", "guess parses", "no neighbours", "no move"]
 
 
 Trap = Literal["equivalent", "parses all", "no trigger"]
@@ -139,9 +147,9 @@ class Lesson:
     strays: tuple[int, ...]  # the few grammars that get most of that; none if it is scattered
     is_simulated: bool
     is_lived: bool  # whether these are the run's own first children
-    endless: float | None = None  # `astray` with no limit on sentences, where the learner has a limit
+    endless: float | None = None  # `astray` with no limit on sentences, where that is known
     trap: Trap | None = None  # why more sentences do not lead out of the first of the strays
-    barely_moves: bool = False  # whether children stay near their first guess, for lack of sentences
+    barely_moves: bool = False  # whether they stay near their first guess, as they would not in the limit
 
 
 @dataclass(frozen=True)
@@ -229,6 +237,7 @@ Finding = (
     | Divide
     | Drift
     | Estimate
+    | Luck
     | Difference
     | Frozen
     | Lesson

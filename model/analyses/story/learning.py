@@ -19,7 +19,7 @@ from model.analyses.story.findings import (
     Still,
     Trap,
 )
-from model.analyses.story.plot import has_a_winner, sampling_errors
+from model.analyses.story.plot import has_a_winner, lived, sampling_errors
 from model.analyses.story.scales import LARGE, ROUNDING, SURE, VISIBLE, affords, distance, largest
 from model.analyses.success import goal_of, parsing_all
 from model.arrays import Floats, Ints
@@ -28,7 +28,7 @@ from model.learners import Memoryless
 from model.observables import sentences_during
 from model.population import Run
 from model.study import Study
-from model.study.phases import in_force, phases
+from model.study.phases import in_force
 from model.work import Work
 
 _STRAYS = 3  # grammars that are named
@@ -51,7 +51,7 @@ def difference(run: Run, plot: Plot) -> Difference | None:
     # Once an event has changed what is said, these would be the advantages of another time.
     is_lasting = all(
         np.array_equal(contrast(settings, old, new).speech, found.speech)
-        for settings in _lived(run.study)
+        for settings in lived(run.study)
         if settings is not run.study
     )
     new_fails, old_fails = found.advantages
@@ -63,7 +63,7 @@ def difference(run: Run, plot: Plot) -> Difference | None:
 def frozen(run: Run) -> Frozen | None:
     """Why no child ever ends elsewhere than at its first guess, if none does."""
     study, space = run.study, run.study.space
-    settings, *later = _lived(study)
+    settings, *later = lived(study)
     if later:
         return None
     learner = settings.learner
@@ -75,20 +75,17 @@ def frozen(run: Run) -> Frozen | None:
         return Frozen("no sentences")
     sources = settings.sources()
     ever = sources.frequencies(sources.mix(sources.speakers(run.shares[:-1].mean(axis=0)[None])))[0]
-    if parsing_all(space, np.flatnonzero(ever))[guess > 0].all():
-        return Frozen("all parse")
-    if not isinstance(learner, Memoryless):
+    parses = parsing_all(space, np.flatnonzero(ever))
+    if isinstance(learner, Memoryless):
+        chain = learner.chain(space, ever)
+        if chain.rates()[0, :, 1:][guess[chain.origins[:, 1:]] > 0].any():
+            return None
+        if not parses[guess > 0].all():
+            has_nowhere_to_go = (chain.origins == np.arange(space.size)[:, None]).all()
+            return Frozen("no neighbours" if has_nowhere_to_go else "no move")
+    if not parses[guess > 0].all():
         return None
-    chain = learner.chain(space, ever)
-    if chain.rates()[0, :, 1:][guess[chain.origins[:, 1:]] > 0].any():
-        return None
-    has_nowhere_to_go = (chain.origins == np.arange(space.size)[:, None]).all()
-    return Frozen("no neighbours" if has_nowhere_to_go else "no move")
-
-
-def _lived(study: Study) -> list[Study]:
-    """The settings under which some generation learns."""
-    return [own for first, own in phases(study).items() if first < max(study.population.generations, 1)]
+    return Frozen("all parse" if parses.all() else "guess parses")
 
 
 def home_grammar(run: Run) -> int | None:
@@ -129,7 +126,9 @@ def lesson_of(run: Run, grammar: int) -> Work[Lesson | None]:
     guess = learner.first_guess(space)
     left = float(_others(endless, grammar).sum())
     barely_moves = bool(distance(shares, guess) < distance(endless, guess) / 4)
-    found = replace(found, endless=min(left, 1) if left > _RESTED else 0.0, barely_moves=barely_moves)
+    found = replace(found, barely_moves=barely_moves)
+    if not found.is_simulated:  # whose limit also has smaller steps, so that more sentences may not reach it
+        found = replace(found, endless=min(left, 1) if left > _RESTED else 0.0)
     if found.strays and left > found.astray / 2:
         stray = found.strays[0]
         if endless[stray] > shares[stray] / 2:
@@ -211,7 +210,7 @@ def first_children(run: Run, plot: Plot) -> FirstChildren | Balance | None:
     if isinstance(plot, Still):
         is_mixed = np.count_nonzero(first) > 1
         return Balance() if plot.is_exact and is_mixed else None
-    if not isinstance(plot, Shift):
+    if not isinstance(plot, Shift) or len(run.shares) == 2:  # which the plot has told already
         return None
     gain = second[plot.riser] - first[plot.riser]
     is_clear = gain > max(1e-3, SURE * sampling_errors(run)[1, plot.riser])

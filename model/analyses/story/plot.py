@@ -10,6 +10,7 @@ from model.analyses.story.findings import (
     Estimate,
     Excursion,
     Idle,
+    Luck,
     Plot,
     Shift,
     Spread,
@@ -19,6 +20,8 @@ from model.analyses.story.findings import (
 from model.analyses.story.scales import LARGE, NOTABLE, ROUNDING, SURE, VISIBLE, distance, largest
 from model.arrays import Bools, Floats
 from model.population import Run
+from model.population.cost import simulated_children
+from model.study import Study
 from model.study.phases import phases
 
 _HALF = 0.5 + 1e-9  # a share that rests at one half has not passed it
@@ -130,11 +133,13 @@ def places(run: Run, plot: Plot) -> Spread | Divide | None:
     return Spread(grammar, (names[times.index(first)], first), (names[times.index(last)], last))
 
 
-def drift(run: Run) -> Drift | None:
+def drift(run: Run) -> Drift | Luck | None:
     """How far apart a finite population's histories end, if that is far."""
+    if not is_finite(run.study):
+        return None
     ends = histories(run)[-1]
     if len(ends) < _FEW_HISTORIES:
-        return None
+        return Luck(len(ends))
     low, high = np.quantile(ends, [0.05, 0.95], axis=0)
     grammar = largest(high - low)
     if high[grammar] - low[grammar] < 2 * LARGE:
@@ -149,26 +154,41 @@ def drift(run: Run) -> Drift | None:
 
 def estimate(run: Run, plot: Plot) -> Estimate | None:
     """Whether simulated children stand for an infinite generation, and could account for the change."""
-    if run.errors is None or isinstance(plot, Idle):
+    if run.errors is None:
         return None
+    counts = {simulated_children(settings) for settings in lived(run.study)}
+    children = counts.pop() if len(counts) == 1 and not is_finite(run.study) else None
     subject = subject_of(plot, run)
     if subject is None:
-        return Estimate(False)
+        return Estimate(children, False)
     grammar, generation = subject
     gain = run.shares[generation, grammar] - run.shares[0, grammar]
-    return Estimate(bool(gain < SURE / 2 * sampling_errors(run)[generation, grammar]))
+    error = np.sqrt((run.errors[: generation + 1, grammar] ** 2).sum())
+    return Estimate(children, bool(gain < SURE / 2 * error))
+
+
+def lived(study: Study) -> list[Study]:
+    """The settings under which some generation learns."""
+    return [own for first, own in phases(study).items() if first < max(study.population.generations, 1)]
+
+
+def is_finite(study: Study) -> bool:
+    """Whether some generation is drawn as a finite population."""
+    return any(settings.population.size != "infinite" for settings in lived(study))
 
 
 def sampling_errors(run: Run) -> Floats:
     """Like the run's shares: how far chance may have moved each, as a standard error.
 
-    Simulated generations hand their errors on. A single history cannot tell, and gets infinity.
+    Simulated generations hand their errors on. Too few histories cannot tell, and get infinity.
     """
-    each = histories(run)
-    if each.shape[1] >= _FEW_HISTORIES:
-        return np.asarray(each.std(axis=1, ddof=1) / np.sqrt(each.shape[1]))
-    if any(settings.population.size != "infinite" for settings in phases(run.study).values()):
-        return np.full(run.shares.shape, np.inf)
+    if is_finite(run.study):
+        each = histories(run)
+        count = each.shape[1]
+        if count < _FEW_HISTORIES:
+            return np.full(run.shares.shape, np.inf)
+        # Histories that all agree may yet have missed a rare turn.
+        return np.maximum(each.std(axis=1, ddof=1) / np.sqrt(count), 1 / (2 * count))
     if run.errors is None:
         return np.zeros(run.shares.shape)
     return np.asarray(np.sqrt(np.cumsum(run.errors**2, axis=0)))

@@ -45,7 +45,7 @@ def _inquiries(run: Run, outline: Plot, outcome: Observable) -> Iterator[_Inquir
         yield partial(quick, run, outline)
     yield partial(plot.drift, run)
     if frozen := learning.frozen(run):
-        yield lambda: frozen  # and then nothing that is heard explains anything
+        yield lambda: frozen  # and then there is no learning to explain
     else:
         yield partial(learning.difference, run, outline)
         yield partial(learning.first_children, run, outline)
@@ -54,7 +54,7 @@ def _inquiries(run: Run, outline: Plot, outcome: Observable) -> Iterator[_Inquir
             yield partial(learning.lesson_of, run, home)
         yield partial(feedback.babel, run)
         yield partial(feedback.carriers, run, outline)
-        yield partial(counterfactuals.causes_of, run, outline)
+    yield partial(counterfactuals.causes_of, run, outline)
     yield partial(prospects.future, run)
     if not frozen and not isinstance(outline, Still):
         yield partial(prospects.leverage, run, outcome)
