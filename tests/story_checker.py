@@ -69,7 +69,7 @@ class Checker:
             rest = re.sub(r"^(On average|Overall|At first), ", "", clause.text)
             while rest:
                 for about, pattern, check in _CLAIMS:
-                    kinds = re.findall(r"\b[GPNQ]\b|\((?!\?)", pattern)
+                    kinds = re.findall(r"\b[GPNQ]\b|(?<!\\)\((?!\?)", pattern)
                     spelled = re.sub(r"\b[GPNQ]\b", lambda found: parts[found[0]], pattern)
                     if about == clause.about and (found := re.match(spelled, rest, re.IGNORECASE)):
                         values = [self._read(*pair) for pair in zip(kinds, found.groups(), strict=True)]
@@ -317,7 +317,7 @@ def unlike(c, old, gained, lost):
 
 @claim(
     "advantage",
-    r"G has the advantage: G cannot parse P of its speech, against (?:P|none) the other way round\.",
+    r"G has the advantage: G cannot parse P of its speech, against (?:P|none) the other way\.",
 )
 def advantage(c, new, old, more, less):
     def missed(speaker, hearer):
@@ -454,7 +454,7 @@ def balance(c):
 @claim(
     "feedback",
     r"The change (feeds itself|is handed on): hearing (?:G makes more children acquire it|"
-    r"other grammars makes fewer children acquire G), so P in generation N becomes P in the next\.",
+    r"other grammars makes fewer children acquire G) \(P in generation N, then P\)\.",
 )
 def feedback(c, how, new, old, before, when, after):
     grammar, sign = (old, -1) if new is None else (new, 1)
@@ -528,7 +528,7 @@ def cause(c, grammar, verb, factors, share, when, actual):
         assert otherwise[when] - own[0] < (own[when] - own[0]) / 2 and own[when] > own[0]
 
 
-@claim("effect", r"(.*) ends at P, and no sentence matters more to that than Q, which (raises|lowers) it\.")
+@claim("effect", r"(.*) ends at P; no sentence sways that more than Q, which (raises|lowers) it\.")
 def effect(c, subject, share, text, verb):
     outcome = observed(c.study)
     assert shows(share, measured(c.run, outcome)[-1])

@@ -1,10 +1,11 @@
 """A story's clauses as a paragraph of a steady height, with links. Nothing in it is read as markup."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QUrl, Signal
-from PySide6.QtGui import QFont, QResizeEvent, QTextCharFormat, QTextCursor, QTextDocument
+from PySide6.QtGui import QFont, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from langchange_gui.catalogue import VIEWS
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
     from langchange_gui.reports.story.clause import Clause
 
 LINES = 7
-_HEADING = "What happened, and why. "
+_TITLE = "What happened, and why"
+_LEADING = 108  # the height of a line, as a percentage of the font's
 _MARGIN = 3
 _MORE = "more"
 _FADED = 0.35
@@ -36,7 +38,7 @@ class StoryText(QTextBrowser):
         self._folded = False
         self._whole = False  # whether the reader has asked for every clause
         self.is_stale = False
-        self.setAccessibleName("What happened, and why")
+        self.setAccessibleName(_TITLE)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.viewport().setAutoFillBackground(False)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -82,7 +84,10 @@ class StoryText(QTextBrowser):
         sample = QTextDocument("\n".join("x" * (1 if self._folded else LINES)))
         sample.setDefaultFont(self.font())
         sample.setDocumentMargin(_MARGIN)
-        self.setFixedHeight(round(sample.size().height()))
+        cursor = QTextCursor(sample)
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.setBlockFormat(_spacing())
+        self.setFixedHeight(math.ceil(sample.size().height()))
         bars = Qt.ScrollBarPolicy
         self.setVerticalScrollBarPolicy(bars.ScrollBarAlwaysOff if self._folded else bars.ScrollBarAsNeeded)
 
@@ -97,7 +102,7 @@ class StoryText(QTextBrowser):
         self.verticalScrollBar().setValue(scrolled)
 
     def _write_one_line(self) -> None:
-        words = " ".join((self._clauses[0].text if self._clauses else self._note or _HEADING).split())
+        words = " ".join((self._clauses[0].text if self._clauses else self._note or _TITLE).split())
         room = self.width() - 2 * _MARGIN - 2
         self.document().clear()
         line = self.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, room)
@@ -122,14 +127,15 @@ class StoryText(QTextBrowser):
         cursor = QTextCursor(document)
         cursor.beginEditBlock()
         cursor.select(QTextCursor.SelectionType.Document)
-        heading = self._format()
-        heading.setFontWeight(QFont.Weight.Bold)
-        cursor.insertText(_HEADING, heading)
+        cursor.removeSelectedText()
+        cursor.setBlockFormat(_spacing())
         cursor.insertText(self._note, self._format())
         links: list[Link] = []
         for clause in clauses:
-            for text, link in clause.phrases:
+            for text, link, is_headline in clause.phrases:
                 style = self._format(str(len(links)), _hint(link)) if link else self._format()
+                if is_headline:
+                    style.setFontWeight(QFont.Weight.Bold)
                 cursor.insertText(text.replace("\n", " "), style)
                 links += [link] if link else []
             cursor.insertText(" ", self._format())
@@ -156,6 +162,12 @@ class StoryText(QTextBrowser):
             self._write()
         else:
             self.followed.emit(self._links[int(address.toString())])
+
+
+def _spacing() -> QTextBlockFormat:
+    spacing = QTextBlockFormat()
+    spacing.setLineHeight(_LEADING, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+    return spacing
 
 
 def _hint(link: Link) -> str:

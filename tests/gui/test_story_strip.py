@@ -33,7 +33,7 @@ def place_of(strip, words):
 
 def test_a_link_opens_its_view_at_its_generation(app, strip):
     app.window.workspaces.show_view("portrait")
-    app.click(strip.text.viewport(), place_of(strip, "one half"))
+    app.click(strip.text.viewport(), place_of(strip, "generation 9"))
     assert (app.view.name, app.workspace.cursor.generation) == ("trajectory", 9)
     assert not app.document.modified
 
@@ -46,7 +46,7 @@ def test_links_work_by_keyboard(app, strip):
 
 
 def test_an_edit_fades_the_story_at_once_and_a_drag_starts_no_work(app, strip):
-    height, place = strip.height(), place_of(strip, "one half")
+    height, place = strip.height(), place_of(strip, "generation 9")
     app.document.begin_drag()
     for examples in (63, 50, 32):
         app.set("learner.examples", examples)

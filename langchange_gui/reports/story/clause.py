@@ -12,6 +12,7 @@ class Phrase(NamedTuple):
 
     text: str
     link: Link | None = None
+    is_headline: bool = False
 
 
 class Clause(NamedTuple):

@@ -14,99 +14,108 @@ _TIE = 1e-9
 def idle(run: Run, found: findings.Idle) -> Clause:
     if found.reason == "one grammar":
         only = Phrase("the only grammar", links.trajectory(0))
-        return Clause.of(
-            "change", f"Nothing can change, since {introduced(run.study.space, 0)} is ", only, "."
-        )
+        return _change("Nothing can change", f", since {introduced(run.study.space, 0)} is ", only, ".")
     start = Phrase("only its start", links.trajectory(0))
-    return Clause.of("change", "Nothing has happened yet: with 0 generations, the run is ", start, ".")
+    return _change("Nothing has happened yet", ": with 0 generations, the run is ", start, ".")
 
 
 def still(run: Run, found: findings.Still) -> Clause:
-    shares, last = run.shares[:, found.grammar], len(run.shares) - 1
-    name = introduced(run.study.space, found.grammar)
-    if percent(shares[0]) in ("100%", percent(shares[-1])):
-        course = Phrase(f"still has {percent(shares[-1])}", links.trajectory(last))
+    last = len(run.shares) - 1
+    before, after = map(percent, run.shares[[0, -1], found.grammar])
+    if before in ("100%", after):
+        course, span = f"still has {after}", "after"
     else:
-        course = Phrase(f"goes from {percent(shares[0])} to {percent(shares[-1])}", links.trajectory(last))
-    opening = _opening(run, "nothing changes" if found.is_exact else "almost nothing changes", True)
-    span = "after" if course.text.startswith("still") else "in"
-    return Clause.of("change", f"{opening}: {name} ", course, f" {span} {counted(last, 'generation')}.")
+        course, span = f"goes from {before} to {after}", "in"
+    return _change(
+        _averaged(run, "Nothing changes" if found.is_exact else "Almost nothing changes"),
+        f": {introduced(run.study.space, found.grammar)} ",
+        Phrase(course, links.trajectory(last)),
+        f" {span} {counted(last, 'generation')}.",
+    )
 
 
 def shift(run: Run, found: findings.Shift) -> Clause:
-    space, last = run.study.space, len(run.shares) - 1
-    riser = introduced(space, found.riser)
-    faller = "" if found.faller is None else introduced(space, found.faller)
-    before, after = map(percent, run.shares[[0, -1], found.riser])
-    when, at_the_end = links.trajectory(found.generation), links.trajectory(last)
-    opening = _opening(run, "")
-
+    headline = _averaging(run) + _who_and_whom(run, found)
+    when, last = links.trajectory(found.generation), len(run.shares) - 1
+    end = _share(run, found.riser, last)
     if found.shape == "scatters":
-        falling = Phrase(f"falls below one half in generation {found.generation:,}", when)
+        falling = Phrase(f"in generation {found.generation:,}", when)
         gains = run.shares[-1] - run.shares[0]
+        riser = introduced(run.study.space, found.riser)
         is_tied = (gains > gains[found.riser] - _TIE).sum() > 1
         most = f"None gains more than {riser}" if is_tied else f"{riser} gains most"
-        end = Phrase(f"{after} in generation {last:,}", at_the_end)
-        return Clause.of(
-            "change", f"{opening}{faller} gives way to a mixture, and ", falling, f". {most}, with ", end, "."
-        )
-    if found.shape == "replaces":
-        opening += f"{riser} replaces {faller}"
-    elif found.faller is None:
-        opening += f"{riser} gains ground"
-    else:
-        is_behind = run.shares[0, found.riser] < run.shares[0, found.faller]
-        opening += f"{riser} gains {'on' if is_behind else 'at the expense of'} {faller}"
-    start = f"from {before} to " if run.shares[0, found.riser] else "to "
-    end = Phrase(f"{after} in generation {last:,}", at_the_end)
+        return _change(headline, ", and falls below one half ", falling, f". {most}, with ", end, ".")
+
+    before = run.shares[0, found.riser]
+    rising = f", rising from {percent(before)} to " if before else ", rising to "
     if found.generation == last:
-        return Clause.of("change", f"{opening}, rising {start}", end, ".")
+        return _change(headline, rising, end, ".")
     if found.milestone == "passes":
-        passing = Phrase(f"passes one half in generation {found.generation:,}", when)
-        return Clause.of("change", f"{opening}: it ", passing, " and has ", end, ".")
+        passing = Phrase(f"in generation {found.generation:,}", when)
+        return _change(headline, ": it passes one half ", passing, " and has ", end, ".")
     halfway = Phrase(f"by generation {found.generation:,}", when)
-    return Clause.of("change", f"{opening}, rising {start}", end, "; half of that rise comes ", halfway, ".")
+    return _change(headline, rising, end, "; half of that rise comes ", halfway, ".")
+
+
+def _who_and_whom(run: Run, found: findings.Shift) -> str:
+    riser = introduced(run.study.space, found.riser)
+    if found.faller is None:
+        return f"{riser} gains ground"
+    faller = introduced(run.study.space, found.faller)
+    if found.shape == "scatters":
+        return f"{faller} gives way to a mixture"
+    if found.shape == "replaces":
+        return f"{riser} replaces {faller}"
+    is_behind = run.shares[0, found.riser] < run.shares[0, found.faller]
+    return f"{riser} gains {'on' if is_behind else 'at the expense of'} {faller}"
 
 
 def excursion(run: Run, found: findings.Excursion) -> Clause:
-    last = len(run.shares) - 1
-    end = Phrase(f"{percent(run.shares[-1, found.grammar])} in generation {last:,}", links.trajectory(last))
-    opening = _opening(run, "a change begins but does not last", True)
-    name = introduced(run.study.space, found.grammar)
-    peak = _peak(run, found.grammar, found.generation)
-    return Clause.of("change", f"{opening}: {name} peaks at ", peak, ", and is back to ", end, ".")
+    return _change(
+        _averaged(run, "A change begins but does not last"),
+        f": {introduced(run.study.space, found.grammar)} peaks at ",
+        _share(run, found.grammar, found.generation),
+        ", and is back to ",
+        _share(run, found.grammar, len(run.shares) - 1),
+        ".",
+    )
 
 
 def swings(run: Run, found: findings.Swings) -> Clause:
-    span = Phrase(
-        f"between {percent(found.low)} and {percent(found.high)}", links.trajectory(len(run.shares) - 1)
-    )
-    name = introduced(run.study.space, found.grammar)
-    return Clause.of("change", f"{_opening(run, '')}{name} swings up and down, ", span, ".")
+    headline = f"{_averaging(run)}{introduced(run.study.space, found.grammar)} swings up and down"
+    span = f"between {percent(found.low)} and {percent(found.high)}"
+    return _change(headline, ", ", Phrase(span, links.trajectory(len(run.shares) - 1)), ".")
+
+
+def _change(headline: str, *rest: Phrase | str) -> Clause:
+    return Clause.of("change", Phrase(headline, is_headline=True), *rest)
 
 
 def detour(run: Run, found: findings.Detour) -> Clause:
     space = run.study.space
     name = space.label(found.grammar) if found.is_riser else introduced(space, found.grammar)
     return Clause.of(
-        "detour", f"On the way, {name} peaks at ", _peak(run, found.grammar, found.generation), "."
+        "detour", f"On the way, {name} peaks at ", _share(run, found.grammar, found.generation), "."
     )
 
 
-def _peak(run: Run, grammar: int, generation: int) -> Phrase:
+def _share(run: Run, grammar: int, generation: int) -> Phrase:
     words = f"{percent(run.shares[generation, grammar])} in generation {generation:,}"
     return Phrase(words, links.trajectory(generation))
 
 
-def _opening(run: Run, words: str, is_plain: bool = False) -> str:
-    """The first words, after a warning if the shares are means. A grammar's name must keep its case."""
+def _averaging(run: Run) -> str:
+    """The first words, if the shares are means."""
     assert run.detail is not None
     _, histories, communities, _ = run.detail.shape
     if histories > 1:
-        return f"On average, {words}"
-    if communities > 1:
-        return f"Overall, {words}"
-    return words.capitalize() if is_plain else words
+        return "On average, "
+    return "Overall, " if communities > 1 else ""
+
+
+def _averaged(run: Run, words: str) -> str:
+    """For words that name no grammar, whose case must be kept."""
+    return (_averaging(run) + words).capitalize()
 
 
 def spread(run: Run, found: findings.Spread) -> Clause:

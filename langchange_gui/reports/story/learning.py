@@ -53,7 +53,7 @@ def advantage(run: Run, found: findings.Difference) -> Clause | None:
         return None
     old, new = map(run.study.space.label, (found.old, found.new))
     edge = Phrase("has the advantage", links.contrast(run.study, found.old, found.new))
-    reverse = f"against {percent(new_fails) if new_fails else 'none'} the other way round"
+    reverse = f"against {percent(new_fails) if new_fails else 'none'} the other way"
     return Clause.of(
         "advantage", f"{new} ", edge, f": {old} cannot parse {percent(old_fails)} of its speech, {reverse}."
     )
@@ -161,8 +161,8 @@ def feedback(run: Run, found: findings.Feedback) -> Clause:
         how = f"hearing {label} makes more children acquire it"
     else:
         how = f"hearing other grammars makes fewer children acquire {label}"
-    step = Phrase(f"{before} in generation {generation:,} becomes {after}", links.one_generation(generation))
-    return Clause.of("feedback", f"{opening}: {how}, so ", step, " in the next.")
+    step = f"{before} in generation {generation:,}, then {after}"
+    return Clause.of("feedback", f"{opening}: {how} (", Phrase(step, links.one_generation(generation)), ").")
 
 
 def carriers(run: Run, found: findings.Carriers) -> Clause:

@@ -49,7 +49,7 @@ def leverage(run: Run, found: findings.Leverage) -> Clause:
     )
     sentence = Phrase(quoted(space.texts[found.sentence]), links.EFFECTS)
     verb = "raises" if found.effect > 0 else "lowers"
-    opening = f"{subject} ends at {percent(found.share)}, and no sentence matters more to that than "
+    opening = f"{subject} ends at {percent(found.share)}; no sentence sways that more than "
     return Clause.of("effect", opening, sentence, f", which {verb} it.")
 
 
