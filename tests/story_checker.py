@@ -587,15 +587,15 @@ def unstable(c, invader):
     "end",
     r"The population (only looks settled|is still moving|is nearly at rest): "
     r"it [a-z ]* (?:stable|neutral|unstable) "
-    r"equilibrium with P G(?: and P G)? by about generation N\.",
+    r"equilibrium with P G(?: and P G)? by about generation N( [a-z]+illion)?\.",
 )
-def goes_on(c, state, share, grammar, other_share, other, arrival):
+def goes_on(c, state, share, grammar, other_share, other, arrival, millions):
     if state == "only looks settled":
         assert np.abs(c.shares[-1] - c.shares[-2]).max() < 0.005
-    assert arrival >= c.last * 0.995
-    if arrival > _LONGEST:
+    if millions or arrival > _LONGEST:
         return
-    there = c.continued(int(arrival * 1.01) + 1).shares[-1]
+    assert arrival >= c.last * 0.95
+    there = c.continued(int(arrival * 1.05) + 1).shares[-1]
     for printed, g in ((share, grammar), (other_share, other)):
         assert printed is None or float(printed.strip("<>%")) / 100 == pytest.approx(there[g], abs=0.0111)
 
@@ -612,7 +612,7 @@ def longer(c, share, grammar, other_share, other, when):
     assert shows(share, there[grammar]) and (other is None or shows(other_share, there[other]))
 
 
-@claim("end", r"The population is still not at rest in generation N\.")
+@claim("end", r"The population is still not at rest by about generation N(?: [a-z]+illion)?\.")
 def restless(c, when):
     assert when > c.last
 

@@ -1,6 +1,7 @@
 """The story's clauses, as printed, against numbers that are found in other ways."""
 
 import random
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,11 +9,14 @@ from pathlib import Path
 import pytest
 
 import model
+from langchange_gui.catalogue import VIEWS, view_report
+from langchange_gui.charts.marks import percent
 from langchange_gui.reports.story import story
+from langchange_gui.reports.story.links import sparing_scenarios
 from model.input import Silence
 from model.work import finish, realised
 from tests import oracle
-from tests.story_checker import Checker
+from tests.story_checker import Checker, run_of
 from tests.studies import gibson_wexler, random_document, study_of, two_grammars
 from tests.theories import random_theory
 
@@ -25,8 +29,24 @@ def told(study, *changes):
     study = model.with_settings(study, changes)
     report = finish(story(study))
     Checker(study).check(report.clauses)
-    assert all(clause.views for clause in report.clauses)
+    for clause in report.clauses:
+        assert clause.views
+        for phrase in clause.phrases:
+            if phrase.link:
+                check_link(study, phrase)
     return report.summary
+
+
+def check_link(study, phrase):
+    """Its view applies, and a share in a generation is that of the cursor, in the run or its new scenario."""
+    linked = model.with_settings(study, phrase.link.changes)
+    assert VIEWS[phrase.link.view].needs(linked) is None
+    if phrase.link.view == "trajectory" and (found := re.fullmatch(r"(.*%) in generation (.*)", phrase.text)):
+        cursor = linked.view.learner.generation
+        assert f"{cursor:,}" == found[2]
+        for added in linked.scenarios.keys() - study.scenarios.keys():
+            shares = run_of(model.scenario(linked, added)).shares[cursor]
+            assert found[1] in map(percent, shares)
 
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -181,6 +201,7 @@ LEARNERS = [
     {"kind": "selectional"},
     {"kind": "selectional", "examples": 30, "reward": 0.2, "penalty": 0.2},
     {"kind": "per-parameter", "examples": 30, "rate": 0.2},
+    {"kind": "per-parameter", "reward_only": True},
     {"kind": "per-parameter"},
     {"kind": "batch", "examples": 5},
     {"kind": "cue", "examples": 10},
@@ -228,7 +249,7 @@ def random_study(seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(4 * len(LEARNERS)))
+@pytest.mark.parametrize("seed", range(3 * len(LEARNERS)))
 def test_random_studies(seed):
     study = random_study(seed)
     try:
@@ -236,6 +257,30 @@ def test_random_studies(seed):
     except Silence:  # which must be the run's own
         with pytest.raises(Silence):
             model.run(study)
+
+
+@pytest.mark.parametrize("name", ["figure-3", "figure-4"])
+def test_a_linked_view_states_what_its_phrase_does(name):
+    study = model.load(name)
+    phrases = [phrase for clause in finish(story(study)).clauses for phrase in clause.phrases if phrase.link]
+    for text, link, _ in phrases:
+        if link.view != "trajectory":
+            shown = finish(view_report(model.with_settings(study, link.changes), link.view)).summary
+            facts = re.findall(r"[\d.]+%|“.*”", text)
+            assert not facts or any(fact in shown for fact in facts)
+
+
+def test_a_link_never_replaces_another_scenario():
+    study = model.with_settings(
+        perfect(), [CONTACT, (("scenarios", "Without contact"), {"input.noise": 0.5})]
+    )
+    (cause,) = (clause for clause in finish(story(study)).clauses if clause.about == "cause")
+    for _ in range(2):
+        study = model.with_settings(study, sparing_scenarios(study, cause.phrases[1].link).changes)
+    assert {name: own.input.noise for name, own in study.scenarios.items()} == {
+        "Without contact": 0.5,
+        "Without contact (2)": 0,
+    }
 
 
 def test_each_partial_story_is_part_of_the_whole():

@@ -1,5 +1,6 @@
 """The strip under the population's plots that says what happened, and why."""
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -7,11 +8,12 @@ from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
+from langchange_gui.reports import Link
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.story_text import StoryText
 from langchange_gui.widgets.basics import row, tip
-from model import Run
+from model import Run, StudyError
 from model.history.goals import observed
 from model.study.view import Observable
 
@@ -46,7 +48,7 @@ class StoryStrip(QWidget):
         self.fold.toggled.connect(self._turn)
         self._pause.timeout.connect(self._request)
         self.job.changed.connect(self._show)
-        self.text.followed.connect(workspace.open)
+        self.text.followed.connect(self._open)
         workspace.changed.connect(self._follow)
         workspace.run.changed.connect(self._follow)
         workspace.document.dragging_changed.connect(self._follow)
@@ -108,6 +110,13 @@ class StoryStrip(QWidget):
             self.text.say("Stopped. The story comes back with the next change.")
         elif self.job.state == "failed":
             self.text.say("The story could not be worked out.")
+
+    def _open(self, link: Link) -> None:
+        from langchange_gui.reports.story.links import sparing_scenarios
+
+        with suppress(StudyError):  # too many scenarios, as the edit itself will say
+            link = sparing_scenarios(self._workspace.study, link)
+        self._workspace.open(link)
 
     def _turn(self, folded: bool) -> None:
         QSettings().setValue(_FOLDED, folded)

@@ -1,6 +1,7 @@
 """A story's clauses as a paragraph of a steady height, with links. Nothing in it is read as markup."""
 
 import math
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -136,7 +137,7 @@ class StoryText(QTextBrowser):
                 style = self._format(str(len(links)), _hint(link)) if link else self._format()
                 if is_headline:
                     style.setFontWeight(QFont.Weight.Bold)
-                cursor.insertText(text.replace("\n", " "), style)
+                cursor.insertText(_unbroken(text), style)
                 links += [link] if link else []
             cursor.insertText(" ", self._format())
         if len(clauses) < len(self._clauses):
@@ -164,6 +165,11 @@ class StoryText(QTextBrowser):
             self.followed.emit(self._links[int(address.toString())])
 
 
+def _unbroken(text: str) -> str:
+    """In one paragraph, and with each generation's number on the line of its word."""
+    return re.sub(r"generation (?=\d)", "generation\N{NO-BREAK SPACE}", text.replace("\n", " "))
+
+
 def _spacing() -> QTextBlockFormat:
     spacing = QTextBlockFormat()
     spacing.setLineHeight(_LEADING, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
@@ -173,7 +179,7 @@ def _spacing() -> QTextBlockFormat:
 def _hint(link: Link) -> str:
     """What following a link does."""
     changes = dict(link.changes)
-    words = f"Open {VIEWS[link.view].title if link.view in VIEWS else link.view}"
+    words = f"Open {VIEWS[link.view].title}"
     if CURSOR in changes:
         words += f" at generation {changes[CURSOR]:,}"
     for path in changes:

@@ -72,7 +72,7 @@ def lesson(run: Run, found: findings.Lesson) -> Clause:
     study, label = run.study, run.study.space.label(found.grammar)
     learner = in_force(study, 0).learner
     stray = found.strays[0] if found.strays else None
-    link = links.mislearning(study, 0, stray, None if found.is_lived else found.grammar)
+    link = links.one_generation(0) if found.is_lived else links.mislearning(study, 0, stray, found.grammar)
     kind = "simulated children" if found.is_simulated else "children"
     children = f"{kind} who {'hear' if found.is_lived else 'heard'} only {label}"
     changes_later = any(0 < first < study.population.generations for first in phases(study))

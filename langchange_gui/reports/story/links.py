@@ -1,9 +1,10 @@
 """Where the evidence for each kind of clause is to be seen."""
 
 from collections.abc import Sequence
+from itertools import chain, count
 
 from langchange_gui.reports.report import Link
-from model import Study
+from model import Study, with_setting
 from model.errors import spell
 from model.learners import Memoryless
 from model.study.changes import Change
@@ -32,6 +33,19 @@ def counterfactual(name: str, removal: Sequence[Change], generation: int) -> Lin
     return Link("trajectory", ((("scenarios", name), changes), *trajectory(generation).changes))
 
 
+def sparing_scenarios(study: Study, link: Link) -> Link:
+    """A link that adds a scenario shows it, and takes another name rather than replace a different one."""
+    match link.changes:
+        case [(("scenarios", str(wanted)), changes), *options]:
+            scenario = with_setting(study, ("scenarios", wanted), changes).scenarios[wanted]
+            names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
+            name = next(name for name in names if study.scenarios.get(name, scenario) == scenario)
+            hidden = [other for other in study.view.scenarios.hidden if other != name]
+            shown = ("view.scenarios.hidden", hidden)
+            return link._replace(changes=((("scenarios", name), changes), shown, *options))
+    return link
+
+
 def one_generation(generation: int) -> Link:
     """A generation's adults and their children."""
     return Link("generation", (*_EVERYONE, (CURSOR, generation)))
@@ -48,7 +62,7 @@ def endless_lesson(study: Study, grammar: int) -> Link:
     """Where a child who hears only this grammar can end."""
     has_chain = isinstance(in_force(study, 0).learner, Memoryless)
     target = ("view.learner.hears", "target"), ("view.learner.target", study.space.key(grammar))
-    return Link("graph" if has_chain else "curves", target)
+    return Link("graph" if has_chain else "children", target)
 
 
 def contrast(study: Study, first: int, second: int) -> Link:

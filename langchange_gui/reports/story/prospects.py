@@ -1,6 +1,7 @@
 """The clauses on what would have made a difference, and on where the run ends."""
 
 from langchange_gui.charts.marks import percent
+from langchange_gui.reports.ends_words import roughly
 from langchange_gui.reports.story import links
 from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted
 from langchange_gui.reports.words import leaders
@@ -36,7 +37,7 @@ def cause(run: Run, found: findings.Cause) -> Clause:
 
 def _names(factor: findings.Factor) -> tuple[str, str]:
     if factor.kind == "event":
-        return f"the event {quoted(factor.name)}", f"Without {quoted(factor.name)}"
+        return f"the event {quoted(factor.name)}", f"Without the event {factor.name}"
     return _FACTORS[factor.kind]
 
 
@@ -67,7 +68,7 @@ def future(run: Run, found: findings.Future) -> Clause | None:
                 "end",
                 "The population is ",
                 Phrase("still not at rest", links.ENDS),
-                f" in generation {ending.horizon:,}.",
+                f" by about generation {roughly(ending.horizon)}.",
             )
         case "too slow":
             return Clause.of(
@@ -113,7 +114,7 @@ def _on_the_way(run: Run, found: findings.Future) -> Clause:
         opening = "The population only looks settled: it creeps on to "
     else:
         opening = "The population is still moving: it goes on to "
-    return Clause.of("end", opening, end, f" by about generation {_rounded(ending.arrival):,}.")
+    return Clause.of("end", opening, end, f" by about generation {roughly(ending.arrival)}.")
 
 
 def _leader(run: Run, shares: Floats) -> str:
@@ -124,7 +125,3 @@ def _leader(run: Run, shares: Floats) -> str:
         other = own
     grammars = [other, own] if other != own and shares[own] >= NOTABLE else [other]
     return listed([f"{percent(shares[g])} {label(g)}" for g in grammars])
-
-
-def _rounded(generation: int) -> int:
-    return int(float(f"{generation:.3g}"))

@@ -36,7 +36,7 @@ def factors_of(study: Study) -> list[Factor]:
         if any(amount for other, amount in community.hears.items() if other != name)
     ]
     if listeners:
-        deaf = tuple((("communities", name, "hears"), {name: 1.0}) for name in listeners)
+        deaf = tuple((("communities", name, "hears"), None) for name in listeners)
         found.append(Factor("communities", deaf))
     if population.learns_from == "teacher":
         found.append(Factor("teacher", (("population.learns_from", "community"),)))
