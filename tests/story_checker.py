@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from langchange_gui.charts.marks import percent
+from langchange_gui.reports.words import value_label
 from model import with_settings
 from model.history.goals import observed
 from model.learners import Memoryless
@@ -200,6 +201,22 @@ def gains_most(c, sole, tied, share, last):
     lead = c.gains[c.new] - np.delete(c.gains, c.new).max()
     assert lead > (-1e-11 if sole is None else 1e-11)
     c.has(c.new, share, last)
+
+
+@claim("change", r"No grammar has more than P in generation N\.")
+def thin(c, share, last):
+    assert shows(share, c.shares[last].max())
+
+
+@claim("difference", r"No setting moves more than (.*), from P to P\.")
+def value_shift(c, name, before, after):
+    moves = {}
+    for p, parameter in enumerate(c.space.parameters):
+        for value in range(parameter.count):
+            holders = c.space.values[:, p] == value
+            moves[value_label(c.space, p, value)] = c.shares[[0, -1]] @ holders
+    assert shows(before, moves[name][0]) and shows(after, moves[name][1])
+    assert np.ptp(moves[name]) >= max(map(np.ptp, moves.values())) - 1e-11
 
 
 @claim("detour", r"On the way, G peaks at P in generation N\.")
@@ -431,6 +448,12 @@ def superset(c, stray):
 def trap(c, stray):
     begun = c.alone(c.home, ("learner.start", {c.space.key(stray): 1}), ("learner.examples", 1))
     assert begun.shares[1, stray] == pytest.approx(1, abs=1e-14)
+
+
+@claim("lesson", r" Counting equivalents and supersets, the success is P\.")
+def lenient(c, share):
+    home = c.language(c.home)
+    assert shows(share, sum(own for g, own in enumerate(c.lesson.shares[1]) if home <= c.language(g)))
 
 
 @claim("lesson", r" More sentences would not mend most of that\.")

@@ -6,8 +6,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt, QUrl, Signal
-from PySide6.QtGui import QFont, QResizeEvent, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument
-from PySide6.QtWidgets import QFrame, QTextBrowser
+from PySide6.QtGui import (
+    QFont,
+    QFontMetrics,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
+from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser
 
 from langchange_gui.catalogue import VIEWS
 from langchange_gui.reports import Link
@@ -19,6 +27,8 @@ if TYPE_CHECKING:
     from langchange_gui.reports.story.clause import Clause
 
 LINES = 7
+_MORE_LINES = 11  # once the reader has asked for every clause
+_LARGE_LINES = 4  # in the large type of a presentation
 _TITLE = "What happened, and why"
 _LEADING = 108  # the height of a line, as a percentage of the font's
 _MARGIN = 3
@@ -56,7 +66,7 @@ class StoryText(QTextBrowser):
 
     def say(self, note: str) -> None:
         """Show a remark in place of a story."""
-        self._clauses, self._note, self.is_stale, self._whole = (), note, False, False
+        self._clauses, self._note, self.is_stale = (), note, False
         self._write()
 
     def fade(self) -> None:
@@ -82,7 +92,9 @@ class StoryText(QTextBrowser):
             self._write()
 
     def _set_height(self) -> None:
-        sample = QTextDocument("\n".join("x" * (1 if self._folded else LINES)))
+        is_large = self.fontMetrics().height() > 1.3 * QFontMetrics(QApplication.font()).height()
+        lines = _LARGE_LINES if is_large else _MORE_LINES if self._whole else LINES
+        sample = QTextDocument("\n".join("x" * (1 if self._folded else lines)))
         sample.setDefaultFont(self.font())
         sample.setDocumentMargin(_MARGIN)
         cursor = QTextCursor(sample)
@@ -142,6 +154,8 @@ class StoryText(QTextBrowser):
             cursor.insertText(" ", self._format())
         if len(clauses) < len(self._clauses):
             cursor.insertText("More…", self._format(_MORE, "Show the clauses for which there is no room."))
+        elif self._whole and clauses:
+            cursor.insertText("Less", self._format(_MORE, "Give the room back to the plot."))
         cursor.endEditBlock()
         return links
 
@@ -159,7 +173,8 @@ class StoryText(QTextBrowser):
 
     def _follow(self, address: QUrl) -> None:
         if address.toString() == _MORE:
-            self._whole = True
+            self._whole = not self._whole
+            self._set_height()
             self._write()
         else:
             self.followed.emit(self._links[int(address.toString())])

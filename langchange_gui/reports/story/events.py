@@ -4,11 +4,13 @@ from langchange_gui.charts.marks import percent
 from langchange_gui.reports.report import Link
 from langchange_gui.reports.story import links
 from langchange_gui.reports.story.clause import Clause, Phrase, introduced, quoted
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.words import counted, value_label
 from model import Run
 from model.analyses.story import findings
+from model.analyses.story.scales import LARGE
 
 _TIE = 1e-9
+_FALLS = ", and falls below one half "
 
 
 def idle(run: Run, found: findings.Idle) -> Clause:
@@ -40,11 +42,15 @@ def shift(run: Run, found: findings.Shift) -> Clause:
     end = _share(run, found.riser, last)
     if found.shape == "scatters":
         falling = Phrase(f"in generation {found.generation:,}", when)
+        if run.shares[-1].max() < LARGE:
+            most = f"{percent(run.shares[-1].max())} in generation {last:,}"
+            thin = Phrase(most, links.trajectory(last))
+            return _change(headline, _FALLS, falling, ". No grammar has more than ", thin, ".")
         gains = run.shares[-1] - run.shares[0]
         riser = introduced(run.study.space, found.riser)
         is_tied = (gains > gains[found.riser] - _TIE).sum() > 1
         most = f"None gains more than {riser}" if is_tied else f"{riser} gains most"
-        return _change(headline, ", and falls below one half ", falling, f". {most}, with ", end, ".")
+        return _change(headline, _FALLS, falling, f". {most}, with ", end, ".")
 
     before = run.shares[0, found.riser]
     rising = f", rising from {percent(before)} to " if before else ", rising to "
@@ -97,6 +103,14 @@ def detour(run: Run, found: findings.Detour) -> Clause:
     return Clause.of(
         "detour", f"On the way, {name} peaks at ", _share(run, found.grammar, found.generation), "."
     )
+
+
+def value_shift(run: Run, found: findings.ValueShift) -> Clause:
+    name = value_label(run.study.space, found.parameter, found.value)
+    course = Phrase(
+        f"from {percent(found.before)} to {percent(found.after)}", links.values(len(run.shares) - 1)
+    )
+    return Clause.of("difference", f"No setting moves more than {name}, ", course, ".")
 
 
 def _share(run: Run, grammar: int, generation: int) -> Phrase:

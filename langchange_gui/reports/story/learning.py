@@ -6,7 +6,7 @@ from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted
 from langchange_gui.reports.words import counted, value_label
 from model import Run
 from model.analyses.story import findings
-from model.analyses.story.scales import ROUNDING, VISIBLE
+from model.analyses.story.scales import LARGE, ROUNDING, VISIBLE
 from model.space import Space
 from model.study.phases import in_force, phases
 
@@ -116,6 +116,9 @@ def _reason(run: Run, found: findings.Lesson) -> list[Phrase | str]:
         return [" Their shares stay close to those of their first guesses."]
     if found.trap:
         return [" ", *_trap(run, found)]
+    if found.adequate - (1 - found.astray) >= LARGE and not found.is_simulated:
+        lenient = Phrase(percent(found.adequate), links.lenient_lesson(run.study, found.grammar))
+        return [" Counting equivalents and supersets, the success is ", lenient, "."]
     has_limit = in_force(run.study, 0).learner.examples != "limit"
     if has_limit and found.endless is not None and found.endless > found.astray / 2:
         link = links.endless_lesson(run.study, found.grammar)

@@ -27,6 +27,11 @@ def trajectory(generation: int) -> Link:
     return Link("trajectory", (*_ALL_GRAMMARS, (CURSOR, generation)))
 
 
+def values(generation: int) -> Link:
+    """The shares of the parameters' values, at a generation."""
+    return Link("trajectory", (*_ALL_GRAMMARS[1:], ("view.trajectory.by", "parameter"), (CURSOR, generation)))
+
+
 def counterfactual(name: str, removal: Sequence[Change], generation: int) -> Link:
     """The same, beside a new scenario with these changes."""
     changes = {spell(keys_of(path)): value for path, value in removal}
@@ -61,8 +66,18 @@ def mislearning(study: Study, generation: int, into: int | None, hearing: int | 
 def endless_lesson(study: Study, grammar: int) -> Link:
     """Where a child who hears only this grammar can end."""
     has_chain = isinstance(in_force(study, 0).learner, Memoryless)
-    target = ("view.learner.hears", "target"), ("view.learner.target", study.space.key(grammar))
-    return Link("graph" if has_chain else "children", target)
+    return Link("graph" if has_chain else "children", _hearing_only(study, grammar, "target"))
+
+
+def lenient_lesson(study: Study, grammar: int) -> Link:
+    """How such a child learns, if a grammar with all the same sentences counts as well."""
+    has_chain = isinstance(in_force(study, 0).learner, Memoryless)
+    return Link("curves" if has_chain else "children", _hearing_only(study, grammar, "supersets"))
+
+
+def _hearing_only(study: Study, grammar: int, success: str) -> list[tuple[str, str]]:
+    options = {"hears": "target", "target": study.space.key(grammar), "success": success}
+    return [(f"view.learner.{name}", value) for name, value in options.items()]
 
 
 def contrast(study: Study, first: int, second: int) -> Link:

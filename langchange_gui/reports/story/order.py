@@ -17,6 +17,7 @@ _ORDER: tuple[tuple[type, _Wording, int], ...] = (
     (findings.Excursion, events.excursion, 0),
     (findings.Swings, events.swings, 0),
     (findings.Difference, learning.difference, 2),
+    (findings.ValueShift, events.value_shift, 2),
     (findings.Detour, events.detour, 6),
     (findings.Drift, events.drift, 0),
     (findings.Luck, events.luck, 0),

@@ -70,6 +70,16 @@ class Detour:
 
 
 @dataclass(frozen=True)
+class ValueShift:
+    """Where no one grammar wins, the parameter's value whose share changes most."""
+
+    parameter: int
+    value: int
+    before: float
+    after: float
+
+
+@dataclass(frozen=True)
 class Spread:
     """The first and the last community in which a grammar passes one half."""
 
@@ -148,6 +158,7 @@ class Lesson:
     is_simulated: bool
     is_lived: bool  # whether these are the run's own first children
     endless: float | None = None  # `astray` with no limit on sentences, where that is known
+    adequate: float = 0.0  # the share that ends with it, an equivalent or a superset
     trap: Trap | None = None  # why more sentences do not lead out of the first of the strays
     barely_moves: bool = False  # whether they stay near their first guess, as they would not in the limit
 
@@ -233,6 +244,7 @@ class Future:
 Finding = (
     Plot
     | Detour
+    | ValueShift
     | Spread
     | Divide
     | Drift

@@ -119,6 +119,7 @@ def lesson_of(run: Run, grammar: int) -> Work[Lesson | None]:
     found = Lesson(
         grammar, min(float(others.sum()), 1), _strays(others), not learner.is_exact(space), is_lived
     )
+    found = replace(found, adequate=float(shares @ goal_of(space, grammar, "supersets")))
 
     endless = shares if learner.examples == "limit" else _endless(settings, grammar)
     if endless is None or found.astray <= ROUNDING:

@@ -16,9 +16,11 @@ from model.analyses.story.findings import (
     Spread,
     Still,
     Swings,
+    ValueShift,
 )
 from model.analyses.story.scales import LARGE, NOTABLE, ROUNDING, SURE, VISIBLE, distance, largest
 from model.arrays import Bools, Floats
+from model.observables import parameter_shares, shown_values
 from model.population import Run
 from model.population.cost import simulated_children
 from model.study import Study
@@ -100,14 +102,24 @@ def _from_when(holds: Bools) -> int:
 
 def detour(run: Run, plot: Plot) -> Detour | None:
     """The grammar that peaks furthest above both its first share and its last, if that is far."""
-    if not isinstance(plot, Shift):
-        return None
     shares = run.shares
+    if not isinstance(plot, Shift) or shares[-1].max() < LARGE:  # in a scatter, single grammars say little
+        return None
     excess = shares.max(axis=0) - np.maximum(shares[0], shares[-1])
     grammar = largest(excess)
     if excess[grammar] < 2 * LARGE:
         return None
     return Detour(grammar, largest(shares[:, grammar]), grammar == plot.riser)
+
+
+def value_shift(run: Run, plot: Plot) -> ValueShift | None:
+    """What a mixture with no winner has in common: the value that has gained or lost most."""
+    space = run.study.space
+    if not isinstance(plot, Shift) or has_a_winner(run, plot) or space.width == 1:
+        return None
+    before, after = parameter_shares(space, run.shares[[0, -1]])
+    k = largest(np.abs(after - before))
+    return ValueShift(*shown_values(space)[k], float(before[k]), float(after[k]))
 
 
 def places(run: Run, plot: Plot) -> Spread | Divide | None:
@@ -149,6 +161,7 @@ def drift(run: Run) -> Drift | Luck | None:
     leading = np.argsort(-chances, kind="stable")[:2].tolist()
     winners = tuple((g, float(chances[g])) for g in leading)
     is_a_race = chances[leading].min() >= NOTABLE and chances[leading].sum() > 0.5
+    is_a_race &= run.study.population.size != "infinite"  # from the start, and not only after an event
     return Drift(grammar, float(low[grammar]), float(high[grammar]), winners if is_a_race else ())
 
 
@@ -188,7 +201,7 @@ def sampling_errors(run: Run) -> Floats:
         if count < _FEW_HISTORIES:
             return np.full(run.shares.shape, np.inf)
         # Histories that all agree may yet have missed a rare turn.
-        return np.maximum(each.std(axis=1, ddof=1) / np.sqrt(count), 1 / (2 * count))
+        return np.asarray(each.std(axis=1, ddof=1) / np.sqrt(count)).clip(min=1 / (2 * count))
     if run.errors is None:
         return np.zeros(run.shares.shape)
     return np.asarray(np.sqrt(np.cumsum(run.errors**2, axis=0)))

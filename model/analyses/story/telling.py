@@ -41,7 +41,7 @@ def tell(run: Run, outcome: Observable) -> Work[Story]:
 
 
 def _inquiries(run: Run, outline: Plot, outcome: Observable) -> Iterator[_Inquiry]:
-    for quick in (plot.detour, plot.places, plot.estimate):
+    for quick in (plot.detour, plot.value_shift, plot.places, plot.estimate):
         yield partial(quick, run, outline)
     yield partial(plot.drift, run)
     if frozen := learning.frozen(run):
