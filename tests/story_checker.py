@@ -155,7 +155,7 @@ def no_generations(c):
 
 @claim("change", r"(almost )?nothing changes: G (?:still has P after|goes from P to P in) N generations?\.")
 def still(c, almost, grammar, kept, before, after, generations):
-    assert np.abs(c.shares - c.shares[0]).max() < (0.01 if almost else 1e-11)
+    assert np.abs(c.shares - c.shares[0]).max() < (0.05 if almost else 1e-11)
     assert generations == c.last
     c.has(grammar, kept or after, -1)
     if before:
@@ -383,10 +383,12 @@ def endless(c):
     return c.alone(c.home, ("learner.examples", "limit")).shares[1]
 
 
-@claim("lesson", r"(?:simulated )?children who (hear|heard) only G (?:would )?learn it without fail\.")
-def flawless(c, hear, grammar):
+@claim(
+    "lesson", r"(?:simulated )?children who (hear|heard) only G (?:would )?learn it (almost )?without fail\."
+)
+def flawless(c, hear, grammar, almost):
     taught(c, hear, grammar)
-    assert c.lesson.shares[1, grammar] >= 1 - 1e-11 - slack(c)
+    assert c.lesson.shares[1, grammar] >= 1 - (1e-4 if almost else 1e-9) - slack(c)
 
 
 @claim(
@@ -450,10 +452,15 @@ def trap(c, stray):
     assert begun.shares[1, stray] == pytest.approx(1, abs=1e-14)
 
 
-@claim("lesson", r" Counting equivalents and supersets, the success is P\.")
+@claim("lesson", r" Counting equivalents and supersets, the rate of success is P\.")
 def lenient(c, share):
     home = c.language(c.home)
     assert shows(share, sum(own for g, own in enumerate(c.lesson.shares[1]) if home <= c.language(g)))
+
+
+@claim("lesson", r" That is with no limit on sentences, so more would not help\.")
+def unlimited(c):
+    assert in_force(c.study, 0).learner.examples == "limit"
 
 
 @claim("lesson", r" More sentences would not mend most of that\.")

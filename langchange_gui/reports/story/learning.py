@@ -1,15 +1,18 @@
 """The clauses on what children learn."""
 
+import numpy as np
+
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.story import links
 from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted
 from langchange_gui.reports.words import counted, value_label
 from model import Run
 from model.analyses.story import findings
-from model.analyses.story.scales import LARGE, ROUNDING, VISIBLE
+from model.analyses.story.scales import LARGE, VISIBLE
 from model.space import Space
 from model.study.phases import in_force, phases
 
+_TINY = 1e-4
 _NAMED = 2  # parameters
 _FROZEN = {
     "no sentences": "since they hear no sentences at all",
@@ -80,8 +83,9 @@ def lesson(run: Run, found: findings.Lesson) -> Clause:
     def opening(words: str) -> str:
         return f"At first, {words}" if changes_later else words[0].upper() + words[1:]
 
-    if found.astray <= ROUNDING:
-        surely = Phrase("learn it without fail", link)
+    # Errors that are tiny and come to nothing need no reason.
+    if not found.astray or (found.astray < _TINY and np.ptp(run.shares[:, found.grammar]) < VISIBLE):
+        surely = Phrase(f"learn it {'almost ' * bool(found.astray)}without fail", link)
         return Clause.of("lesson", opening(children), " " if found.is_lived else " would ", surely, ".")
 
     share = Phrase(percent(found.astray), link)
@@ -118,9 +122,10 @@ def _reason(run: Run, found: findings.Lesson) -> list[Phrase | str]:
         return [" ", *_trap(run, found)]
     if found.adequate - (1 - found.astray) >= LARGE and not found.is_simulated:
         lenient = Phrase(percent(found.adequate), links.lenient_lesson(run.study, found.grammar))
-        return [" Counting equivalents and supersets, the success is ", lenient, "."]
-    has_limit = in_force(run.study, 0).learner.examples != "limit"
-    if has_limit and found.endless is not None and found.endless > found.astray / 2:
+        return [" Counting equivalents and supersets, the rate of success is ", lenient, "."]
+    if in_force(run.study, 0).learner.examples == "limit":
+        return [" That is with no limit on sentences, so more would not help."]
+    if found.endless is not None and found.endless > found.astray / 2:
         link = links.endless_lesson(run.study, found.grammar)
         return [" More sentences ", Phrase("would not mend most of that", link), "."]
     return []

@@ -9,6 +9,7 @@ from model import Run
 from model.analyses.story import Story, findings
 
 _Wording = Callable[[Run, Any], Clause | None]
+_ASIDE = 7  # the `spare` of a lesson that the run's own children do not have
 # Each kind of finding, its wording, and its clause's `spare`.
 _ORDER: tuple[tuple[type, _Wording, int], ...] = (
     (findings.Idle, events.idle, 0),
@@ -25,7 +26,7 @@ _ORDER: tuple[tuple[type, _Wording, int], ...] = (
     (findings.Divide, events.divide, 0),
     (findings.Frozen, learning.frozen, 0),
     (findings.Lesson, learning.lesson, 1),
-    (findings.FirstChildren, learning.first_children, 7),
+    (findings.FirstChildren, learning.first_children, 3),
     (findings.Balance, learning.balance, 0),
     (findings.Cause, prospects.cause, 0),
     (findings.Difference, learning.advantage, 5),
@@ -44,5 +45,6 @@ def clauses_of(story: Story) -> tuple[Clause, ...]:
     for kind, wording, spare in _ORDER:
         for found in (story.plot, *story.findings):
             if isinstance(found, kind) and (clause := wording(story.run, found)):
-                clauses.append(clause._replace(spare=spare))
+                is_aside = isinstance(found, findings.Lesson) and not found.is_lived
+                clauses.append(clause._replace(spare=_ASIDE if is_aside else spare))
     return tuple(clauses)

@@ -116,13 +116,15 @@ def lesson_of(run: Run, grammar: int) -> Work[Lesson | None]:
     else:
         return None
     others = _others(shares, grammar)
+    if learner.examples == "limit" and others.sum() <= _RESTED:
+        others[:] = 0
     found = Lesson(
         grammar, min(float(others.sum()), 1), _strays(others), not learner.is_exact(space), is_lived
     )
     found = replace(found, adequate=float(shares @ goal_of(space, grammar, "supersets")))
 
     endless = shares if learner.examples == "limit" else _endless(settings, grammar)
-    if endless is None or found.astray <= ROUNDING:
+    if endless is None or not found.astray:
         return found
     guess = learner.first_guess(space)
     left = float(_others(endless, grammar).sum())
@@ -150,7 +152,7 @@ def _others(shares: Floats, grammar: int) -> Floats:
 def _strays(others: Floats) -> tuple[int, ...]:
     """The few grammars that get most of the errors, less any with under half as many as the first."""
     total = others.sum()
-    if total <= ROUNDING:
+    if not total:
         return ()
     parts = (others / total).round(9)
     leading: Ints = np.argsort(-parts, kind="stable")[:_STRAYS]

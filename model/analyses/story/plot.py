@@ -39,8 +39,9 @@ def plot_of(run: Run) -> Plot:
     if len(shares) == 1:
         return Idle("no generations")
     moved = distance(shares, shares[0])
-    if moved.max() < VISIBLE:
-        return Still(largest(shares[0]), bool(moved.max() <= ROUNDING))
+    if moved.max() < VISIBLE or (moved.max() < NOTABLE and (shares - shares[0]).max() < VISIBLE):
+        has_newcomers = shares[:, shares[0] == 0].any()
+        return Still(largest(shares[0]), bool(moved.max() <= ROUNDING and not has_newcomers))
     if swings := _swings(shares):
         return swings
     if moved[-1] < max(VISIBLE, moved.max() / 5) and moved[-1] < moved.max() / 2:
@@ -161,6 +162,7 @@ def drift(run: Run) -> Drift | Luck | None:
     leading = np.argsort(-chances, kind="stable")[:2].tolist()
     winners = tuple((g, float(chances[g])) for g in leading)
     is_a_race = chances[leading].min() >= NOTABLE and chances[leading].sum() > 0.5
+    is_a_race &= run.shares[0].max() < run.study.population.fixed_at  # or a mere return would count
     is_a_race &= run.study.population.size != "infinite"  # from the start, and not only after an event
     return Drift(grammar, float(low[grammar]), float(high[grammar]), winners if is_a_race else ())
 

@@ -7,6 +7,7 @@ from model.analyses.effects.backward import is_exact
 from model.analyses.ends import ending
 from model.analyses.ends.continuation import why_inexact
 from model.analyses.story.findings import Future, Leverage
+from model.analyses.story.plot import lived
 from model.analyses.story.scales import VISIBLE, affords, distance
 from model.observables import measured
 from model.population import Run
@@ -15,14 +16,18 @@ from model.work import Work
 
 _RUNS_FOR_EFFECTS = 6
 _STEPS_TO_AN_END = 400
-_LEAST_EFFECT = 1e-6
+_RUNS_FOR_A_DOUBT = 21  # about one sentence, which only a learner in the limit can raise
+_LEAST_EFFECT = 1e-4
 _LATELY = 0.1  # of the run
 
 
 def leverage(run: Run, outcome: Observable) -> Work[Leverage | None]:
     """The sentence with the largest effect on an outcome that moves, where every effect is known exactly."""
     study = run.study
-    if not is_exact(study) or not affords(study, _RUNS_FOR_EFFECTS * study.population.generations):
+    runs = _RUNS_FOR_EFFECTS
+    if any(settings.learner.examples == "limit" for settings in lived(study)):
+        runs += _RUNS_FOR_A_DOUBT * len(study.space.texts)
+    if not is_exact(study) or not affords(study, runs * study.population.generations):
         return None
     course = measured(run, outcome)
     if np.isnan(course[-1]) or np.nanmax(course) - np.nanmin(course) < VISIBLE:
