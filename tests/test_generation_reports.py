@@ -54,7 +54,7 @@ def test_the_crowds_are_the_runs_shares_and_a_tiny_share_is_named_and_can_be_cli
     table = columns(report)
     np.testing.assert_allclose(table["adults"][:8], shares[5])
     np.testing.assert_allclose([sum(table[f"to L{h + 1}"][:8]) for h in range(8)], shares[6])
-    assert f"mostly hear L1, but {percent(1 - shares[6, 0])} end with another grammar" in report.summary
+    assert f"hear L1 most, but {percent(1 - shares[6, 0])} end with another grammar" in report.summary
     assert f"{percent(shares[6, 1])} with L2" in report.summary
 
 

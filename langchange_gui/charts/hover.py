@@ -21,7 +21,8 @@ def read(chart: Chart, x: float, y: float, pixel: tuple[float, float]) -> Readin
     if near := nearest(chart, x, y, pixel):
         return Reading(near[0].tips[near[1]], [])
     if band := band_at(chart, x, y, pixel):
-        return Reading(band.tip, [])
+        heading, _, hint = band.tip.partition("\n")
+        return Reading(heading, [], hint=hint)
     for mark in chart.shown:
         if isinstance(mark, Image) and (reading := _cell(chart, mark, x, y)):
             return reading

@@ -120,7 +120,7 @@ class Band(Mark):
     low: Floats
     high: Floats
     stacked: bool = False  # whether its height is a value, rather than its edges an interval
-    tip: str = ""  # shown while the pointer is on it; a click there then finds its `key`
+    tip: str = ""  # under the pointer, with any hint as a second line; a click there finds its `key`
 
 
 @dataclass(frozen=True, eq=False)

@@ -95,7 +95,7 @@ def _advantages(sources: Sources, grammars: tuple[int, ...]) -> Floats:
     return advantages(sources, grammars)
 
 
-@cached(4)
+@cached(2)
 def _penalties(cast: Cast, grammars: tuple[int, ...]) -> Floats:
     return penalties(cast.generations, grammars, cast.community, cast.history)
 

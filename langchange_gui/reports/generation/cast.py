@@ -100,7 +100,7 @@ def cast_of(run: Run, view: GenerationView) -> Cast:
     return _cast(run, community, history)
 
 
-@cached(2)
+@cached(1)
 def _cast(run: Run, community: str | None, history: int | None) -> Cast:
     return Cast(_generations(run), community, history)
 

@@ -101,4 +101,4 @@ def _tip(sentence: Said, speakers: Sequence[Lane]) -> str:
     largest = [k for k in np.argsort(-sentence.parts, kind="stable")[:3] if sentence.parts[k] > 0]
     parts = ", ".join(f"{percent(sentence.parts[k])} from {names[k]}" for k in largest)
     tip = f"“{sentence.text}” is {percent(sentence.parts.sum())} of what is heard" + (parts and f": {parts}")
-    return f"{tip}. It is unambiguous: only {sentence.only} has it." if sentence.only else f"{tip}."
+    return f"{tip}\nIt is unambiguous for {sentence.only}." if sentence.only else tip

@@ -18,6 +18,7 @@ from model.arrays import Floats
 from model.study.view import CURSOR
 from model.work import Work
 
+_OFFERED_FLOWS = 16
 _WHOLE_TABLE = 256  # grammars, past which a table of flows has only the leading ones
 
 
@@ -28,20 +29,18 @@ class GenerationReport(Report):
     scene: Scene
 
     def children(self) -> dict[Child, str]:
-        """The kinds of child on show, in words, for a menu."""
-        lanes = [
-            (k, lane.grammar, lane) for k, lane in enumerate(self.scene.people) if lane.grammar is not None
-        ]
-        found = {
-            Child(h): f"{lane.label} ({percent(lane.children)})" for _, h, lane in lanes if lane.children
-        }
-        if (flow := self.scene.flow) is not None:
-            for i, g, teacher in lanes:
-                for j, h, pupil in lanes:
-                    if flow[i, j] > 0:
-                        found[Child(h, g)] = (
-                            f"{pupil.label}, from a speaker of {teacher.label} ({percent(flow[i, j])})"
-                        )
+        """The kinds of child on show, in words for a menu. With one teacher, the largest flows follow."""
+        lanes, flow, found = self.scene.people, self.scene.flow, {}
+        for lane in lanes:
+            if lane.grammar is not None and lane.children:
+                found[Child(lane.grammar)] = f"{lane.label} ({percent(lane.children)})"
+        if flow is None:
+            return found
+        for k in np.argsort(-flow, axis=None, kind="stable")[:_OFFERED_FLOWS].tolist():
+            teacher, pupil, share = lanes[k // len(lanes)], lanes[k % len(lanes)], flow.flat[k]
+            if share and teacher.grammar is not None and pupil.grammar is not None:
+                words = f"{pupil.label}, from a speaker of {teacher.label} ({percent(share)})"
+                found[Child(pupil.grammar, teacher.grammar)] = words
         return found
 
     def life(self, child: Child) -> Link:

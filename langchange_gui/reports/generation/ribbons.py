@@ -93,7 +93,7 @@ def _as_outcome(scene: Scene, lane: Lane) -> dict[str, Any]:
     if lane.grammar is None or not lane.children:
         return {"tip": tip, "grammar": lane.grammar}
     return {
-        "tip": f"{tip}. Click to follow such a child.",
+        "tip": f"{tip}\nClick to follow such a child.",
         "grammar": lane.grammar,
         "key": Child(lane.grammar),
     }
@@ -138,15 +138,15 @@ def _by_teacher(sketch: Sketch, scene: Scene, flow: Floats, frame: _Frame) -> No
     drawn = np.argwhere((flow > 0) & ((flow >= _FAINT) | (flow == flow.max(axis=0)))).tolist()
     for g, h in sorted(drawn, key=lambda pair: -flow[tuple(pair)]):  # the thin ones on top
         teacher, pupil, thickness = lanes[g], lanes[h], max(parts[g, h], _HAIR)
-        tip = f"From {teacher.label} to {pupil.label}: {percent(flow[g, h])} of all that children acquire"
-        tip += f", and {percent(flow[g, h] / flow[g].sum())} of what its pupils do."
+        tip = f"From {teacher.label} to {pupil.label}: {percent(flow[g, h])} of all children"
+        tip += f", and {percent(flow[g, h] / flow[g].sum())} of its own pupils"
         key = None if pupil.grammar is None else Child(pupil.grammar, teacher.grammar)
         sketch.ribbon(
             (frame.left + frame.post, starts[g, h], thickness),
             (frame.right - frame.post, ends[g, h], thickness),
             colour=teacher.colour,
             opacity=_OPACITY * max(parts[g, h] / thickness, _PALEST),
-            tip=f"{tip} Click to follow such a child." if key else tip,
+            tip=f"{tip}\nClick to follow such a child." if key else tip,
             key=key,
         )
     for lane, y, taught, learned in zip(lanes, heights, parts.sum(axis=1), parts.sum(axis=0), strict=True):

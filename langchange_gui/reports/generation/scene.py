@@ -88,7 +88,7 @@ def _heads(cast: Cast, settings: Study) -> int | None:
     return size if cast.is_one_population and size <= PEOPLE else None
 
 
-@cached(2)
+@cached(1)
 def _empty_lanes(cast: Cast) -> tuple[list[Lane], list[Lane]]:
     """The population's, and those of any outside source that is heard at some time in the run."""
     space, colours = cast.space, cast.colours()

@@ -50,7 +50,7 @@ def _chances(sources: Sources, sentences: tuple[int, ...]) -> Floats:
     return np.vstack([spoken, np.full(len(sentences), 1 / count)])
 
 
-@cached(2)
+@cached(1)
 def _chosen(cast: Cast) -> _Chosen:
     """In turn: the sentence that is heard most, and the one that best tells each grammar from the others."""
     languages = cast.space.languages

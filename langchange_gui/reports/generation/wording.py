@@ -3,9 +3,13 @@
 from langchange_gui.charts.marks import percent
 from model.analyses.mislearning import Generation
 
+_UNSEEN = 1e-5  # an error too small for a percentage to show
+
 
 def with_error(share: float, error: float | None) -> str:
-    return percent(share) if error is None else f"{percent(share)} ± {percent(error)}"
+    if error is None or error < _UNSEEN:
+        return percent(share)
+    return f"{percent(share)} ± {percent(error)}"
 
 
 def strays_in_words(generation: Generation, place: str) -> str:
@@ -25,17 +29,17 @@ def strays_in_words(generation: Generation, place: str) -> str:
     is_alone = (generation.astray > 0).sum() == 1
     if generation.settings.learner.holds_one_grammar:
         if main is None:
-            elsewhere = "a grammar other than the one that they mostly hear"
+            elsewhere = "a grammar other than the one that they hear most"
             return f"In {place}, {strays} of the children end with {elsewhere}: {largest} with {label}."
         outcome = f"{strays} end with " + (label if is_alone else f"another grammar: {largest} with {label}")
     else:
         if main is None:
-            elsewhere = "grammars other than the one that they mostly hear"
+            elsewhere = "grammars other than the one that they hear most"
             return f"In {place}, children put {strays} of their weight on {elsewhere}: {largest} on {label}."
         outcome = f"put {strays} of their weight on " + (
             label if is_alone else f"others: {largest} on {label}"
         )
-    return f"In {place}, children mostly hear {space.label(main)}, but {outcome}."
+    return f"In {place}, children hear {space.label(main)} most, but {outcome}."
 
 
 def _leading_outcome(generation: Generation) -> str:

@@ -77,7 +77,7 @@ def _bars(sketch: Sketch, shown: Outcomes, box: _Box) -> None:
         if row.hears is not None and row.adequate is not None:
             exactly, roughly = percent(row.shares[row.hears]), percent(row.adequate)
             also = f", or {roughly} counting equivalents and supersets" * (roughly != exactly)
-            tip = f"{exactly} acquire {space.label(row.hears)}{also}. {tip}"
+            tip = f"{exactly} acquire {space.label(row.hears)}{also}\n{tip}"
         key = Choice(row.hears, row.usual_error)
         sketch.box(box.left, left, y, pitch, opacity=0, tip=tip, key=key, grammar=row.hears)
         sketch.box(right, box.right, y, pitch, opacity=0, tip=tip, key=key)
@@ -99,7 +99,7 @@ def _bar(sketch: Sketch, shown: Outcomes, row: Row, left: float, right: float, y
     for g, start, end in zip(grammars, edges, edges[1:], strict=False):
         if end - start > 0.3:
             share, label = percent(row.shares[g]), wordings(space, g)[-1]
-            tip = f"{share}: {space.title(g)}. Click to see through which sentences."
+            tip = f"{share}: {space.title(g)}\nClick to see through which sentences."
             traits = {"colour": shown.colours[g], "grammar": g, "key": Choice(row.hears, g)}
             sketch.box(start, end, y, high, opacity=0.55, tip=tip, **traits)
             _caption(sketch, start, end, y, [f"{label}  {share}", label, share])

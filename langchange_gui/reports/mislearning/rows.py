@@ -43,7 +43,7 @@ def rows_of(cast: Cast, generation: Generation, teachers: list[int]) -> Work[lis
     return rows
 
 
-@cached(32)
+@cached(16)
 def _row_of(step: Step, teacher: int) -> Row:
     shares, errors = lesson(step.study, teacher)
     astray = np.where(np.arange(len(shares)) == teacher, 0, shares)

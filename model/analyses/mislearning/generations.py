@@ -18,7 +18,7 @@ from model.study.phases import phases
 from model.work import Memo, Work, checkpoint, staged
 
 _AT_ONCE = 2**22  # numbers
-_recent: Memo["Generations"] = Memo(2)
+_recent: Memo["Generations"] = Memo(1)
 
 
 class Generations:
@@ -168,7 +168,7 @@ def _simulated_groups(
 
 
 def generations_of(study: Study) -> Work[Generations]:
-    """The study's run, ready to be taken apart. The last two are remembered."""
+    """The study's run, ready to be taken apart. The last one is remembered."""
     part = study.part()
     return (yield from _recent.recall(part, _generations_of(part)))
 
