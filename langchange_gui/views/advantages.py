@@ -6,8 +6,10 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QBoxLayout
 
 from langchange_gui.catalogue import ViewRecord
+from langchange_gui.charts import Chart
 from langchange_gui.reports import Report
-from langchange_gui.reports.advantages import AdvantagesReport, Pair, advantages_in, matrix_height
+from langchange_gui.reports.advantage_matrix import Pair, matrix_height
+from langchange_gui.reports.advantages import AdvantagesReport, advantages_in
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.at_the_cursor import PATH, AtTheCursor
 from langchange_gui.widgets.forms import control
@@ -24,6 +26,7 @@ class AdvantagesView(AtTheCursor):
         self.rival = SpeakersPicker("with", parameters=False)
         self.rival.chosen.connect(lambda key: self.choose("Compare another grammar", rival=key))
         self.matrix = Plot()
+        self._matrix_drawn: Chart | None = None
         self.matrix.canvas.setAccessibleName("Matrix of advantages")
         self.matrix.canvas.setMinimumHeight(1)
         self.matrix.cards_wanted.connect(self.offer_cards)
@@ -47,7 +50,9 @@ class AdvantagesView(AtTheCursor):
     def show_report(self, report: Report) -> None:
         super().show_report(report)
         assert isinstance(report, AdvantagesReport)
-        self.matrix.show_chart(report.matrix)
+        if report.matrix is not self._matrix_drawn:
+            self._matrix_drawn = report.matrix
+            self.matrix.show_chart(report.matrix)
         if self.up_to_date:
             space = self.workspace.study.space
             for picker, grammar in zip((self.holder, self.rival), report.pair, strict=True):

@@ -261,7 +261,9 @@ class View(QWidget):
         if (source := (self.job.result, self.additions())) != self._source:
             self._source = source
             self._shown = report = self.job.result and self.finished(self.job.result)
-            self.plot.show_chart(report.chart if report else None)
+            chart = report.chart if report else None
+            if chart is not self.plot.chart:
+                self.plot.show_chart(chart)
             self.summary.setText(report.summary if report else "")
             self._turn()
             if report is not None:

@@ -7,7 +7,7 @@ import model
 from langchange_gui.charts import Band
 from langchange_gui.export.figures import figure_bytes
 from langchange_gui.export.style import FigureStyle
-from langchange_gui.reports.advantages import Pair
+from langchange_gui.reports.advantage_matrix import Pair
 from langchange_gui.reports.generation.scene import Child
 from langchange_gui.reports.mislearning.rows import Choice
 from tests.studies import gibson_wexler, study_of
