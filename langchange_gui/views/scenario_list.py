@@ -114,6 +114,10 @@ class ScenarioList(QScrollArea):
         self._column = column(spacing=0)
         self._body = holding(column(self._column, None))
         self._most = 0
+        self._study = workspace.study
+        self._to_newest = False  # whether to scroll to the end as the rows grow
+        self.verticalScrollBar().rangeChanged.connect(self._reveal)
+        self.verticalScrollBar().actionTriggered.connect(self._stay)
         self.setWidget(self._body)
         self.setWidgetResizable(True)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -128,6 +132,9 @@ class ScenarioList(QScrollArea):
     def follow(self) -> None:
         """Have a row for each of the study's scenarios."""
         study = self._workspace.study
+        if study is not self._study:
+            self._to_newest = len(study.scenarios) == len(self._study.scenarios) + 1
+            self._study = study
         while len(self._rows) < len(study.scenarios):
             self._add_row()
         for k, each in enumerate(self._rows):
@@ -136,6 +143,13 @@ class ScenarioList(QScrollArea):
         for each, (name, scenario) in zip(self.rows, study.scenarios.items(), strict=True):
             each.stand_for(name, is_kept and scenario.runs_like(study))
         self.setVisible(bool(study.scenarios))
+
+    def _reveal(self, low: int, high: int) -> None:
+        if self._to_newest:
+            self.verticalScrollBar().setValue(high)
+
+    def _stay(self) -> None:
+        self._to_newest = False
 
     def _add_row(self) -> None:
         added = ScenarioRow(self._workspace)

@@ -148,3 +148,12 @@ def test_recovered_scenarios_outlive_the_copy_that_held_their_table(app, tmp_pat
     assert app.study.scenarios == study.scenarios and not inputs.files_read(app.study)
     model.save(app.study, tmp_path / "s.toml")
     assert folder.name not in (tmp_path / "s.toml").read_text()
+
+
+def test_a_scenario_that_is_added_to_a_long_list_comes_into_view(app, qtbot):
+    app.open(
+        model.with_setting(app.study, "scenarios", {f"s{k}": {"seed": k + 1} for k in range(9)}), "scenarios"
+    )
+    assert app.view.list.rows[-1].title.visibleRegion().isEmpty()
+    app.click(app.view.keep)
+    qtbot.waitUntil(lambda: not app.view.list.rows[-1].title.visibleRegion().isEmpty())
