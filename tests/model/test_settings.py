@@ -113,7 +113,7 @@ REFERENTS = {
 def base(kind, rest):
     study = model.loads(SPACE + PLAIN + rest)
     if kind == "cue":
-        study = edits.keep_grammars(study, [0, 1])
+        study = edits.keep_grammars(study.without_scenarios(), [0, 1])  # a scenario would keep the third
     return model.with_settings(study, [("learner.examples", 6), ("learner.kind", kind)])
 
 

@@ -37,21 +37,21 @@ def _reworded_too(scenario: Study, study: Study, given: Mapping[int, Sentence]) 
     """New patterns, examples and names of tags. Its grammars and weights stay its own."""
     old, space = study.space.sentences, scenario.space
     tags = {was: now for was, now in _renamed_tags(study.space, given).items() if now not in space.tags}
-    words = {
-        old[s].text: (new.text, new.example)
-        for s, new in given.items()
-        if s < len(old) and (new.text, new.example) != (old[s].text, old[s].example)
-    }
-    if not (words or tags):
+    pairs = [(old[s], new) for s, new in given.items() if s < len(old) and old[s].text in space.sentence_at]
+    texts = {was.text: now.text for was, now in pairs if now.text != was.text}
+    examples = {was.text: now.example for was, now in pairs if now.example != was.example}
+    if not (texts or examples or tags):
         return scenario
-    if any(text != new and text in space.sentence_at for text, (new, _) in words.items()):
+    if texts:
         scenario = as_table(scenario)
     own = {}
     for s, sentence in enumerate(scenario.space.sentences):
-        if sentence.text in words or not tags.keys().isdisjoint(sentence.tags):
-            text, example = words.get(sentence.text, (sentence.text, sentence.example))
-            own_tags = tuple(tags.get(tag, tag) for tag in sentence.tags)
-            own[s] = sentence._replace(text=text, example=example, tags=own_tags)
+        if sentence.text in texts or sentence.text in examples or not tags.keys().isdisjoint(sentence.tags):
+            own[s] = sentence._replace(
+                text=texts.get(sentence.text, sentence.text),
+                example=examples.get(sentence.text, sentence.example),
+                tags=tuple(tags.get(tag, tag) for tag in sentence.tags),
+            )
     return change_sentences(scenario, own)
 
 
