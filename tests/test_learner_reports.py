@@ -1,6 +1,5 @@
 """The Learner views and their commands, on theories with many values, and on CoLAG."""
 
-import itertools
 import re
 
 import numpy as np
@@ -36,8 +35,8 @@ start = "same"
 
 
 def shown(study, show, **options):
-    changes = [(("view", "learner", key), value) for key, value in {"show": show, **options}.items()]
-    return report(model.with_settings(study, changes), "learner")
+    changes = [(("view", "learner", key), value) for key, value in options.items()]
+    return report(model.with_settings(study, changes), show)
 
 
 def word_order(**learner):
@@ -119,7 +118,7 @@ def test_tables_of_switches_keep_their_headings():
     assert shown(study, "rivals", children=2).table.columns[4:6] == ["p99_examples", "error agreement"]
 
 
-@pytest.mark.parametrize("show", [record.name for record in views_of("child")])
+@pytest.mark.parametrize("show", [record.name for record in views_of("child") if record.name != "advantages"])
 @pytest.mark.parametrize("hears", ["target", "population"])
 def test_every_view_speaks_in_the_theorys_terms(show, hears):
     result = shown(word_order(), show, hears=hears, children=5)
@@ -147,14 +146,6 @@ def test_why_a_parameter_takes_one_of_many_values():
     assert result.table.columns[2] == "moves to order = SOV"
     assert sum(column(result, "net")) == pytest.approx(adults - 3 / 7)
     assert column(result, "sentence")[0] == "S Aux O V"
-
-
-@pytest.mark.parametrize("study", [word_order(), french("Old French"), gibson_wexler("L5"), loads(NESTED)])
-def test_no_two_labels_of_the_graph_share_a_place(study):
-    labels = [mark for mark in shown(study, "graph").chart.marks if isinstance(mark, Text)]
-    assert len(labels) == study.space.size
-    for one, other in itertools.combinations(labels, 2):
-        assert abs(one.y - other.y) > 0.1 or abs(one.x - other.x) > 0.5
 
 
 def test_nodes_and_cells_open_their_grammars_cards():

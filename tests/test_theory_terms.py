@@ -110,7 +110,7 @@ def test_tables_keep_bits_where_the_screen_has_words():
     assert portrait.chart.x.label == "Share with +null subject"
     contrast = report(own, "compare")
     assert contrast.table.columns[3] == "share of [11111]'s speech"
-    assert contrast.readable.columns[3] == "share of Old French +clitics's speech"
+    assert contrast.readable.columns[3] == "in Old French +clitics"
 
 
 def test_an_abridged_label_cannot_pass_for_a_condition():

@@ -1,6 +1,5 @@
 """Grammars' labels for a chart that must show many at once."""
 
-import textwrap
 from collections.abc import Sequence
 
 from langchange_gui.charts.marks import Axis, category_axis
@@ -41,8 +40,3 @@ def _clipped_terms(space: Space) -> dict[str, str]:
             for value in (0, 1):
                 clipped[parameter.short(value)] = parameter.short(value)[: 1 + length].rstrip()
     return clipped
-
-
-def wrapped(label: str, lines: int) -> str:
-    """On at most so many lines."""
-    return textwrap.fill(label, _LINE, max_lines=lines, placeholder=" …", break_on_hyphens=False)

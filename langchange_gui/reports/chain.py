@@ -1,15 +1,17 @@
 """A child's Markov chain, as a graph and as a heat map."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from langchange_gui.charts import Arrows, Axis, Chart, Image, Line, Mark, Points
-from langchange_gui.charts.marks import Symbol, broken, percent
+from langchange_gui.charts.marks import Room, Symbol, broken, laid_out, percent
 from langchange_gui.charts.palette import grammar_colours
-from langchange_gui.reports.brief_labels import grammar_axis
-from langchange_gui.reports.chain_layout import HEAD, laid_out
-from langchange_gui.reports.chain_words import at_maturity, given_time
+from langchange_gui.reports import chain_layout
+from langchange_gui.reports.brief_labels import brief_labels, grammar_axis
+from langchange_gui.reports.chain_layout import HEAD
+from langchange_gui.reports.chain_words import at_maturity, fates_table, given_time
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Report, Table
 from model import Study, limits
@@ -24,11 +26,13 @@ Move = tuple[int, int]
 _ROLE_MARKS: dict[str, tuple[str, Symbol]] = {
     "never left": ("ink", "circle"),
     "local maximum": ("danger", "square"),
-    "doomed": ("danger", "diamond"),
-    "at risk": ("muted", "diamond"),
+    "doomed": ("danger", "cross"),
+    "at risk": ("muted", "triangle"),
 }
-_NODES = 32
-_NODES_OF_MANY_PARAMETERS = 16  # whose labels take two lines
+_RINGED = ("never left", "local maximum")  # in the graph; the other roles are badges
+_BADGE = 9
+_MOVES = "moves"  # the key of the mark that says where they can be clicked
+_NODES = 16
 _CELLS = 64
 _LABELLED_CELLS = 20  # where some grammars must be left out anyway, so few that each has its label
 _EARLY, _LATE = 100, 1000  # sentences
@@ -40,7 +44,7 @@ class ChainReport(Report):
     space: Space
     moves: list[Move]  # those on show
     chances: Floats  # of each, on hearing a sentence
-    places: Floats  # (moves, points, 2): where each can be clicked
+    fates: Table | None  # the grammars from which the target may never be reached
     chosen: Move | None  # the one whose sentences are listed
 
 
@@ -54,10 +58,9 @@ class _Shown:
     roles: dict[str, Ints]  # positions among `grammars`
     table: Table
     summary: str
+    remark: str  # on the grammars that are left out
     usual: Move | None  # the move to explain until another is chosen
-
-    def chosen(self, move: Move | None) -> Move | None:
-        return move if move in self.moves[2] else self.usual
+    fates: Table | None
 
     @property
     def moves(self) -> tuple[Ints, Ints, list[Move]]:
@@ -78,10 +81,11 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     ranked = _ranked(given, chain, room // 2) if space.size > room else np.arange(space.size)
     words = [f"The child hears {given.words}."]
     if found:
-        words.append(given_time(given, found, ranked))
+        words.append(given_time(given, found))
     words.append(at_maturity(given, chain, found))
+    remark = ""
     if space.size > room:
-        words.append(f"Shown are {room} of {space.size:,} grammars: the most often held, and ways to them.")
+        remark = f" Shown are {room} of {space.size:,} grammars: those most held, and ways to them."
 
     grammars = np.sort(ranked[:room])
     position = np.full(space.size, -1)
@@ -101,7 +105,18 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     roles: dict[str, Ints] = {role: np.flatnonzero(own[grammars]) for role, own in has_role.items()}
     table = _table(space, chain, rates > 0 if (rates > 0).sum() <= limits.WEIGHTS else is_shown)
     summary = " ".join(filter(None, words))
-    return _Shown(given, grammars, matrix, roles, table, summary, _usual_move(given, grammars, matrix))
+    usual = _usual_move(given, grammars, matrix)
+    return _Shown(
+        given,
+        grammars,
+        matrix,
+        roles,
+        table,
+        summary,
+        remark,
+        usual,
+        found and fates_table(space, found, ranked),
+    )
 
 
 def _usual_move(given: Listening, grammars: Ints, matrix: Floats) -> Move | None:
@@ -134,50 +149,71 @@ def _table(space: Space, chain: Chains, chosen: Bools) -> Table:
     return Table(columns, *blocks, shares=columns[2:])
 
 
-def _report(shown: _Shown, chart: Chart, places: Floats, move: Move | None) -> ChainReport:
+def _report(shown: _Shown, chart: Chart, move: Move | None) -> ChainReport:
     """With the sentences behind a move."""
     study, heard, drivers = shown.input.study, shown.input.groups[0].heard, None
     origins, ends, moves = shown.moves
     if move is not None:
         chances = heard * memoryless(study).moves(study.space, np.array(move[:1]), np.array(move[1:]))[0]
         order = np.argsort(-chances, kind="stable")[: np.count_nonzero(chances)]
-        columns = ["sentence that causes the move", "share heard", "chance of the move"]
+        columns = ["caused by", "share heard", "chance of the move"]
         texts = [study.space.texts[s] for s in order]
         drivers = Table(columns, texts, heard[order], chances[order], shares=columns[1:])
     return ChainReport(
         shown.table,
         chart,
-        shown.summary,
+        shown.summary + shown.remark,
         study.cautions(),
         aside=drivers,
         space=study.space,
         moves=moves,
         chances=shown.matrix[origins, ends],
-        places=places,
+        fates=shown.fates,
         chosen=move,
     )
 
 
-def _role_marks(shown: _Shown, places: Floats, size: float, hollow: bool) -> list[Mark]:
+def _role_marks(shown: _Shown, places: Floats, node: float | None = None) -> list[Mark]:
+    """Around or beside nodes of this size, or else at the places themselves."""
     marks: list[Mark] = []
     for role, some in shown.roles.items():
-        colour, symbol = _ROLE_MARKS[role]
-        own = size * (1.25 if symbol == "diamond" else 1)
-        if len(some):
-            marks.append(
-                Points(places[some, 0], places[some, 1], symbol, own, hollow, colour=colour, label=role)
-            )
+        if not len(some):
+            continue
+        (colour, symbol), (x, y) = _ROLE_MARKS[role], places[some].T
+        if node is None:
+            marks.append(Points(x, y, symbol, _BADGE - 2, colour=colour, label=role))
+        elif role in _RINGED:
+            marks.append(Points(x, y, symbol, 1.4 * node, hollow=True, colour=colour))
+            marks.append(Points(x[:0], y[:0], symbol, _BADGE, hollow=True, colour=colour, label=role))
+        else:
+            marks.append(Points(x + 0.6 * node, y + 0.62 * node, symbol, _BADGE, colour=colour, label=role))
     return marks
 
 
 def graph(study: Study, move: Move | None = None) -> Work[ChainReport]:
     """An arrow for each move, thicker as it is likelier."""
-    space = study.space
-    shown = yield from _shown(study, _NODES if space.width <= 6 else _NODES_OF_MANY_PARAMETERS)
-    move = shown.chosen(move)
-    drawing, crowded = laid_out(space, shown.grammars, shown.matrix), len(shown.grammars) > _ROOMY
-    places, (origins, ends, moves) = drawing.places, shown.moves
-    chances, paths = shown.matrix[origins, ends], drawing.paths(origins, ends, 0.012 if crowded else 0.022)
+    shown = yield from _shown(study, _NODES)
+    move = move if move in shown.moves[2] else shown.usual
+    return _report(shown, laid_out(partial(_graph_marks, shown, move), study.title), move)
+
+
+def _graph_marks(shown: _Shown, move: Move | None, room: Room) -> list[Mark]:
+    space = shown.input.study.space
+    labels = brief_labels(space, shown.grammars)
+    if chain_layout.is_cube(space, shown.grammars, shown.matrix):
+        drawing = chain_layout.cube(space.values[shown.grammars], labels, room)
+    else:
+        drawing = chain_layout.columns(labels, room)
+    marks = _arrows(shown, move, drawing) + _role_marks(shown, drawing.places, drawing.node)
+    colours = grammar_colours(space, shown.grammars.tolist())
+    for g, (x, y) in zip(shown.grammars.tolist(), drawing.places[:, :, None], strict=True):
+        marks.append(Points(x, y, size=drawing.node, tips=[space.title(g)], colour=colours[g], grammar=g))
+    return [*marks, *drawing.labels]
+
+
+def _arrows(shown: _Shown, move: Move | None, drawing: chain_layout.Drawing) -> list[Mark]:
+    space, (origins, ends, moves) = shown.input.study.space, shown.moves
+    chances, paths = shown.matrix[origins, ends], drawing.paths(origins, ends)
     heads, along = paths[:, HEAD], paths[:, HEAD + 1] - paths[:, HEAD - 1]
 
     def arrows(some: Bools, width: float, colour: str, opacity: float) -> list[Mark]:
@@ -188,25 +224,21 @@ def graph(study: Study, move: Move | None = None) -> Work[ChainReport]:
     marks: list[Mark] = []
     thirds = np.maximum(np.ceil(3 * chances / chances.max(initial=1e-300) - 1e-9), 1)
     for third in (1, 2, 3):
-        width, opacity = (0.4 + 0.3 * third, 0.6) if crowded else (third, 1)
+        width, opacity = (0.4 + 0.3 * third, 0.6) if len(shown.grammars) > _ROOMY else (third, 1)
         marks += arrows(thirds == third, width, "muted", opacity)
     marks += arrows(np.array([each == move for each in moves], dtype=bool), 3, "accent", 1)
     tips = [
         f"{space.label(g)} → {space.label(h)}: {percent(chance)}. Click for its sentences."
         for (g, h), chance in zip(moves, chances, strict=True)
     ]
-    marks.append(Points(heads[:, 0], heads[:, 1], opacity=0, tips=tips))
+    x, y = paths[:, 2:-2].reshape(-1, 2).T
+    return [*marks, Points(x, y, opacity=0, tips=np.repeat(tips, paths.shape[1] - 4).tolist(), key=_MOVES)]
 
-    size = 12 if crowded else 22
-    marks += _role_marks(shown, places, size + 9, hollow=True)
-    colours = grammar_colours(space, shown.grammars.tolist())
-    for g, (x, y) in zip(shown.grammars.tolist(), places[:, :, None], strict=True):
-        marks.append(Points(x, y, size=size, tips=[space.title(g)], colour=colours[g], grammar=g))
-    marks += drawing.labels
-    across, up = (Axis("", -reach, reach) for reach in drawing.reach)
-    return _report(
-        shown, Chart(across, up, marks, study.title, "nearest", diagram=True), paths[:, 2:-2], move
-    )
+
+def places_of_moves(chart: Chart) -> Floats:
+    """Where the moves of a chain's chart can be clicked: (points, 2), with as many for each, in order."""
+    places = next(mark for mark in chart.marks if isinstance(mark, Points) and mark.key == _MOVES)
+    return np.column_stack([places.x, places.y])
 
 
 def matrix(study: Study, move: Move | None = None) -> Work[ChainReport]:
@@ -214,7 +246,8 @@ def matrix(study: Study, move: Move | None = None) -> Work[ChainReport]:
     space = study.space
     shown = yield from _shown(study, _CELLS if space.size <= _CELLS else _LABELLED_CELLS)
     count = len(shown.grammars)
-    (origins, ends, moves), move = shown.moves, shown.chosen(move)
+    origins, ends, moves = shown.moves
+    move = move if move in moves else None  # a list of sentences would take room that the cells need
     moving = np.full((count, count), np.nan)
     moving[origins, ends] = shown.matrix[origins, ends]
     x, y = grammar_axis("To", space, shown.grammars), grammar_axis("From", space, shown.grammars[::-1])
@@ -222,10 +255,13 @@ def matrix(study: Study, move: Move | None = None) -> Work[ChainReport]:
     diagonal = np.column_stack([np.arange(count), np.arange(count)[::-1]]).astype(float)
     marks = [
         Image(moving[::-1], (x.low, x.high, y.low, y.high), scale),
-        *_role_marks(shown, diagonal, 10, False),
+        *_role_marks(shown, diagonal),
     ]
     cells = np.column_stack([ends, count - 1 - origins]).astype(float)
     if move is not None:
         corners = cells[moves.index(move)] + 0.5 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]])
         marks.append(Line(corners[:, 0], corners[:, 1], 2.5, colour="danger"))
-    return _report(shown, Chart(x, y, marks, study.title, "nearest"), cells[:, None], move)
+    marks.append(Points(cells[:, 0], cells[:, 1], opacity=0, key=_MOVES))
+    summary = f"The chance that a sentence moves a child who hears {shown.input.words}, from row to column."
+    report = _report(shown, Chart(x, y, marks, study.title, "nearest"), move)
+    return replace(report, summary=f"{summary}{shown.remark}")

@@ -1,18 +1,21 @@
-"""Where the grammars of a chain, their labels and the moves between them stand in its graph."""
+"""Where the grammars of a chain, their labels and the moves between them stand in its graph, in pixels."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from langchange_gui.charts import Text
-from langchange_gui.reports.brief_labels import brief_labels, wrapped
+from langchange_gui.charts.marks import Room
 from model.arrays import Floats, Ints
 from model.space import Space
 
 _SIDES = np.array([[1.5, 0], [0, 1.1], [0.62, 0.42]])  # of a cube, from the last parameter to the first
-_HALF_WIDTH = 1.5  # of a drawing whose height is a little over 2
-_LETTER = 0.046  # about its width, in a drawing of that size in a small window
+_WIDEST = 2.2  # how many times as wide as high a drawing may be stretched
+_LETTER, _LINE = 0.68, 1.25  # their width and height, in sizes of type
+_BETWEEN_COLUMNS = 0.22  # the least part of the width that is left for the arrows
+_LARGEST_NODE = 22
 _POINTS = 13  # on a move's path
 HEAD = 8  # the point that has the arrowhead
 
@@ -20,59 +23,79 @@ HEAD = 8  # the point that has the arrowhead
 class Drawing(NamedTuple):
     places: Floats  # (grammars, 2)
     labels: list[Text]
-    reach: tuple[float, float]  # from the middle to the side, and to the top
+    node: float  # its diameter
     in_columns: bool
 
-    def paths(self, origins: Ints, ends: Ints, apart: float) -> Floats:
-        """(moves, points, 2). Each keeps so far to its right, so that the move back does not hide it."""
+    def paths(self, origins: Ints, ends: Ints) -> Floats:
+        """(moves, points, 2). Each keeps a little to its right, so that the move back does not hide it."""
         start, end = self.places[origins], self.places[ends]
         along = end - start
         middle = (start + end) / 2
         if self.in_columns:  # a move within a column bows inward, the more the further it goes
-            within = start[:, 0] == end[:, 0]
-            middle[within, 0] *= 1 - 1.3 * np.sqrt(np.abs(along[within, 1]))
+            within, (_, height) = start[:, 0] == end[:, 0], np.ptp(self.places, axis=0)
+            centre = (self.places[:, 0].min() + self.places[:, 0].max()) / 2
+            bow = 1.6 * np.sqrt(np.abs(along[within, 1]) / (height or 1))
+            middle[within, 0] += bow * (centre - middle[within, 0])
         t = np.linspace(0, 1, _POINTS)[:, None]
         curves = (1 - t) ** 2 * start[:, None] + 2 * t * (1 - t) * middle[:, None] + t**2 * end[:, None]
         right = along[:, ::-1] * [1, -1] / np.linalg.norm(along, axis=1, keepdims=True)
-        return np.asarray(curves + apart * right[:, None])
+        return np.asarray(curves + 0.16 * self.node * right[:, None])
 
 
-def laid_out(space: Space, grammars: Ints, moves: Floats) -> Drawing:
-    """A square or a cube where each move changes one of a few two-valued parameters; otherwise two columns.
+def is_cube(space: Space, grammars: Ints, moves: Floats) -> bool:
+    """Whether each move changes one of a few two-valued parameters.
 
     `moves` has the chance of going from each of these grammars to each other.
     """
-    values, labels = space.values[grammars], brief_labels(space, grammars)
-    if space.width <= len(_SIDES) and max(space.grammars.counts) == 2:
-        differences = (values[:, None] != values).sum(axis=2)
-        if not moves[differences > 1].any():
-            return _cube(values, [wrapped(label, 2) for label in labels])
-    return _columns([wrapped(label, max(32 // max(len(labels), 1), 1)) for label in labels])
+    if space.width > len(_SIDES) or max(space.grammars.counts) != 2:
+        return False
+    values = space.values[grammars]
+    return not moves[(values[:, None] != values).sum(axis=2) > 1].any()
 
 
-def _room(labels: Sequence[str]) -> float:
-    return _LETTER * max(len(line) for label in labels for line in label.split("\n"))
+def _wrapped(label: str, width: float, lines: int, room: Room) -> str:
+    letters = max(int(width / (_LETTER * room.text)), 6)
+    return textwrap.fill(label, letters, max_lines=max(lines, 1), placeholder=" …", break_on_hyphens=False)
 
 
-def _cube(values: Ints, labels: Sequence[str]) -> Drawing:
+def _width(labels: Sequence[str], room: Room) -> float:
+    return _LETTER * room.text * max(len(line) for label in labels for line in label.split("\n"))
+
+
+def cube(values: Ints, labels: Sequence[str], room: Room) -> Drawing:
+    """A line, square or cube, with a side for each parameter."""
     sides = _SIDES[: values.shape[1]]
-    places = values[:, ::-1] @ sides - sides.sum(axis=0) / 2
+    corners = (values[:, ::-1] @ sides) / np.maximum(sides.sum(axis=0), 1e-9) - 0.5 * sides.any(axis=0)
+    labels = [_wrapped(label, room.width / (5.2 if len(sides) == 3 else 2.2), 2, room) for label in labels]
+    node = min(_LARGEST_NODE, max(room.height / 12, 8))
+    gap, lines = 0.9 * node + 2, max(label.count("\n") + 1 for label in labels)
+    height = max(room.height - 2 * (gap + lines * _LINE * room.text) - 4, room.height / 4)
+    width = min(
+        max(room.width - max(_width(labels, room), 2 * gap) - 8, room.width / 4), _WIDEST * room.height
+    )
+    places = corners * (width, min(height, width)) + (room.width / 2, room.height / 2)
     texts = [
-        Text(x, y + 0.1, label, (0.5, 0)) if y >= 0 else Text(x, y - 0.1, label, (0.5, 1))
+        Text(x, y + gap, label, (0.5, 0)) if y >= room.height / 2 else Text(x, y - gap, label, (0.5, 1))
         for (x, y), label in zip(places, labels, strict=True)
     ]
-    right, top = np.abs(places).max(axis=0)
-    return Drawing(places, texts, (right + max(0.3, 0.55 * _room(labels)), top + 0.28), in_columns=False)
+    return Drawing(places, texts, node, in_columns=False)
 
 
-def _columns(labels: Sequence[str]) -> Drawing:
+def columns(labels: Sequence[str], room: Room) -> Drawing:
     """Each label has a row to itself, on the outer side, so that long ones never meet."""
     rows = (len(labels) + 1) // 2
-    heights = np.linspace(1, -1, rows) * min(1, 0.4 * (rows - 1))
-    across = _HALF_WIDTH - 0.12 - max(_room(labels), 0.3)
+    pitch = min(room.height / rows, 5 * _LARGEST_NODE)
+    node = min(_LARGEST_NODE, 0.5 * pitch)
+    gap, middle = 0.9 * node + 4, room.width / 2
+    widest = middle * (1 - _BETWEEN_COLUMNS) - gap
+    labels = [_wrapped(label, widest, int(pitch / (_LINE * room.text)), room) for label in labels]
+    across = np.clip(
+        middle - _width(labels, room) - gap, middle * _BETWEEN_COLUMNS, max(room.height, middle / 2)
+    )
     places, texts = [], []
     for k, label in enumerate(labels):
-        side, y = -1 if k < rows else 1, heights[k % rows]
-        places.append((side * across, y))
-        texts.append(Text(side * (across + 0.1), y, label, (1 if side < 0 else 0, 0.5)))
-    return Drawing(np.array(places), texts, (_HALF_WIDTH, 1.14), in_columns=True)
+        side = -1 if k < rows else 1
+        x, y = middle + side * across, room.height / 2 + pitch * ((rows - 1) / 2 - k % rows)
+        places.append((x, y))
+        texts.append(Text(x + side * gap, y, label, (1 if side < 0 else 0, 0.5)))
+    return Drawing(np.array(places), texts, node, in_columns=True)

@@ -4,37 +4,52 @@ import numpy as np
 
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.listening import Listening
+from langchange_gui.reports.report import Table
 from langchange_gui.reports.words import counted, mix_in_words
 from model.analyses.learnability import Fates
 from model.arrays import Bools, Floats, Ints
-from model.errors import first_few
 from model.markov import Chains, after_steps, long_run
 from model.settings import shares_of
 from model.space import Space
 
-_ROOM = 70  # letters in a list of grammars
+_ROOM = 90  # letters in a list of grammars
 _SPREAD = 3  # grammars named in a mix
 
 
-def listed(space: Space, grammars: Ints) -> str:
-    """As many of these grammars as fit in a line, and how many more there are."""
-    labels = [space.label(g) for g in grammars[:12]]
-    while len(labels) > 1 and sum(map(len, labels)) > _ROOM:
-        labels.pop()
-    if len(labels) == len(grammars) > 1:
-        return f"{', '.join(labels[:-1])} and {labels[-1]}"
-    return first_few(labels, len(grammars))
+def _listed(space: Space, grammars: Ints) -> str:
+    *others, last = [space.label(g) for g in grammars]
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def given_time(given: Listening, fates: Fates, ranked: Ints) -> str:
+def fates_table(space: Space, fates: Fates, ranked: Ints) -> Table | None:
+    """Every grammar from which the target may never be reached, the worst first. None if there are none."""
+    kinds = {
+        "local maximum: never reaches the target": fates.trapped,
+        "doomed: leads only to local maxima": fates.doomed & ~fates.trapped,
+        "at risk: may reach the target, or not": fates.at_risk,
+    }
+    rows = [(space.label(g), fate) for fate, own in kinds.items() for g in ranked[own[ranked]].tolist()]
+    return Table.of_rows(["grammar", "fate of a child who holds it"], rows) if rows else None
+
+
+def given_time(given: Listening, fates: Fates) -> str:
     """Which first guesses lead to the target, for a child who hears nothing else."""
     space = given.study.space
     target = space.label(given.target) + " or an equivalent" * int(fates.goal.sum() > 1)
     if not fates.doomed.any():
         return f"Given time, every child reaches {target}."
 
+    named = np.flatnonzero(fates.doomed | fates.at_risk)[:_ROOM]
+    if sum(len(space.label(g)) + 2 for g in named) > _ROOM:
+        words = f"From {counted(int(fates.doomed.sum()), 'grammar')} a child never reaches {target}"
+        return (
+            f"{words}, and it risks that from {fates.at_risk.sum():,} more."
+            if fates.at_risk.any()
+            else f"{words}."
+        )
+
     def among(chosen: Bools) -> str:
-        return listed(space, ranked[chosen[ranked]])
+        return _listed(space, np.flatnonzero(chosen))
 
     traps = "a local maximum" if fates.trapped.sum() == 1 else "local maxima"
     words = f"A child never reaches {target} from {among(fates.trapped)} ({traps})"
@@ -73,7 +88,7 @@ def _mix(space: Space, shares: Floats) -> str:
     leading = [g for g in np.argsort(-shares, kind="stable")[:_SPREAD].tolist() if shares[g] > 0]
     if np.count_nonzero(shares) == 1:
         return space.label(leading[0])
-    while len(leading) > 1 and sum(len(space.label(g)) for g in leading) > _ROOM // 2:
+    while len(leading) > 1 and sum(len(space.label(g)) for g in leading) > _ROOM // 3:
         leading.pop()
     words = ", ".join(f"{percent(shares[g])} {space.label(g)}" for g in leading)
     return f"{words}, …" if np.count_nonzero(shares) > len(leading) else words

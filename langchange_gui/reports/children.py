@@ -7,8 +7,9 @@ import numpy as np
 from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Text
 from langchange_gui.charts.marks import bar, broken, category_axis, padded_axis, percent, rule, shares_axis
 from langchange_gui.charts.palette import other_colour
-from langchange_gui.reports.listening import Listening, goal_in_words, listening, wait_in_words
+from langchange_gui.reports.listening import Listening, goal_in_words, listening
 from langchange_gui.reports.report import Block, Report, Table
+from langchange_gui.reports.words import number_in_words
 from model import Study, StudyError, with_setting
 from model.analyses import children as analysis
 from model.analyses.pupils import Pupils, pupils_of_target
@@ -98,7 +99,13 @@ def children(study: Study) -> Work[Report]:
         f"that holds 90%. A child converges when it first gives {goal} "
         f"{percent(1 - view.threshold)} of its weight."
     )
-    chart = Chart(padded_axis("Sentences heard", 0, view.cutoff, "whole"), y, marks, study.title)
+    moving = [times[1:][np.diff(lives.paths, axis=0).any(axis=1)] for lives in outcomes.values()]
+    last = max(
+        1.5 * np.concatenate(moving).max(initial=times[1]), 0 if maturity == "limit" else 1.1 * maturity
+    )
+    if last < view.cutoff:
+        summary += " None changes later, so the plot stops early."
+    chart = Chart(padded_axis("Sentences heard", 0, min(last, view.cutoff), "whole"), y, marks, study.title)
     aside = _details(study, given.target, outcomes)
     readable = Table(["sentences heard", *columns[1:]], *blocks, shares=columns[1:])
     return Report(Table(columns, *blocks), chart, summary, study.cautions(), aside=aside, readable=readable)
@@ -163,8 +170,8 @@ def _bars(names: list[str], outcomes: dict[str, analysis.Lives], title: str) -> 
     marks: list[Mark] = []
     for name, lives in outcomes.items():
         row, share = len(names) - 1 - names.index(name), float((lives.converged >= 0).mean())
-        words = "none" if lives.mean_wait is None else wait_in_words(lives.mean_wait)
+        words = "none" if lives.mean_wait is None else number_in_words(lives.mean_wait)
         marks.append(bar(row, 0, share, "accent"))
         marks.append(Text(share + 0.02, row, words, (0, 0.5)))
-    x = Axis("Children who converge, and their mean wait", 0, 1.5, "percent")
+    x = Axis("Converge, and mean wait", 0, 1.35, "percent")
     return Chart(x, category_axis("", names[::-1]), marks, title, "nearest")

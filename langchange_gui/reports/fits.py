@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 
 from langchange_gui.charts import Chart, Line, Mark
-from langchange_gui.charts.marks import Dash, padded_axis, percent
+from langchange_gui.charts.marks import Dash, padded_axis
 from langchange_gui.reports import history
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted, number_in_words
@@ -105,7 +105,7 @@ def _readable_estimates(found: Comparison) -> Table:
             spell: Callable[[float], str] = number_in_words
             if model.study:
                 title, limits = title_of(model.study, each.setting), describe(model.study, each.setting).range
-                spell = percent if limits and limits.scale == "percent" else number_in_words
+                spell = _fine_percent if limits and limits.scale == "percent" else number_in_words
             low, high = ("?" if end is None else spell(end) for end in (each.low, each.high))
             interval = "" if low == high == "?" else f"{low} to {high}"
             title = f"{title}, {each.context}" if each.context else title
@@ -113,10 +113,16 @@ def _readable_estimates(found: Comparison) -> Table:
     return Table.of_rows(["model", "setting", "estimate", "95% interval"], rows)
 
 
+def _fine_percent(share: float) -> str:
+    """The ends of a narrow interval must still differ."""
+    return f"{number_in_words(100 * share)}%"
+
+
 def _readable_ranking(ranking: Table) -> Table:
     """Without the rank, which the rows' order gives, and what the summary says."""
     kept = slice(1, list(ranking.columns).index("dispersion"))
-    return Table.of_rows(ranking.columns[kept], [row[kept] for row in ranking.rows()], shares=["rms_error"])
+    columns = ["free" if name == "free_settings" else name for name in ranking.columns[kept]]
+    return Table.of_rows(columns, [row[kept] for row in ranking.rows()], shares=["rms_error"])
 
 
 def _best_in_words(found: Comparison) -> str:

@@ -41,20 +41,22 @@ def contrast(study: Study) -> Report:
     rows = np.concatenate(groups)
     texts = [space.texts[s] for s in rows.tolist()]
 
-    def table(one: str, other: str) -> Table:
+    def table(one: str, other: str, columns: list[str]) -> Table:
         who = np.array([f"only {one}", f"only {other}", "both"], dtype=object).repeat(list(map(len, groups)))
-        columns = ["sentence", "has it", f"share of {one}'s speech", f"share of {other}'s speech"]
-        return Table(columns, texts, who, found.speech[:, rows].T)
+        return Table(["sentence", "has it", *columns], texts, who, found.speech[:, rows].T, shares=columns)
 
-    one, other = map(space.label, pair)
+    headings, (one, other) = list(map(space.heading, pair)), map(space.label, pair)
+    full = table(headings[0], headings[1], [f"share of {each}'s speech" for each in headings])
+    readable = table(one, other, [f"in {one}", f"in {other}"])
+    if len(found.shared) == len(rows):
+        return Report(full, summary=f"{one} and {other} have just the same sentences.", readable=readable)
     summary = (
-        f"{one} and {other} share {counted(len(found.shared), 'sentence')}; "
-        f"{len(found.only[0]):,} {'is' if len(found.only[0]) == 1 else 'are'} only "
-        f"{one}'s and {len(found.only[1]):,} only {other}'s. Advantage, the share of a grammar's "
-        f"speech that the "
-        f"other cannot parse: {one} {percent(found.advantages[0])}, {other} {percent(found.advantages[1])}."
+        f"{one} and {other} share {counted(len(found.shared), 'sentence')}. "
+        f"{one} has {len(found.only[0]):,} of its own, and {other} {len(found.only[1]):,}. "
+        "A grammar's advantage is the share of its speech that the other cannot parse: "
+        f"{percent(found.advantages[0])} for {one}, and {percent(found.advantages[1])} for {other}."
     )
-    return Report(table(*map(space.heading, pair)), summary=summary, readable=table(one, other))
+    return Report(full, summary=summary, readable=readable)
 
 
 def triggers(study: Study) -> Report:

@@ -31,6 +31,8 @@ _Report = TypeVar("_Report", bound=Report)
 
 
 class View(QWidget):
+    detail_rows = 5  # on show at once, under the plot
+
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__()
         self.workspace, self.record, self.name = workspace, record, record.name
@@ -247,7 +249,7 @@ class View(QWidget):
         if aside is not None:
             self.aside.show_table(aside)
             self.aside_sheet.fit_columns()
-            self.aside_sheet.fit_rows(5)
+            self.aside_sheet.fit_rows(self.detail_rows)
 
     def fade(self) -> None:
         """Make whatever is out of date look so."""

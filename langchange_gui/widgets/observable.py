@@ -11,6 +11,7 @@ from langchange_gui.widgets.basics import column, holding, label, row, small_but
 from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import ROOT, Index
 from langchange_gui.widgets.speakers import SpeakersPicker
+from model import observables
 from model.space import Space
 from model.study.view import Observable, last_value
 
@@ -83,7 +84,7 @@ class ObservableChooser(QWidget):
         self.speakers.chosen.connect(self._choose_speakers)
         self.by_speakers.clicked.connect(self._choose_former_speakers)
         self._speakers: str | None = None
-        self.by_sentences = QRadioButton("sentences, among all that is said or against others")
+        self.by_sentences = QRadioButton("sentences:")
         self.by_sentences.clicked.connect(self._list)
 
         self.search = Search()
@@ -127,14 +128,12 @@ class ObservableChooser(QWidget):
         columns = dict.fromkeys(shown.among, _AGAINST) | dict.fromkeys(shown.sentences, _COUNTED)
         self._finding.setVisible(len(space.sentences) > _FEW or bool(self.search.text()))
         self.cells.show_ticks(space, self.search.rows(space), columns)
-        counted, against = len(shown.sentences), len(shown.among) - len(shown.sentences)
-        if not counted:
-            meaning = "Tick the sentences to count." if self.by_sentences.isChecked() else ""
-        elif shown.among:
-            meaning = f"The share is {counted:,} counted ÷ (those + {against:,} against)."
+        if shown.sentences:
+            self.meaning.setText(f"The share of {observables.described(space, shown)}.")
         else:
-            meaning = f"The share is {counted:,} counted ÷ all that is said."
-        self.meaning.setText(meaning)
+            self.meaning.setText(
+                "Tick those to count, and any that compete with them." * self.by_sentences.isChecked()
+            )
 
     def _choose_speakers(self, speakers: str | None) -> None:
         self.chosen.emit(Observable(speakers=speakers))

@@ -46,7 +46,7 @@ class Batch(Learner):
         return lambda cohort, steps: tally(cohort, steps, parsers.indptr, parsers.indices, gains)
 
     def tally(self, space: Space, states: Floats, ages: Ints) -> Tally:
-        return Tally("Sentences that the grammar cannot parse", np.arange(space.size), ages[:, None] - states)
+        return Tally("Failures to parse", np.arange(space.size), ages[:, None] - states)
 
     def weights(self, space: Space, states: Floats) -> Floats:
         """A tie is shared out, which is the mean over the ways of breaking it."""

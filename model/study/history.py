@@ -42,7 +42,9 @@ class History(Section):
     columns: Columns = Field(Columns(), title="Which column is which…")
     filters: Mapping[str, tuple[Text, ...]] = Field(default_factory=dict)  # for a column, the values to keep
     colour: StrictStr | None = None  # a column; by default, the context
-    observe: Annotated[Observable, Called("What the data observe")] = Field(Observable(), title="Observe…")
+    observe: Annotated[Observable, Called("What the data observe")] = Field(
+        Observable(), title="Link to the theory"
+    )
     # For those contexts that observe something of their own.
     contexts: Annotated[Mapping[str, Observable], Entries("What is observed in the context “{0}”")] = Field(
         default_factory=dict

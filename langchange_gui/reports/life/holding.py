@@ -20,6 +20,7 @@ from model.space import Space
 _COLUMNS = ["sentence number", "holds", "hears", "parses", "tries", "takes it"]
 _NAMED_CHANGES = 3  # a leap that changes more parameters is told only by where it lands
 _EVERY_GRAMMAR = 12  # up to which each has a row, held or not
+_BELOW = 0.25  # of a row, so that crosses leave its colour to be seen
 _FEW = 200  # sentences, each of which has room for a large mark
 
 
@@ -63,9 +64,9 @@ class Holding(Telling):
         for g in dict.fromkeys(self.path):
             marks.append(Line(*broken(stays[y[firsts] == self.rows[g]]), 5, colour=colours[g], grammar=g))
 
-        size = 9 if self.eventful_age <= _FEW else 5
+        size = 7 if self.eventful_age <= _FEW else 5
         failed = np.flatnonzero(np.logical_not(self.parsed))
-        marks.append(Points(x[failed + 1], y[failed], "cross", size, label="could not parse"))
+        marks.append(Points(x[failed + 1], y[failed] - _BELOW, "cross", size, label="could not parse"))
         refused = [
             (moment.number, self.rows[moment.tried])
             for moment in self.life.moments
@@ -73,7 +74,7 @@ class Holding(Telling):
         ]
         if refused:
             ages, rows = np.array(refused, dtype=float).T
-            marks.append(Points(ages, rows, "circle", size - 2, True, colour="muted", label="tried in vain"))
+            marks.append(Points(ages, rows, "circle", size - 1, True, colour="muted", label="tried in vain"))
         return marks
 
     def _attempt(self, step: int, names: Sequence[str]) -> str:
@@ -90,14 +91,27 @@ class Holding(Telling):
         return ", ".join(changes) + (f" (giving {name})" if name else "")
 
     def table(self, for_reading: bool) -> Table:
-        names = self.space.labels if for_reading else self.space.headings
-        rows = []
+        rows: list[tuple[object, ...]] = []
         for step, moment in enumerate(self.life.moments, 1):
-            held, attempt = self.path[step - 1], self._attempt(step, names)
+            held, text = self.path[step - 1], self.space.texts[moment.sentence]
+            if for_reading:
+                rows.append((step, text, self._in_brief(step)))
+                continue
+            attempt = self._attempt(step, self.space.headings)
             taken = yes_or_no(self.path[step] != held) if attempt else ""
-            text, parsed = self.space.texts[moment.sentence], yes_or_no(self.parsed[step - 1])
-            rows.append((step, names[held], text, parsed, attempt, taken))
-        return Table.of_rows(["#", *_COLUMNS[1:]] if for_reading else _COLUMNS, rows)
+            rows.append(
+                (step, self.space.heading(held), text, yes_or_no(self.parsed[step - 1]), attempt, taken)
+            )
+        return Table.of_rows(["#", "the child hears", "and"] if for_reading else _COLUMNS, rows)
+
+    def _in_brief(self, step: int) -> str:
+        words, attempt = (
+            "parses it" if self.parsed[step - 1] else "fails",
+            self._attempt(step, self.space.labels),
+        )
+        if self.path[step] != self.path[step - 1]:
+            return f"{words}, and takes {attempt}"
+        return f"{words}, and tries {attempt} in vain" if attempt else words
 
     def response(self, step: int) -> str:
         held, moment = self.path[step - 1], self.life.moments[step - 1]
@@ -121,7 +135,7 @@ class Holding(Telling):
         first, last = self.space.label(self.path[0]), self.space.label(self.path[-1])
         if not self.turns:
             return f"Its first guess is {first}, and it never changes."
-        changes = "once" if len(self.turns) == 1 else counted(len(self.turns), "time")
+        changes = {1: "once", 2: "twice"}.get(len(self.turns), counted(len(self.turns), "time"))
         return (
             f"It first guesses {first}, changes {changes}, and holds {last} from sentence {self.turns[-1]:,}."
         )

@@ -12,7 +12,7 @@ from langchange_gui.reports.life.telling import Telling
 from langchange_gui.reports.life.weighing import Weighing
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.words import counted, number_in_words
 from model import Study
 from model.analyses.life import Ending, Life, any_child, child_who_ends_in
 from model.analyses.life.bridge import chance_of_ending
@@ -121,32 +121,32 @@ def _how_usual(given: Listening, lived: Life) -> str:
         return ""
     end = int(lived.states[-1, 0])
     chance = chance_of_ending(given.study, lived.group, end)
-    return f"{_so_many(chance)} in {given.study.space.label(end)}."
+    return f"{_so_many(given, chance, end)}."
 
 
-def _so_many(chance: float) -> str:
-    if chance >= 0.1:
-        return f"{percent(chance)} of such children end"
-    if chance < 1e-12:
-        return f"Fewer than one such child in 10^{int(-np.log10(chance))} ends"
-    among = f"About one such child in {float(f'{1 / chance:.2g}'):,.0f}"
-    return f"{among} ({percent(chance)}) ends" if chance >= 1e-4 else f"{among} ends"
+def _so_many(given: Listening, chance: float, end: int) -> str:
+    name = given.study.space.label(end)
+    verb, where = "end", f"in {name}"
+    if given.study.learner.examples == "limit":
+        verb, where = "hold", f"{name} in the long run"
+    children = "such children" if len(given.groups) == 1 else "all that generation's children"
+    if chance >= 0.01:
+        return f"{percent(chance)} of {children} {verb} {where}"
+    among = number_in_words(float(f"{1 / max(chance, 1e-300):.2g}"))
+    return f"About one in {among} of {children} {verb}s {where}"
 
 
 def _how_rare(given: Listening, ending: Ending, end: int) -> str:
     learner, name = given.study.learner, given.study.space.label(end)
     if ending.searched is not None:
-        ends = f"in {name}" if learner.holds_one_grammar else f"with more weight on {name} than on any other"
-        children = f"of {ending.searched:,} simulated children"
-        if ending.chance:
-            return f"{percent(ending.chance)} {children} end {ends}, and this is one."
-        nearest = "this is one of them" if learner.holds_one_grammar else "this one is among the nearest"
-        return f"None {children} ends {ends}; {nearest}."
+        ends = f"in {name}" if learner.holds_one_grammar else f"with most weight on {name}"
+        children, found = f"Of {ending.searched:,} simulated children", round(ending.chance * ending.searched)
+        if found:
+            return f"{children}, {found:,} ended {ends}, and this is one."
+        shown = "This is just one of them." if learner.holds_one_grammar else "This one is among the nearest."
+        return f"{children}, none ended {ends}. {shown}"
     if not ending.chance:
         return f"No child who hears {given.words} ends in {name}, or too few for any number to tell."
-    words = f"{_so_many(ending.chance)} in {name}"
     if ending.life is None:
-        return f"{words}, but none holds it early enough to be shown."
-    if learner.examples == "limit":
-        return f"{words}, or is found there in the long run, and this is one."
-    return f"{words}, and this is one."
+        return f"{_so_many(given, ending.chance, end)}, but none holds it early enough to be shown."
+    return f"{_so_many(given, ending.chance, end)}, and this is one."

@@ -42,7 +42,7 @@ class Weighing(Telling):
         if self.weights[-1, grammars].sum() >= _TELLING_WEIGHT:
             self.curves, self.y = self._of_grammars(grammars), shares_axis("Weight on the grammar")
         else:
-            self.curves, self.y = self._of_values(), shares_axis("Weight on grammars with the value")
+            self.curves, self.y = self._of_values(), shares_axis("Weight on the value")
         highest = max(float(curve.weights.max()) for curve in self.curves)
         if highest < 0.5:
             self.y = replace(self.y, low=-0.02 * highest, high=1.15 * highest)
@@ -102,4 +102,9 @@ class Weighing(Telling):
         return f"{words}, so its weight {moves} from {percent(before)} to {percent(after)}."
 
     def course(self) -> str:
+        if self.curves[0].grammar is None:
+            most = percent(self.weights[-1].max())
+            return (
+                f"No grammar then has over {most} of its weight, so the plot has the values that move most."
+            )
         return f"Its weights are then {mix_in_words(self.space, self.weights[-1])}."

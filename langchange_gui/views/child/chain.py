@@ -1,5 +1,6 @@
 """A child's chain, as a graph or a heat map, with the sentences behind one of its moves."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,13 +12,14 @@ from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.child.options import PATH
 from langchange_gui.views.child.view import ChildView
 from langchange_gui.views.view import Request
-from langchange_gui.widgets.basics import Flow, Picker, button, holding, label, row
+from langchange_gui.widgets.basics import Flow, Picker, holding, label, row, small_button
 from model.space import Space
 
 _REACH = 24  # pixels
 
 
 class ChainView(ChildView):
+    detail_rows = 3
     draw = staticmethod(chain.graph)
     invitation_to_click = "Click an arrow, or choose:"
 
@@ -26,12 +28,17 @@ class ChainView(ChildView):
         self.selected: chain.Move | None = None
         self.moves = Picker("The move to explain", characters=20)
         self.moves.picked.connect(self._choose_move)
-        self.example = button("A child who ends there", self._open_life, "Show the life of such a child.")
-        self.why = button("", self._open_flow, "Add up every move to this value, and away from it.")
-        choice = holding(row(label(self.invitation_to_click), self.moves))
-        self._explaining = holding(Flow(choice, self.why, self.example))
-        self.arrange([])
-        self.place_above_details(self._explaining)
+        self.example = small_button(
+            "Such a child", self._open_life, "Show the life of a child who ends where this move leads."
+        )
+        self.why = small_button("", self._open_flow, "Add up every move to this value, and away from it.")
+        self.fates = small_button(
+            "List the doomed", self.refresh, "List the grammars that can miss the target for ever."
+        )
+        self.fates.setCheckable(True)
+        self._choice = holding(row(label(self.invitation_to_click), self.moves))
+        self.arrange([self.fates])
+        self.place_above_details(holding(Flow(self._choice, self.why, self.example)))
         self.plot.clicked.connect(self._click)
         workspace.document.opened.connect(self._deselect)
 
@@ -39,17 +46,24 @@ class ChainView(ChildView):
         study = self.asked()
         return (study, self.selected), partial(self.draw, study, self.selected)
 
+    def additions(self) -> object:
+        return self.fates.isChecked()
+
+    def finished(self, report: Report) -> Report:
+        assert isinstance(report, chain.ChainReport)
+        return replace(report, aside=report.fates) if self.fates.isChecked() and report.fates else report
+
     def show_report(self, report: Report) -> None:
         assert isinstance(report, chain.ChainReport)
-        self._explaining.setVisible(report.chosen is not None)
-        if report.chosen is None:
-            return
-        space, (origin, end) = report.space, report.chosen
+        self.fates.setVisible(report.fates is not None)
+        self._choice.setVisible(bool(report.moves))
+        space, chosen = report.space, report.chosen
         pairs = zip(report.moves, report.chances, strict=True)
         titles = [f"{space.label(g)} → {space.label(h)}: {percent(chance)}" for (g, h), chance in pairs]
-        self.moves.offer(titles, report.moves.index(report.chosen))
-        self.moves.setMinimumContentsLength(min(len(self.moves.currentText()), 30))
-        gained = _gained(space, origin, end)
+        self.moves.offer(titles, report.moves.index(chosen) if chosen else -1)
+        self.moves.setMinimumContentsLength(min(max(map(len, titles), default=0), 26))
+        self.example.setVisible(chosen is not None)
+        gained = chosen and _gained(space, *chosen)
         self.why.setVisible(gained is not None)
         if gained is not None:
             self.why.setText(f"Why {space.describe(gained)[:20]}?".replace("&", "&&"))
@@ -57,13 +71,14 @@ class ChainView(ChildView):
     def _choose_move(self, position: int) -> None:
         if report := self.report_as(chain.ChainReport):
             self.selected = report.moves[position]
+            self.fates.setChecked(False)
             self.refresh()
 
     def _click(self, x: float, y: float) -> None:
-        if report := self.report_as(chain.ChainReport):
-            nearest = self.plot.nearest(report.places.reshape(-1, 2), x, y, _REACH)
-            if nearest is not None:
-                self._choose_move(nearest // report.places.shape[1])
+        if (report := self.report_as(chain.ChainReport)) and self.plot.chart:
+            places = chain.places_of_moves(self.plot.chart)
+            if (nearest := self.plot.nearest(places, x, y, _REACH)) is not None:
+                self._choose_move(nearest * len(report.moves) // len(places))
 
     def _open_flow(self) -> None:
         report = self.report_as(chain.ChainReport)

@@ -9,6 +9,8 @@ from langchange_gui.widgets.forms import control
 
 
 class LearnabilityView(View):
+    detail_rows = 3
+
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.target = TargetPicker(workspace)

@@ -11,22 +11,24 @@ from langchange_gui.reports.life import LifeReport
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.child.options import choose
 from langchange_gui.views.child.view import ChildView
-from langchange_gui.widgets.basics import button, label, row, small_button
+from langchange_gui.widgets.basics import button, column, holding, label, row, small_button
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model.learners import Memoryless
 from model.study.view.child import LAST_CHILD
 
 
 class LifeView(ChildView):
+    detail_rows = 4
+
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
-        self.step = 1
+        self._chosen_step: int | None = None
         self._child: object = None  # whose life the step is in
         self._is_selecting = False
         self.ending = SpeakersPicker("and ends in", "any grammar", parameters=False)
         self.ending.chosen.connect(partial(choose, workspace, "ends_in"))
         self.another = button("Another child", partial(self._change_child, 1))
-        self.former = small_button("↶", partial(self._change_child, -1), "The child before.")
+        self.former = button("The child before", partial(self._change_child, -1))
         self.cutoff = self.option("cutoff")
         self.back = small_button("◀", partial(self._advance, -1), "The sentence before.")
         self.onward = small_button("▶", partial(self._advance, 1), "The next sentence.")
@@ -36,9 +38,9 @@ class LifeView(ChildView):
         self.told = label(wrap=True)
         self.told.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.told.setMinimumHeight(2 * self.fontMetrics().lineSpacing())  # so that the plot does not jump
-        stepping = row(self.back, self.onward, self.skip, self.told)
-        stepping.setStretch(3, 1)
-        self.arrange([self.ending, self.another, self.former, self.cutoff], above=stepping)
+        stepping = holding(row(self.back, self.onward, self.skip, None, self.former, self.another))
+        self.arrange([self.ending, self.cutoff], above=column(stepping, self.told))
+        self.aside_sheet.horizontalHeader().setStretchLastSection(True)
         self.aside_sheet.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.aside_sheet.selectionModel().currentRowChanged.connect(self._choose_row)
         self.plot.clicked.connect(self._choose_age)
@@ -51,12 +53,19 @@ class LifeView(ChildView):
         report = self.job.result
         return report if isinstance(report, LifeReport) and report.steps else None
 
+    @property
+    def step(self) -> int:
+        """That on show: until one is chosen, the first at which something happens."""
+        if self.life is None:
+            return 0
+        return min(self._chosen_step or next(iter(self.life.telling.turns), 1), self.life.steps)
+
     def update_options(self) -> None:
         super().update_options()
         study = self.workspace.study
         view, learner = study.view.learner, study.learner
         if self._child != (child := (view.child, view.ends_in)):
-            self._child, self.step = child, 1
+            self._child, self._chosen_step = child, None
         self.ending.show_choice(study.space, view.ends_in)
         self.former.setVisible(view.child > 1)
         self.cutoff.setVisible(learner.examples == "limit" and not isinstance(learner, Memoryless))
@@ -65,14 +74,13 @@ class LifeView(ChildView):
         return self.step
 
     def finished(self, report: Report) -> Report:
-        return self.life.at(min(self.step, self.life.steps)) if self.life else report
+        return self.life.at(self.step) if self.life else report
 
     def show_report(self, report: Report) -> None:
         self._show_step()
 
     def _show_step(self) -> None:
-        life = self.life
-        step = min(self.step, life.steps) if life else 0
+        life, step = self.life, self.step
         self.told.setText(life.told(step) if life else "")
         self.back.setEnabled(step > 1)
         self.onward.setEnabled(life is not None and step < life.steps)
@@ -90,12 +98,11 @@ class LifeView(ChildView):
 
     def _go_to(self, step: int) -> None:
         if self.life:
-            self.step = min(max(step, 1), self.life.steps)
+            self._chosen_step = min(max(step, 1), self.life.steps)
             self._show()
 
     def _advance(self, by: int) -> None:
-        if self.life:
-            self._go_to(min(self.step, self.life.steps) + by)
+        self._go_to(self.step + by)
 
     def _skip(self) -> None:
         if self.life:
@@ -113,4 +120,4 @@ class LifeView(ChildView):
         choose(self.workspace, "child", (self.workspace.study.view.learner.child - 1 + by) % LAST_CHILD + 1)
 
     def _begin_again(self) -> None:
-        self.step = 1
+        self._chosen_step = None

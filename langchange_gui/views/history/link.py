@@ -14,7 +14,7 @@ from langchange_gui.widgets.observable import ObservableChooser
 from model.history.observations import label_key
 from model.study.view import Observable
 
-_ROOM_FOR_BOTH = 760  # pixels across
+_ROOM_FOR_BOTH = 640  # pixels across
 
 
 class LinkView(EvidenceView):
@@ -25,7 +25,7 @@ class LinkView(EvidenceView):
         self._picked: int | None = None  # among "every context" and those; None until the user picks
         self.context = Picker("Context", characters=14)
         self.context.picked.connect(self._choose_context)
-        self.share = small_button("Reset", self._share, "Let this context count what the others do.")
+        self.share = small_button("As the others", self._share, "Let this context count what the others do.")
         self.chooser = ObservableChooser(workspace)
         self.chooser.chosen.connect(self._observe)
         self._lead = label("The data count:")

@@ -17,7 +17,7 @@ from model.work import Progress, Work
 
 _FIRST_SEARCH = 500  # children
 _LAST_SEARCH = 50_000
-_SEARCH_OPERATIONS = 10**10
+_SEARCH_OPERATIONS = 3 * 10**9
 _WEIGHTS_AT_ONCE = 2**21
 
 
