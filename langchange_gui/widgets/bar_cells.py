@@ -56,17 +56,26 @@ def paint_words(painter: QPainter, room: QRect, text: str) -> None:
     painter.drawText(room, _MIDDLE, "\n".join(lines))
 
 
-def lines_needed(bars: Bars, row: int, metrics: QFontMetrics, first: int, second: int) -> int:
-    """For a row's label and any formula, in columns of these widths."""
-    lines = len(wrapped(bars.labels[row], metrics, first - 4, _MOST_LINES))
+def label_lines(label: str, metrics: QFontMetrics, width: int) -> int:
+    return len(wrapped(label, metrics, width - 4, _MOST_LINES))
+
+
+def lines_below(bars: Bars, row: int, metrics: QFontMetrics, cell_width: int, row_width: int) -> list[str]:
+    """A formula that does not fit in its cell runs under the whole row instead."""
     formula = bars.formula(row)
-    if formula and not _fits_beside(formula, bars.spell(1, row), metrics, second):
-        return max(lines, 1 + len(wrapped(formula, metrics, second - 6, _MOST_LINES)))
-    return lines
+    if not formula or metrics.horizontalAdvance(f"{formula} = {bars.spell(1, row)}") + 6 <= cell_width:
+        return []
+    return wrapped(formula, metrics, row_width - 16, _MOST_LINES)
 
 
-def _fits_beside(formula: str, value: str, metrics: QFontMetrics, width: int) -> bool:
-    return metrics.horizontalAdvance(f"{formula} = {value}") + 6 <= width
+def paint_below(painter: QPainter, cell: QRect, row_width: int, lines: Sequence[str]) -> None:
+    """This cell's part of the lines that run along the foot of its row."""
+    painter.save()
+    painter.setClipRect(cell)
+    painter.setPen(theme.colour("accent"))
+    room = QRect(12, cell.top(), row_width - 12, cell.height() - 1)
+    painter.drawText(room, Qt.AlignmentFlag.AlignBottom, "\n".join(lines))
+    painter.restore()
 
 
 def paint_number(painter: QPainter, cell: QRect, text: str) -> None:
@@ -80,15 +89,9 @@ def paint_more(painter: QPainter, cell: QRect) -> None:
 def paint_formula(painter: QPainter, cell: QRect, formula: str, value: str, is_focused: bool) -> None:
     if is_focused:
         painter.fillRect(cell, theme.colour("accent", 0.2))
-    metrics = painter.fontMetrics()
-    if _fits_beside(formula, value, metrics, cell.width()) or cell.height() < 2 * metrics.height():
-        paint_number(painter, cell, f"= {value}")
-        room = cell.adjusted(3, 0, -metrics.horizontalAdvance(f" = {value}") - 3, 0)
-    else:
-        paint_number(painter, cell.adjusted(0, cell.height() - metrics.height() - 1, 0, 0), f"= {value}")
-        room = cell.adjusted(3, 0, -3, -metrics.height())
+    paint_number(painter, cell, f"= {value}")
     painter.setPen(theme.colour("accent"))
-    paint_words(painter, room, formula)
+    painter.drawText(cell.adjusted(3, 0, 0, 0), _MIDDLE, formula)
 
 
 def paint_bar(painter: QPainter, track: QRectF, part: float, colour: str) -> QRectF:

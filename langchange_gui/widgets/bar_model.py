@@ -23,6 +23,7 @@ class BarModel(QAbstractTableModel):
         self.menu_column = len(headings)
         self.bars = Bars((), np.zeros(0), 1)
         self.outcome_top = 1.0
+        self.widths = (0, 0)  # of a bar's cell, and of a whole row
         self.refused: dict[str, tuple[str, str]] = {}  # by label: what was typed, and what stayed
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -97,6 +98,10 @@ class BarDelegate(QStyledItemDelegate):
         if cell.height() >= 2 * option.fontMetrics.height():  # or its two lines would pass for two rows
             for y in (cell.top() - 1, cell.bottom()):
                 painter.fillRect(cell.left(), y, cell.width(), 1, theme.colour("faint"))
+        if below := bar_cells.lines_below(bars, row, option.fontMetrics, *model.widths):
+            painter.setOpacity(0.35 if bars.overridden(row) else 1)
+            bar_cells.paint_below(painter, cell, model.widths[1], below)
+            cell = cell.adjusted(0, 0, 0, -len(below) * option.fontMetrics.height())
         painter.setOpacity(1 if is_live else 0.35)
         painter.setPen(theme.colour("ink"))
         if column == model.menu_column:
@@ -113,7 +118,7 @@ class BarDelegate(QStyledItemDelegate):
             painter.fillRect(cell, theme.colour("danger", 0.28))
             bar_cells.paint_number(painter, cell, refused)
         elif formula := bars.formula(row):
-            bar_cells.paint_formula(painter, cell, formula, bars.spell(1, row), is_focused)
+            bar_cells.paint_formula(painter, cell, "" if below else formula, bars.spell(1, row), is_focused)
         else:
             bar_cells.paint_number(painter, cell, bars.spell(1, row))
             track, colour = track_of(cell, bars.shares), bars.colour(row)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QTableView,
 )
 
-from langchange_gui.widgets.bar_cells import Bars, lines_needed, track_of
+from langchange_gui.widgets.bar_cells import Bars, label_lines, lines_below, track_of
 from langchange_gui.widgets.bar_model import BarDelegate, BarModel
 from langchange_gui.widgets.basics import asks_for_card, asks_for_menu
 from langchange_gui.widgets.numbers import says_the_same
@@ -80,7 +80,8 @@ class BarList(QTableView, HoldsText):
         if relabelled:
             model.endResetModel()
         top = self.verticalScrollBar().value()
-        words = bars.titles[:_SAMPLED], list(map(bars.formula, range(top, len(bars.labels))[:_SAMPLED]))
+        written = filter(bars.formula, range(top, len(bars.labels))[:_SAMPLED])
+        words = bars.titles[:_SAMPLED], [(row, bars.formula(row), len(bars.spell(1, row))) for row in written]
         if words != self._fitted or relabelled:
             self._fitted = words
             self._fit()
@@ -124,11 +125,11 @@ class BarList(QTableView, HoldsText):
         metrics, first = self.fontMetrics(), self.columnWidth(0)
         scrolls = len(self.bars.labels) > self._most_rows
         room = self.width() - 2 * self.frameWidth() - scrolls * self.verticalScrollBar().sizeHint().width()
-        second = (room - first - _MENU_WIDTH) // (len(self._model.headings) - 1)
+        self._model.widths = (room - first - _MENU_WIDTH) // (len(self._model.headings) - 1), room
         for row in range(top, len(self.bars.labels))[: self._most_rows + 4]:
-            self.setRowHeight(
-                row, lines_needed(self.bars, row, metrics, first, second) * metrics.height() + 2
-            )
+            below = lines_below(self.bars, row, metrics, *self._model.widths)
+            lines = label_lines(self.bars.labels[row], metrics, first) + len(below)
+            self.setRowHeight(row, lines * metrics.height() + 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

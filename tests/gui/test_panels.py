@@ -216,7 +216,7 @@ def test_a_long_sentence_or_formula_gets_the_lines_that_it_needs(app):
     lines = [bars.rowHeight(row) // metrics.height() for row in (119, 120, 121)]
     assert lines[0] == 1
     assert " ".join(wrapped(texts[120], metrics, bars.columnWidth(0) - 4, lines[1])) == texts[120]
-    assert "".join(wrapped(formula, metrics, bars.columnWidth(1) - 6, lines[2] - 1)) == formula
+    assert "".join(wrapped(formula, metrics, bars.viewport().width() - 16, lines[2] - 1)) == formula
 
 
 def test_a_panel_keeps_up_when_the_learner_and_what_a_view_varies_change_together(app):
