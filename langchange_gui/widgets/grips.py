@@ -64,8 +64,10 @@ class Grips(Layer):
 
     def _marks(self) -> list[Any]:
         marks = [] if self._chart is None else [*self._chart.handles, *self._chart.flags]
-        moved = self._moved
-        return [moved if moved is not None and mark.key == moved.key else mark for mark in marks]
+        if self._moved is None:
+            return marks
+        # It stays in the hand even if its curve sinks out of the leading few.
+        return [*(mark for mark in marks if mark.key != self._moved.key), self._moved]
 
     def flag_grips(self) -> list[Grip]:
         frame, metrics, height = self.frame, self._metrics(), self._row_height()
@@ -156,12 +158,12 @@ class Grips(Layer):
             return False
         mark = grip.mark
         self._offset = self.frame.pixel(mark.x, mark.y if isinstance(mark, Handle) else 0) - at
-        self.is_held, self._held_in = True, self.frame
+        self.is_held, self._held_in, self._moved = True, self.frame, mark
         self.began.emit()
         return True
 
     def drag(self, at: QPointF) -> None:
-        mark = next((mark for mark in self._marks() if mark.key == self.chosen), None)
+        mark = self._moved
         if mark is None or self._chart is None:
             return
         x, y = self._held_in.place(at + self._offset)
@@ -233,7 +235,8 @@ class Grips(Layer):
             is_chosen, colour = grip.mark.key == self.chosen, theme.colour(grip.mark.colour)
             painter.setPen(QPen(colour, 2.2))
             painter.setBrush(colour if is_chosen else theme.colour("paper"))
-            painter.drawEllipse(grip.box.center(), _RADIUS + is_chosen, _RADIUS + is_chosen)
+            radius = self.boldness * _RADIUS + is_chosen
+            painter.drawEllipse(grip.box.center(), radius, radius)
 
     def _paint_flag(self, painter: QPainter, grip: Grip) -> None:
         is_chosen = self.chosen is not None and grip.mark.key == self.chosen

@@ -153,7 +153,9 @@ class Plot(QWidget):
         if (above, right) != self._margins:
             self._margins = above, right
             self.canvas.plotItem.layout.setContentsMargins(2, above, right, 2)
-        self._whole.move(round(self.view.x()) + 24, above + 2)
+        if self._zoomed:
+            self._whole.adjustSize()
+            self._whole.move(round(self.view.x()) + 24, above + 2)
 
     def as_shown(self, chart: Chart) -> Chart:
         """The chart with the user's zoom."""
@@ -216,5 +218,5 @@ class Plot(QWidget):
             self.canvas.setBackground(theme.colour("paper"))
             self.canvas.scene().setFont(self.font())
             boldness = self.fontMetrics().height() / QFontMetrics(QApplication.font()).height()
-            self.picture.boldness = self.moving.boldness = max(1.0, boldness)
+            self.picture.boldness = self.moving.boldness = self.grips.boldness = max(1.0, boldness)
             self.show_chart(self.chart, force=True)

@@ -219,3 +219,12 @@ def test_a_bottleneck_has_histories_too(app):
     assert app.view.again.isVisible()
     assert app.control("view.trajectory.histories").isVisible()
     assert "100 histories" in app.show("fixation").summary
+
+
+def test_a_handle_stays_in_the_hand_when_its_curve_is_no_longer_drawn(app):
+    app.open("figure-12", "trajectory")
+    plot, modern = app.view.plot, app.study.space.grammar("Modern French")
+    points = [pixel(plot, 0, share) for share in (0.1, -0.2, 0.5)]
+    drawn = [modern in [mark.grammar for mark in report.chart.legend] for report in drag(app, *points)]
+    assert drawn == [False, True]
+    assert first_shares(app)[modern] == pytest.approx(0.5)
