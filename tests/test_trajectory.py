@@ -162,6 +162,8 @@ def test_a_figure_names_events_and_every_row_of_a_heat_map():
     assert ">war<" in svg
     assert ">L2 · VOS +V2<" in svg
     assert "starts at" not in svg
+    grey = FigureStyle(greyscale=True)
+    assert b">war<" in figure_bytes(report(example(events={"war": CONTACT}), "trajectory"), "svg", grey)
     matrix = report(model.load("figure-11"), "matrix")
     svg = figure_bytes(matrix, "svg", FigureStyle()).decode()
     assert svg.count('id="ytick_') >= len(matrix.chart.y.names) == 32

@@ -89,4 +89,4 @@ def greyscale(chart: Chart) -> Chart:
             mark = replace(mark, symbol=_SYMBOLS[k % len(_SYMBOLS)])
         return replace(mark, colour=grey(mark.colour))
 
-    return replace(chart, marks=[restyled(mark) for mark in chart.shown])
+    return replace(chart, marks=[*map(restyled, chart.shown), *chart.flags])

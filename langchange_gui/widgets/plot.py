@@ -147,7 +147,7 @@ class Plot(QWidget):
             scales = [mark for mark in chart.shown if isinstance(mark, Image) and not mark.colours]
             self.legend.show_marks([*chart.legend, *scales], self.ends.ends, self.height())
         above = max(10, self.grips.room_above() + 2)
-        right = 2 if self.ends.width() else 18  # which otherwise holds the last tick's text
+        right = max(2 if self.ends.width() else 18, self._rulers["bottom"].overhang())
         if chart is not None and chart.layout:  # which has margins of its own
             above = right = 2
         if (above, right) != self._margins:

@@ -49,6 +49,13 @@ class Ruler(pg.AxisItem):
             else:
                 self.setHeight(beside + room if is_turned else None)
 
+    def overhang(self) -> int:
+        """The pixels by which the text of a tick may reach past the end."""
+        if self.axis.names:
+            return 0
+        texts = [text for _, text in self.axis.ticks(self.axis.low, self.axis.high, 5)]
+        return max(map(self._metrics().horizontalAdvance, texts[-2:]), default=0) // 2
+
     def _choose_font(self) -> None:
         """Smaller type for the names, if that lets every one of them be shown."""
         font = self.scene().font()
