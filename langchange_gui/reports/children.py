@@ -104,7 +104,7 @@ def children(study: Study) -> Work[Report]:
         1.5 * np.concatenate(moving).max(initial=times[1]), 0 if maturity == "limit" else 1.1 * maturity
     )
     if last < view.cutoff:
-        summary += " None changes later, so the plot stops early."
+        summary += " None is seen to change later, so the plot stops early."
     chart = Chart(padded_axis("Sentences heard", 0, min(last, view.cutoff), "whole"), y, marks, study.title)
     aside = _details(study, given.target, outcomes)
     readable = Table(["sentences heard", *columns[1:]], *blocks, shares=columns[1:])

@@ -9,7 +9,7 @@ from langchange_gui.charts.marks import bar, category_axis, percent
 from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.listening import listening
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import number_in_words
+from langchange_gui.reports.words import number_in_words, value_label
 from model import Study
 from model.analyses.learnability import parameter_flow
 from model.work import Work
@@ -37,12 +37,10 @@ def flow(study: Study) -> Work[Report]:
     order = order[(toward + away)[order] > 0]
     parameter = space.parameters[p]
     heading = f"moves to {parameter.name} = {value if parameter.is_switch else parameter.values[value]}"
-    table = Table(
-        ["sentence", "share of input", heading, "moves away", "net"],
-        [space.texts[s] for s in order],
-        np.column_stack([heard, toward, away, net])[order],
-        shares=["share of input"],
-    )
+    blocks = [space.texts[s] for s in order], np.column_stack([heard, toward, away, net])[order]
+    table = Table(["sentence", "share of input", heading, "moves away", "net"], *blocks)
+    columns = ["sentence", "share heard", f"moves to {value_label(space, p, value)}", "moves away", "net"]
+    readable = Table(columns, *blocks, shares=["share heard"])
 
     speakers = space.with_value(p, value)
     name, learner = space.describe(speakers), given.study.learner
@@ -70,4 +68,4 @@ def flow(study: Study) -> Work[Report]:
     reach = 1.05 * float(np.abs(net).max()) or 1
     x = Axis(f"Net moves to {name}, {span}", -reach if net.min() < -1e-15 else 0, reach)
     chart = Chart(x, y, marks, study.title, "nearest")
-    return Report(table, chart, summary, study.cautions())
+    return Report(table, chart, summary, study.cautions(), readable=readable)

@@ -89,7 +89,7 @@ class Weighing(Telling):
             after = [percent(self.weights[step, g]) for step, g in enumerate(self.tried, 1)]
             return Table(["#", "hears", "tries", "parses", "its weight then"], *story, after)
         columns = ["sentence number", "hears", "tries", "parses", *(each.heading for each in self.curves)]
-        return Table(columns, *story, *(each.weights[1:] for each in self.curves))
+        return Table(columns, *story, *(each.weights[1:] for each in self.curves), shares=columns[4:])
 
     def response(self, step: int) -> str:
         tried = self.tried[step - 1]

@@ -27,6 +27,7 @@ class ChainView(ChildView):
         super().__init__(workspace, record)
         self.selected: chain.Move | None = None
         self.moves = Picker("The move to explain", characters=20)
+        self.moves.setPlaceholderText("a move")
         self.moves.picked.connect(self._choose_move)
         self.example = small_button(
             "Such a child", self._open_life, "Show the life of a child who ends where this move leads."
