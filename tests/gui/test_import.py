@@ -218,7 +218,7 @@ def test_moved_and_changed_observations_are_located_and_announced(app, tmp_path,
 
 
 def test_comparing_grammars(app):
-    assert "L1 50%, L2 66.7%" in app.open("figure-3", "compare").summary
+    assert "50% for L1, and 66.7% for L2" in app.open("figure-3", "compare").summary
     app.show("triggers")
     report = app.set("view.compare.value", "**0")
     assert "V S" in [row[2] for row in report.table.rows()]
