@@ -24,9 +24,10 @@ def rows_of(group: Group, tippings: Mapping[str, Tipping], first: int = LEADERS)
     """A group of effects as a list, with any tipping points that are known."""
 
     def row(rank: int) -> Row:
-        points, path = points_of(group, rank), group.lever(rank).setting.path
+        points = points_of(group, rank)
+        point = tippings.get(group.lever(rank).setting.path) if rank < LEADERS else None
         error = float(np.nan_to_num(group.errors[rank]))
-        remark, colour = brief_verdict(tippings.get(path)), other_colour(int(points > 0))
+        remark, colour = brief_verdict(point), other_colour(int(points > 0))
         return Row(name_of(group, rank), points, signed(points), colour, error, remark)
 
     def key(rank: int) -> tuple[str, int]:

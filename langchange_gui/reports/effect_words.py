@@ -90,7 +90,7 @@ def brief_verdict(point: Tipping | None) -> str:
     if not point.is_complete:
         return "searching…"
     value = tipping_value(point)
-    return "does not tip it" if value is None else f"tips it at {said(point.lever.setting, value)}"
+    return "does not tip" if value is None else f"tips at {said(point.lever.setting, value)}"
 
 
 def _side(share: float) -> str:
@@ -157,7 +157,7 @@ def _what_tips(found: Survey) -> str:
 
 def details(group: Group, rank: int, point: Tipping | None) -> str:
     """What one row is, its effect, and where it tips the outcome."""
-    parts = [_effect(group, rank), _tipping(point, group.effects.share) if point else ""]
+    parts = [_effect(group, rank), _tipping(point, group.effects.share)]
     if group.kind == "sentences":
         parts.insert(0, _sentence(group.effects.run.study, int(group.positions[rank])))
     return " ".join(filter(None, parts))
@@ -188,10 +188,10 @@ def _effect(group: Group, rank: int) -> str:
     return f"At first, each {STEPS[group.kind]} {'adds' if points > 0 else 'takes off'} {size} points{doubt}."
 
 
-def _tipping(point: Tipping, share: float) -> str:
+def _tipping(point: Tipping | None, share: float) -> str:
+    if point is None or not point.is_complete:
+        return "Its tipping point is not yet known."
     setting = point.lever.setting
-    if not point.is_complete:
-        return "Searching for a tipping point…"
     if point.value is None:
         span = f"from {roughly(setting, point.low)} to {roughly(setting, point.high)}"
         return f"No value tried, {span}, takes the outcome {_side(share)}."

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from langchange_gui.charts import Chart, Mark
-from langchange_gui.charts.marks import bar, category_axis, padded_axis, percent, rule, shares_axis, swatch
+import numpy as np
+
+from langchange_gui.charts import Band, Chart, Mark, Text
+from langchange_gui.charts.marks import category_axis, padded_axis, percent, rule, shares_axis, swatch
 from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports import theory_answers, theory_words
 from langchange_gui.reports.effect_words import outcome_words, signed
@@ -29,7 +31,9 @@ from model.study.view.what_if import Order
 from model.work import Work, staged
 
 _MORE_COLUMNS = ("change", "alters_start", "alters_outsiders", "gained", "lost", "problem")
-_DRAWN = 12  # theories in a chart
+_DRAWN = 8  # theories in a chart
+_LISTED = 200  # until the rest are asked for
+_LEAST = 1e-6  # the narrowest scale, so that rounding error draws no bars
 _KINDS = ("keeps the starting languages", "alters a starting language")
 
 
@@ -116,10 +120,13 @@ def arranged(trial: Trial, order: Order, keep_start: bool) -> TheoriesReport:
 def _rows(found: Ranking, shown: Sequence[Theory]) -> Rows:
     study, space = found.study, found.study.space
 
+    def result(theory: Theory) -> float:
+        return found.change(theory) if isinstance(found, FitRanking) else theory.verdict.score
+
     @cache
     def row(rank: int) -> Row:
         amendment, verdict, alteration = theory = shown[rank]
-        value = found.change(theory) if isinstance(found, FitRanking) else verdict.score
+        value = result(theory)
         altered = theory_words.altered_start(study, theory)
         remark = (
             f"{theory_words.requirement(space, amendment)} {theory_words.gains_and_losses(space, theory)}"
@@ -136,13 +143,15 @@ def _rows(found: Ranking, shown: Sequence[Theory]) -> Rows:
     def key(rank: int) -> Amendment:
         return shown[rank].amendment
 
-    if not isinstance(found, FitRanking):
-        unit = f"outcome, now {percent(found.own.score)}"
-        return Rows("Theories", unit, len(shown), row, key, 0, 1, found.own.score)
-    changes = [found.change(each) for each in shown[:_DRAWN] if not each.verdict.problem]
-    low, high = min([0, *changes]), max([0, *changes])
-    unit = f"change in {theory_answers.measure(found)}; lower is better"
-    return Rows("Theories", unit, len(shown), row, key, low, max(high, -low) or 1)
+    if isinstance(found, FitRanking):
+        origin, unit = 0.0, f"change in {theory_answers.measure(found)}; lower is better"
+    else:
+        origin, unit = found.own.score, f"outcome, now {percent(found.own.score)}"
+    # The worst fits would dwarf the best, so the scale is that of the leaders.
+    scaled = shown[:_DRAWN] if isinstance(found, FitRanking) else shown
+    values = [origin, *(result(each) for each in scaled if not each.verdict.problem)]
+    low, high = min(values), max(values)
+    return Rows("Theories", unit, len(shown), row, key, low, max(high, low + _LEAST), origin, _LISTED)
 
 
 def _chart(trial: Trial, rows: Rows) -> Chart:
@@ -150,7 +159,7 @@ def _chart(trial: Trial, rows: Rows) -> Chart:
     study, found = trial.study, trial.ranking
     first = [rows.row(rank) for rank in range(min(_DRAWN, rows.length))]
     drawn = [row for row in reversed(first) if not math.isnan(row.value)]
-    y = category_axis("", [row.name for row in drawn])
+    y = category_axis("", [row.figure for row in drawn])
     if isinstance(found, FitRanking):
         values = [0, *(row.value for row in drawn)]
         x = padded_axis(f"Change in {theory_answers.measure(found)}", min(values), max(values))
@@ -158,10 +167,13 @@ def _chart(trial: Trial, rows: Rows) -> Chart:
         x = shares_axis(outcome_words(study, goals.observed(study)).replace("the share", "Share", 1))
     marks: list[Mark] = []
     for height, row in enumerate(drawn):
-        marks.append(bar(height, min(rows.origin, row.value), max(rows.origin, row.value), row.colour))
+        ends = np.array(sorted([rows.origin, row.value]))
+        marks.append(Band(ends, np.full(2, height - 0.42), np.full(2, height - 0.08), colour=row.colour))
+        # Over the bar, since a whole sentence would not fit beside the axis.
+        marks.append(Text(x.low + 0.01 * (x.high - x.low), height + 0.2, row.name, (0, 0.5), backed=True))
     for alters in sorted({bool(row.warning) for row in drawn}):
         marks.append(swatch(other_colour(1 - alters), _KINDS[alters]))
-    return Chart(x, y, [*marks, rule(rows.origin, y)], study.title, "nearest")
+    return Chart(x, y, [rule(rows.origin, y), *marks], study.title, "nearest")
 
 
 def _fit_table(study: Study, found: FitRanking, shown: Sequence[Theory]) -> Table:

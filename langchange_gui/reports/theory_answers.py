@@ -7,7 +7,7 @@ from langchange_gui.reports.effect_words import outcome_words
 from langchange_gui.reports.theory_words import altered_start, proposal, starters
 from langchange_gui.reports.words import counted, number_in_words
 from model import Study
-from model.analyses.other_theories import Ranking, Theory
+from model.analyses.other_theories import Ranking, Theory, starting_grammars
 from model.history.other_theories import FitRanking
 from model.study.paths import title_of
 from model.study.view import Observable
@@ -36,12 +36,13 @@ def _leaders(study: Study, theories: Sequence[Theory], results: Sequence[str], l
     words = f"{lead} {results[0]} if {proposal(study.space, theories[0].amendment, 'if')}"
     if not (altered := altered_start(study, theories[0])):
         return f"{words}."
-    words += f", but that alters {altered} itself."
+    is_one = starting_grammars(study).sum() == 1
+    words += f", but that alters {altered}{' itself' * int(is_one)}."
     for theory, result in zip(theories, results, strict=True):
         if not theory.alteration.alters_start:
             clause = proposal(study.space, theory.amendment, "if")
             return f"{words} Leaving {starters(study)} alone, the best is {result}, if {clause}."
-    return f"{words} So do all the others that help."
+    return f"{words} So does every other that moves it that way."
 
 
 def by_outcome(found: Ranking, shown: Sequence[Theory], observed: Observable, order: Order) -> str:

@@ -86,11 +86,11 @@ def gains_and_losses(space: Space, theory: Theory) -> str:
 
 
 def starters(study: Study, chosen: Bools | None = None) -> str:
-    """Those who speak at the start, or some of them: one by its label, and several as a class."""
+    """Those who speak at the start, or some of them: one or two by their labels."""
     starting = starting_grammars(study) if chosen is None else chosen
-    if starting.sum() == 1:
-        return _labels(study.space, starting)
-    return "the starting languages" if chosen is None else "a starting language"
+    if starting.sum() <= 2:
+        return " and ".join(study.space.label(g) for g in np.flatnonzero(starting).tolist())
+    return "the starting languages" if chosen is None else counted(int(starting.sum()), "starting language")
 
 
 def altered_start(study: Study, theory: Theory) -> str:
@@ -106,7 +106,7 @@ def details(study: Study, theory: Theory) -> str:
     space, amendment = study.space, theory.amendment
     parts = [requirement(space, amendment), gains_and_losses(space, theory)]
     if altered := altered_start(study, theory):
-        parts.append(f"That alters {altered} itself, so it is no longer the language that was described.")
+        parts.append(f"That alters {altered}, and so what is spoken before any change.")
     if theory.alteration.alters_outsiders:
         parts.append("It alters what the outsiders say.")
     if example := amendment.before.example:

@@ -42,6 +42,7 @@ class OutcomeChooser(QWidget):
 
     def _open(self) -> None:
         self.chooser.show_choice(observed(self._workspace.study))
+        self.chooser.by_sentences.click()
         self.popup.resize(420, 380)
         at, screen = self.mapToGlobal(self.rect().bottomLeft()), self.screen().availableGeometry()
         at.setX(max(screen.left(), min(at.x(), screen.right() - self.popup.width())))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -12,11 +12,12 @@ from langchange_gui.reports.rankings import RankedReport
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.view import View
-from langchange_gui.widgets.basics import Flow, Problem, column, holding, label, row
+from langchange_gui.widgets.basics import Flow, Problem, column, holding, label, row, tip
 from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.ranked_list import RankedList
 from model import Study, StudyError
 
+_CHART_AND_BUTTONS = 170  # pixels
 _WIDE = 760  # pixels, from which the account stands beside the list and not under it
 
 
@@ -30,7 +31,8 @@ class RankingView(View):
         self.heading, self.account = label(wrap=True, bold=True), label(wrap=True)
         self.account.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.detail, self.problem = Plot(), Problem()
-        self.detail.canvas.setMinimumHeight(110)
+        self.detail.canvas.setMinimumHeight(105)
+        self.detail.setMinimumHeight(130)  # with its legend
         self.detail_job = Job(workspace.runner, self)
         self.detail_job.changed.connect(self._show_detail)
         self._actions = Flow()
@@ -38,6 +40,7 @@ class RankingView(View):
         layout = column(*parts, margin=2)
         layout.setStretchFactor(self.detail, 1)
         self._side = holding(layout)
+        self._side.installEventFilter(self)
         self._halves = QSplitter(childrenCollapsible=False)
         self._halves.addWidget(self.list)
         self._halves.addWidget(self._side)
@@ -85,6 +88,7 @@ class RankingView(View):
         self._side.setVisible(self.list.place is not None)
         if self.up_to_date and self.list.place is not None:
             self.show_detail()
+            self._fit_account()
 
     def forget(self) -> None:
         super().forget()
@@ -104,6 +108,18 @@ class RankingView(View):
             self._follow_selection()
         else:
             self.detail_job.abandon()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._fit_account()
+        return False
+
+    def _fit_account(self) -> None:
+        """Where the words would crowd out the chart, they become its tool tip."""
+        width, height = self._side.width(), self._side.height()
+        has_room = height >= _CHART_AND_BUTTONS + self.account.heightForWidth(width)
+        self.account.setVisible(has_room)
+        self.detail.setToolTip("" if has_room else tip(self.account.text()))
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)

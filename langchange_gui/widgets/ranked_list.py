@@ -107,7 +107,7 @@ class _Painter(QStyledItemDelegate):
 
     def _short_row(self, painter: QPainter, area: QRect, rows: Rows, row: Row) -> None:
         metrics = painter.fontMetrics()
-        remark, figure = metrics.horizontalAdvance("tips it at 88.88%"), metrics.horizontalAdvance("−0.00088")
+        remark, figure = metrics.horizontalAdvance("tips at 88.8888%"), metrics.horizontalAdvance("−0.00088")
         bar = max(50, (area.width() - remark - figure) // 3)
         name, track, *texts = _columns(area, bar, figure, remark)
         _write(painter, name, row.name, "ink", cut=Qt.TextElideMode.ElideMiddle)
@@ -124,7 +124,7 @@ class _Painter(QStyledItemDelegate):
         _write(painter, name, row.name, "ink", cut=Qt.TextElideMode.ElideMiddle)
         _bar(painter, track, rows, row)
         _write(painter, text.adjusted(-track.width() // 2, 0, 0, 0), row.figure, "ink", _RIGHT)
-        used = _write(painter, lower, row.warning, row.colour, bold=True) + _GAP // 2 if row.warning else 0
+        used = _write(painter, lower, row.warning, "ink", bold=True) + _GAP // 2 if row.warning else 0
         _write(painter, lower.adjusted(used, 0, 0, 0), row.remark, "muted")
 
 

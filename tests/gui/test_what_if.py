@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMessageBox
 
 import model
+from model.study.files import dumps
 from tests.model.test_other_theories import PLANTED, with_data
 from tests.model.test_survey import competing, tipping_weight_of_old
 from tests.studies import study_of
@@ -50,7 +51,7 @@ def test_any_row_is_reached_by_keys_and_can_be_swept(app):
     app.open("figure-11", "effects")
     view = app.view
     press(app, view.list, *[Qt.Key.Key_Down] * 5, Qt.Key.Key_Return)
-    assert view.heading.text() == "adv V S" and "Searching" not in view.account.text()
+    assert view.heading.text() == "adv V S" and "not yet known" not in view.account.text()
     assert len(view.detail_job.result.values) > 40
     app.click(view.sweep)
     assert app.view.name == "sweep"
@@ -92,6 +93,8 @@ def test_rules_become_a_table_only_if_the_user_agrees(app):
     app.answers.append(QMessageBox.StandardButton.Ok)
     app.click(view.apply)
     assert not app.study.space.rules
+    saved = model.loads(dumps(app.study))
+    assert saved.scenarios["Former theory"].space.rules and saved.space == app.study.space
     app.document.undo()
     assert app.study.space == before.space
 
