@@ -86,16 +86,18 @@ def _answer(study: Study, setting: Setting, found: goals.Reach) -> str:
 
 def _report(study: Study, found: goals.Reach, answer: str, suggestion: float | None) -> GoalReport:
     reached = [any(low <= value <= high for low, high in found.stretches) for value in found.values]
-    table = Table(
-        [found.unknown.path, "share", "reaches_goal"],
-        found.values,
-        found.shares,
-        np.where(reached, "yes", "no").astype(object),
-        shares=["share"],
-    )
-    chart, setting = _chart(study, found), describe(study, found.unknown.path)
+    setting = describe(study, found.unknown.path)
+    blocks = found.values, found.shares, np.where(reached, "yes", "no").astype(object)
+    shares = ["share", setting.title] if is_share(setting) else ["share"]
     return GoalReport(
-        table, chart, answer, study.cautions(), announced=True, setting=setting, suggestion=suggestion
+        Table([found.unknown.path, "share", "reaches_goal"], *blocks, shares=["share"]),
+        _chart(study, found),
+        answer,
+        study.cautions(),
+        announced=True,
+        readable=Table([setting.title, "share", "reaches_goal"], *blocks, shares=shares),
+        setting=setting,
+        suggestion=suggestion,
     )
 
 

@@ -45,12 +45,12 @@ def proposal(space: Space, amendment: Amendment, tense: str = "would") -> str:
         had, has = _had_and_has(space, amendment)
         owners = "every grammar" if has.all() else _labels(space, has)
         return f"{text} {belong} to {owners}" + ("" if (had <= has).all() else " alone")
-    _, dropped, added = difference(amendment)
+    kept, dropped, added = difference(amendment)
     old, new = _terms(space, dropped), _terms(space, added)
     if old and new:
         return f"{text} {need} {new}, not {old}"
     if new:
-        return f"{text} {need} {new} too"
+        return f"{text} {need} {new}" + (" too" if kept else "")
     if not old:
         return f"{text} {need} the same"
     return f"{text} would not need {old}" if tense == "would" else f"{text} did not need {old}"
@@ -89,7 +89,11 @@ def starters(study: Study, chosen: Bools | None = None) -> str:
     """Those who speak at the start, or some of them: one or two by their labels."""
     starting = starting_grammars(study) if chosen is None else chosen
     if starting.sum() <= 2:
-        return " and ".join(study.space.label(g) for g in np.flatnonzero(starting).tolist())
+        space, grammars = study.space, np.flatnonzero(starting).tolist()
+        labels = " and ".join(map(space.label, grammars))
+        if space.has_only_names or all(map(space.name, grammars)):
+            return labels
+        return f"the language{'s' * (len(grammars) > 1)} {labels}"  # or it would pass for a parameter
     return "the starting languages" if chosen is None else counted(int(starting.sum()), "starting language")
 
 

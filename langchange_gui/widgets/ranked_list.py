@@ -195,6 +195,7 @@ class RankedList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setMinimumHeight(90)
+        self.pressed.connect(self.hold)
         self.clicked.connect(self._fold)
 
     @property
@@ -241,10 +242,6 @@ class RankedList(QListView):
         """Keep the selected row so, even if the user did not pick it."""
         if self.place is not None:
             self._picked = self._lines.groups[self.place[0]].key(self.place[1])
-
-    def select(self, place: Place) -> None:
-        """As the user would."""
-        self.setCurrentIndex(self._lines.index_of(place))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

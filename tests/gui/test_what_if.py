@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QMessageBox
 
 import model
-from model.study.files import dumps
+from model.study.saving import dumps
 from tests.model.test_other_theories import PLANTED, with_data
 from tests.model.test_survey import competing, tipping_weight_of_old
 from tests.studies import study_of
