@@ -61,7 +61,7 @@ class EffectsView(RankingView):
             return
         found, group, rank = selection
         lever, effect = group.lever(rank), group.effect(rank)
-        is_first = self.list.place == (0, 0) and found.stage != "done"  # which the survey is about to search
+        is_first = not rank and found.stage != "done"  # which the survey is about to search
         if lever.setting.path in found.tippings or is_first:
             self.detail_job.clear()
         else:

@@ -120,8 +120,8 @@ class _Painter(QStyledItemDelegate):
         upper = area.adjusted(0, 0, 0, -area.height() // 2)
         lower = area.adjusted(0, area.height() // 2, 0, 0)
         figure = painter.fontMetrics().horizontalAdvance("−88,888")
-        name, track, text = _columns(upper, max(50, area.width() // 6), figure)
-        _write(painter, name, row.name, "ink", cut=Qt.TextElideMode.ElideMiddle)
+        name, track, text = _columns(upper, max(40, (area.width() - 200) // 5), figure)
+        _write(painter, name, row.name, "ink")
         _bar(painter, track, rows, row)
         _write(painter, text.adjusted(-track.width() // 2, 0, 0, 0), row.figure, "ink", _RIGHT)
         used = _write(painter, lower, row.warning, "ink", bold=True) + _GAP // 2 if row.warning else 0
@@ -178,7 +178,7 @@ def _bar(painter: QPainter, track: QRect, rows: Rows, row: Row) -> None:
 
 
 class RankedList(QListView):
-    """One row is always selected: the first, until the user picks another. A tall row has two lines."""
+    """The first row with a bar is selected, until the user picks another. A tall row has two lines."""
 
     selected = Signal()
 
@@ -236,7 +236,9 @@ class RankedList(QListView):
             for g, rank in as_before + places:
                 if groups[g].key(rank) == self._picked:
                     return g, rank
-        return places[0] if places else None
+        leaders = [(g, 0) for g, rows in enumerate(groups) if rows.length]
+        moving = [(g, 0) for g, _ in leaders if abs(groups[g].row(0).value - groups[g].origin) > 0]
+        return next(iter(moving + leaders), None)
 
     def hold(self) -> None:
         """Keep the selected row so, even if the user did not pick it."""
