@@ -8,7 +8,7 @@ from langchange_gui import reports
 from langchange_gui.catalogue import VIEWS
 from langchange_gui.catalogue.record import Reporter
 from langchange_gui.reports import Report
-from model import Study
+from model import Study, with_setting
 from model.population import evolve
 from model.study.view import Success
 from model.work import Work, staged
@@ -16,6 +16,8 @@ from model.work import Work, staged
 if TYPE_CHECKING:
     import langchange_gui.reports.effects
     import langchange_gui.reports.equilibria
+    import langchange_gui.reports.generation
+    import langchange_gui.reports.mislearning
     import langchange_gui.reports.learnability
     import langchange_gui.reports.other_theories
     import langchange_gui.reports.replication
@@ -48,6 +50,11 @@ def _learnability(success: Success) -> Output:
 
 def _equilibria(table: str) -> Output:
     return Output("equilibria", lambda study: reports.equilibria.equilibria(study, table))
+
+
+def _advantages(show: str) -> Output:
+    report = VIEWS["advantages"].report
+    return Output("advantages", lambda study: report(with_setting(study, "view.generation.advantages", show)))
 
 
 def _sweep(show: str) -> Output:
@@ -119,13 +126,18 @@ COMMANDS = {
     "explain": Command(
         "what happens, why, and what would change it",
         {
-            "sentences": Output("trajectory", lambda study: reports.effects.sentences(study)),
-            "settings": Output("trajectory", lambda study: reports.effects.settings(study)),
-            "tipping": Output("trajectory", lambda study: reports.effects.tipping(study)),
-            "edits": Output("trajectory", lambda study: reports.other_theories.edits(study)),
-            "fits": Output("trajectory", lambda study: reports.other_theories.fits(study)),
+            "sentences": Output("effects", lambda study: reports.effects.sentences(study)),
+            "settings": Output("effects", lambda study: reports.effects.settings(study)),
+            "tipping": Output("effects", lambda study: reports.effects.tipping(study)),
+            "edits": Output("theories", lambda study: reports.other_theories.edits(study)),
+            "fits": Output("theories", lambda study: reports.other_theories.fits(study)),
+            "refits": Output("theories", lambda study: reports.other_theories.refits(study)),
             "story": Output("trajectory", lambda study: reports.story.story(study)),
-            "refits": Output("trajectory", lambda study: reports.other_theories.refits(study)),
+            "flow": Output("generation", lambda study: reports.generation.flows(study)),
+            "mislearning": Output("mislearning", lambda study: reports.mislearning.lessons(study)),
+            "causes": Output("mislearning", lambda study: reports.mislearning.sentences(study)),
+            "penalties": _advantages("curves"),
+            "advantages": _advantages("matrix"),
         },
     ),
     "replicate": Command(
