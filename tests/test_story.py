@@ -16,7 +16,7 @@ from langchange_gui.reports.story.links import sparing_scenarios
 from model.input import Silence
 from model.work import finish, realised
 from tests import oracle
-from tests.story_checker import Checker, run_of
+from tests.story_claims import Checker, run_of
 from tests.studies import gibson_wexler, random_document, study_of, two_grammars
 from tests.theories import random_theory
 
@@ -52,7 +52,11 @@ def check_link(study, phrase):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_every_example(path):
     study = model.load(path)
-    slow_children = [("population.children", 10)] if study.learner.examples == 60_000 else []
+    slow_children = (
+        [("population.children", 10), ("population.generations", 2)]
+        if study.learner.examples == 60_000
+        else []
+    )
     assert told(study, *slow_children)
 
 

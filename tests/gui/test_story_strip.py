@@ -85,6 +85,17 @@ def test_lesser_clauses_wait_behind_a_link_where_room_is_short(app, strip):
     assert "equilibrium" in words and "rises fastest" not in words
     strip.text.anchorClicked.emit("more")
     assert strip.job.result.summary in strip.text.toPlainText()
+    strip.text.anchorClicked.emit("more")
+    assert strip.text.toPlainText() == words
+
+
+def test_a_counterfactual_becomes_a_scenario_that_undo_removes(app, strip):
+    app.set("input.noise", 0.05)
+    told(app, strip)
+    app.click(strip.text.viewport(), place_of(strip, "84.8%"))
+    assert app.study.scenarios["Without noise"].input.noise == 0 and not strip.text.is_stale
+    app.document.history.undo()
+    assert not app.study.scenarios and app.study.input.noise == 0.05
 
 
 def test_names_stay_text_and_can_be_copied(app, strip):

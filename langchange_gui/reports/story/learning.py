@@ -185,7 +185,7 @@ def carriers(run: Run, found: findings.Carriers) -> Clause:
 
 def babel(run: Run, found: findings.Babel) -> Clause:
     least = Phrase(
-        f"at least {percent(found.least_failing)}", links.advantages(run.study, len(run.shares) - 1)
+        f"at least {percent(found.failing)}", links.advantages(run.study, len(run.shares) - 1, found.grammar)
     )
     return Clause.of(
         "mixture", "The mixture ends nearly even, and every grammar fails on ", least, " of what is heard."

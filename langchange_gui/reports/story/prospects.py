@@ -43,14 +43,10 @@ def _names(factor: findings.Factor) -> tuple[str, str]:
 
 def leverage(run: Run, found: findings.Leverage) -> Clause:
     space, speakers = run.study.space, found.outcome.speakers
-    subject = (
-        space.describe(speakers)
-        if speakers
-        else f"The share of {observables.described(space, found.outcome)}"
-    )
+    subject = space.describe(speakers) if speakers else observables.described(space, found.outcome)
+    opening = f"No sentence sways the final {percent(found.share)} of {subject} more than "
     sentence = Phrase(quoted(space.texts[found.sentence]), links.EFFECTS)
     verb = "raises" if found.effect > 0 else "lowers"
-    opening = f"{subject} ends at {percent(found.share)}; no sentence sways that more than "
     return Clause.of("effect", opening, sentence, f", which {verb} it.")
 
 

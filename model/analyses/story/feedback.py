@@ -98,4 +98,4 @@ def babel(run: Run) -> Babel | None:
     languages = study.space.languages
     parsed = np.bincount(languages.classes, heard) @ languages.by_class
     least = 1 - float(parsed.max())
-    return Babel(least) if least >= LARGE else None
+    return Babel(largest(parsed), least) if least >= LARGE else None

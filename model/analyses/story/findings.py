@@ -200,7 +200,8 @@ class Carriers:
 class Babel:
     """The run ends in a nearly even mixture, of whose speech every grammar misses much."""
 
-    least_failing: float
+    grammar: int  # the one that fails least
+    failing: float
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from model.analyses.advantages import penalties
 from model.analyses.contrast import contrast
-from model.analyses.mislearning import causes_of_lesson, lesson
+from model.analyses.mislearning import Generations, causes_of_lesson, lesson
 from model.analyses.pupils import pupils_of_target
 from model.analyses.story.findings import (
     Balance,
@@ -25,7 +26,6 @@ from model.analyses.success import goal_of, parsing_all
 from model.arrays import Floats, Ints
 from model.errors import StudyError
 from model.learners import Memoryless
-from model.observables import sentences_during
 from model.population import Run
 from model.study import Study
 from model.study.phases import in_force
@@ -221,7 +221,5 @@ def first_children(run: Run, plot: Plot) -> FirstChildren | Balance | None:
         return None
     if plot.faller is None:
         return FirstChildren(plot.riser)
-    languages = run.study.space.languages
-    heard = sentences_during(run, slice(0, 1), heard=True)[0]
-    new, old = (float(np.delete(heard, languages.of(g)).sum()) for g in (plot.riser, plot.faller))
+    old, new = penalties(Generations(run), [plot.faller, plot.riser])[0].tolist()
     return FirstChildren(plot.riser, (plot.faller, old, new) if old - new >= VISIBLE else None)

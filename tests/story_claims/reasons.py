@@ -1,0 +1,178 @@
+"""Claims about why a change came."""
+
+import numpy as np
+import pytest
+
+from model.history.goals import observed
+from model.learners import Memoryless
+from model.observables import measured, run_sentences
+from model.study.phases import in_force
+from tests.story_claims.checker import claim, run_of, shows
+
+
+@claim("difference", r"The two have the very same sentences\.")
+def alike(c):
+    assert c.language(c.old) == c.language(c.new)
+
+
+@claim("difference", r"It differs in having (.*)\.$")
+def differs(c, words):
+    old, new = c.space.values[[c.old, c.new]]
+    own = [(each, new[p]) for p, each in enumerate(c.space.parameters) if old[p] != new[p]]
+    assert words == " and ".join(
+        f"{each.short(value)} ({each.gloss_of(value) or each.gloss})" for each, value in own
+    )
+
+
+@claim("difference", r"Unlike G, it (?:has Q)?(?: and )?(?:lacks Q)?\.")
+def unlike(c, old, gained, lost):
+    assert old == c.old
+    for text, one, other in ((gained, c.new, old), (lost, old, c.new)):
+        own = c.language(one) - c.language(other)
+        assert c.space.sentence(text) in own if text else not own
+
+
+@claim(
+    "advantage",
+    r"G has the advantage: G cannot parse P of its speech, against (?:P|none) the other way\.",
+)
+def advantage(c, new, old, more, less):
+    def missed(speaker, hearer):
+        said = run_sentences(c.alone(speaker, ("population.generations", 0)))[0]
+        return said[sorted(c.language(speaker) - c.language(hearer))].sum()
+
+    assert shows(more, missed(new, old)) and shows(less or "0%", missed(old, new))
+    assert missed(new, old) > missed(old, new)
+
+
+@claim("frozen", r"Children end with their first guess, since (.*)\.")
+def frozen(c, reason):
+    learner = in_force(c.study, 0).learner
+    guess = learner.first_guess(c.space)
+    is_certain = c.is_exact and c.run.detail.shape[1] == 1 and c.study.population.size == "infinite"
+    assert np.abs(c.shares[1:] - guess).max() < (1e-8 if is_certain else 0.11)
+    heard = set(np.flatnonzero(c.heard[:-1].sum(axis=0)).tolist())
+    if "no sentences" in reason:
+        assert learner.examples == 0
+    elif "every grammar" in reason:
+        assert all(heard <= c.language(g) for g in range(c.space.size))
+    elif "parses all" in reason:
+        assert all(heard <= c.language(g) for g in np.flatnonzero(guess))
+    elif "one parameter at a time" in reason:
+        apart = (c.space.values[:, None] != c.space.values).sum(axis=2)
+        assert learner.single_value and not (apart == 1).any()
+    else:
+        stays = learner.chain(c.space, c.heard[:-1].mean(axis=0)).matrices()[0].diagonal()
+        assert stays[guess > 0] == pytest.approx(1)
+
+
+@claim("first", r"The first children take G from P to P(?:; it fails on P of what they hear, and G on P)?\.")
+def first_children(c, grammar, before, after, fails, rival, rival_fails):
+    c.has(grammar, before, 0)
+    c.has(grammar, after, 1)
+    if fails:
+        assert shows(fails, c.failing(grammar, 0)) and shows(rival_fails, c.failing(rival, 0))
+
+
+@claim("first", r"Children take up the grammars in the adults’ own proportions\.")
+def balance(c):
+    assert c.shares[1] == pytest.approx(c.shares[0], abs=1e-11)
+
+
+@claim(
+    "feedback",
+    r"The change (feeds itself|is handed on): hearing (?:G makes more children acquire it|"
+    r"other grammars makes fewer children acquire G) \(P in generation N, then P\)\.",
+)
+def feedback(c, how, new, old, before, when, after):
+    grammar, sign = (old, -1) if new is None else (new, 1)
+    c.has(grammar, before, when)
+    c.has(grammar, after, when + 1)
+    steps = sign * np.diff(c.shares[:, grammar])
+    assert steps[when] > (max(steps[0], 0) if how == "feeds itself" else 0)
+    first, adults = c.run.detail[0, 0], c.run.detail[when, 0].copy()
+    if new is None:
+        adults = first
+    else:  # the others keep their gains
+        for own, start in zip(adults, first, strict=True):
+            if own[new] > start[new]:
+                lost = (start - own).clip(0)
+                own += lost / lost.sum() * (own[new] - start[new])
+                own[new] = start[new]
+    assert sign * c.step(when, adults).shares[1, grammar] < sign * c.shares[when + 1, grammar]
+
+
+@claim(
+    "sentences",
+    r"When G rises fastest, children are drawn to it most by Q(?: and Q| and, just as much, N others)?\.",
+)
+def carriers(c, grammar, text, second, others):
+    when = int(np.diff(c.shares[:, grammar]).round(12).argmax())
+    settings, heard, sentence = in_force(c.study, when), c.heard[when], c.space.sentence(text)
+    learner, population = settings.learner, settings.population
+    assert heard[sentence] > 0
+    is_one_input = c.run.detail.shape[1:3] == (1, 1) and population.learns_from == "community"
+    if not (isinstance(learner, Memoryless) and learner.examples != "limit" and is_one_input):
+        return
+    chain, size = learner.chain(c.space, heard).matrices()[0], c.space.size
+    time = sum(
+        learner.first_guess(c.space) @ np.linalg.matrix_power(chain, k) for k in range(learner.examples)
+    )
+    near = np.flatnonzero(((chain[:, grammar] > 0) | (chain[grammar] > 0)) & (np.arange(size) != grammar))
+    here = np.full(len(near), grammar)
+    net = time[near] @ learner.moves(c.space, near, here) - time[grammar] * learner.moves(
+        c.space, here, near
+    ).sum(axis=0)
+    tied = np.flatnonzero(np.isclose(net * heard, (net * heard).max(), rtol=1e-8, atol=0))
+    assert sentence in tied and len(tied) == 1 + (others or bool(second))
+
+
+@claim("mixture", r"The mixture ends nearly even, and every grammar fails on at least P of what is heard\.")
+def babel(c, share):
+    assert c.shares[-1].max() < 2 * c.shares[-1].min()
+    assert shows(share, min(c.failing(g, -1) for g in range(c.space.size)))
+
+
+@claim(
+    "cause",
+    r"G (owes its rise to|is helped by|is held back by) (.*): without (?:that|them), "
+    r"it would have P in generation N(?:, not P)?\.",
+)
+def cause(c, grammar, verb, factors, share, when, actual):
+    removals = {
+        "contact with outsiders": [("input.contact.share", 0)],
+        "noise": [("input.noise", 0)],
+        "between communities": [(("communities", name, "hears"), {}) for name in c.study.communities],
+        "one teacher": [("population.learns_from", "community")],
+        "finite size": [("population.size", "infinite")],
+    } | {f"the event “{name}”": [(("events", name), None)] for name in c.study.events}
+    changes = [change for words, own in removals.items() if words in factors for change in own]
+    otherwise, own = run_of(c.study.part(), *changes).shares[:, grammar], c.shares[:, grammar]
+    assert changes and shows(share, otherwise[when])
+    if actual:
+        c.has(grammar, actual, when)
+        assert (own[when] > otherwise[when]) == (verb == "is helped by")
+    else:
+        assert otherwise[when] - own[0] < (own[when] - own[0]) / 2 and own[when] > own[0]
+
+
+@claim("effect", r"No sentence sways the final P of (.*) more than Q, which (raises|lowers) it\.")
+def effect(c, share, subject, text, verb):
+    outcome = observed(c.study)
+    assert shows(share, measured(c.run, outcome)[-1])
+    assert not outcome.speakers or subject == c.space.describe(outcome.speakers)
+    if c.last > 1000:
+        return
+
+    def slope(sentence):
+        path = ("space", "sentences", sentence.text, "weight")
+        less, more = (
+            run_of(c.study.part(), (path, f"({sentence.weight}) * {factor}"))
+            for factor in np.exp([-1e-5, 1e-5])
+        )
+        return (measured(more, outcome)[-1] - measured(less, outcome)[-1]) / 2e-5
+
+    own = slope(c.space.sentences[c.space.sentence(text)])
+    assert (own > 0) == (verb == "raises")
+    kinds = dict(zip(c.space.languages.classes, c.space.sentences, strict=True))  # one of each, to be quick
+    assert all(abs(own) > abs(slope(each)) * 0.999 - 1e-9 for each in kinds.values())
