@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,18 @@ from model.markov.gradients import StepGradients
 from model.space import Space
 from model.work import in_slices
 
-_KEPT = 2**23  # numbers, in the checkpoints of all walks
+_KEPT = 2**23  # numbers in all traces, roughly
+
+
+class _Trace(NamedTuple):
+    """What learning from one mix leaves behind, which its gradient would otherwise compute again."""
+
+    rates: Floats
+    checkpoints: list[Floats]
+
+    @property
+    def size(self) -> int:
+        return self.rates.size + len(self.checkpoints) * len(self.rates)
 
 
 class ChainForm(Exact):
@@ -34,18 +45,15 @@ class ChainForm(Exact):
         # A small space needs only one chain for each source, which are then mixed.
         small = is_small(origins, len(sources.classes)) and origins.size * sources.count <= 2**23
         self._parts = rates(sources.each_by_class()) if small else None
-        self._checkpoints: dict[bytes, list[Floats]] | None = None  # by the mix that was heard
+        self._traces: dict[bytes, _Trace] | None = None  # by the mix that was heard
 
     def expect_gradients(self) -> None:
-        self._checkpoints = {}
+        self._traces = {}
 
-    def _checkpoints_for(self, mix: Floats) -> list[Floats] | None:
-        """A new list for them, if they are wanted and there is room."""
-        known = self._checkpoints
-        if known is None or sum(map(len, list(known.values()))) * len(self._origins) > _KEPT:
-            return None
-        known[mix.tobytes()] = checkpoints = list[Floats]()
-        return checkpoints
+    def _keep(self, mix: Floats, trace: _Trace) -> None:
+        """If it is wanted, and there is room."""
+        if self._traces is not None and (len(self._traces) + 1) * trace.size <= _KEPT:
+            self._traces[mix.tobytes()] = trace
 
     def _mature(self, chains: Chains, checkpoints: list[Floats] | None = None) -> Floats:
         with at("learner", "examples"):
@@ -60,7 +68,9 @@ class ChainForm(Exact):
 
         def learn_one(one: slice) -> None:
             rates = self._rates(self._sources.heard_by_class(mix[one]))
-            learned[one] = self._mature(Chains.of(self._origins, rates[0]), self._checkpoints_for(mix[one]))
+            checkpoints: list[Floats] | None = None if self._traces is None else []
+            learned[one] = self._mature(Chains.of(self._origins, rates[0]), checkpoints)
+            self._keep(mix[one], _Trace(rates[0], checkpoints or []))
 
         # Dense work already has the cores, through BLAS.
         states, slots = self._origins.shape
@@ -78,14 +88,13 @@ class ChainForm(Exact):
         return derivatives.of_steps(chain, changes, self._start, self._examples)
 
     def gradient(self, mix: Floats, worth: Floats) -> Gradient:
-        heard = self._sources.heard_by_class(mix[None])
-        rates = self._rates(heard)[0]
+        trace = (self._traces or {}).get(mix.tobytes())
+        rates, checkpoints = trace or (self._rates(self._sources.heard_by_class(mix[None]))[0], [])
         if self._examples == "limit":
             from model.markov.limit_gradient import limit_gradient
 
             by_move = limit_gradient(self._origins, rates, self._start, worth)
-            return Gradient(self._causes(by_move), unheard(heard[0]))
-        checkpoints = (self._checkpoints or {}).get(mix.tobytes(), ())
+            return Gradient(self._causes(by_move), unheard(self._sources.heard_by_class(mix[None])[0]))
         with at("learner", "examples"):
             by_move = self._step_gradients(rates, self._start, self._examples, worth, checkpoints)
         return Gradient(self._causes(by_move))

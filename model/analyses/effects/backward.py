@@ -143,7 +143,9 @@ def _retrace(phase: Phase, lesson: int) -> None:
 
 def _through_communities(phase: Phase, shares: Floats, by_shares: Floats) -> Work[Floats]:
     step, sources, count = phase.step, phase.step.sources, shares.shape[1]
-    _begin(phase, community_mixes(step, shares[phase.generations]))
+    # A generation at a time, as in the run, so that the learner knows each mix again to the last digit.
+    mixes = [community_mixes(step, shares[t : t + 1]) for t in phase.generations]
+    _begin(phase, np.reshape(mixes, (-1, sources.count)))
     for k, generation in reversed(list(enumerate(phase.generations))):
         lessons = slice(k * count, (k + 1) * count)
         phase.by_learned[:, lessons] = by_shares
@@ -174,9 +176,7 @@ def _through_teachers(phase: Phase, shares: Floats, by_shares: Floats) -> Work[F
 
 def community_mixes(step: Step, shares: Floats) -> Floats:
     """The input of each community's children in these generations: (lessons, sources)."""
-    # A generation at a time, as in the run, so that the learner knows each mix again to the last digit.
-    mixes = [step.sources.mix(step.voices(each[None])[0]) for each in shares]
-    return np.vstack(mixes) if mixes else np.zeros((0, step.sources.count))
+    return step.sources.mix(step.voices(shares).reshape(-1, shares.shape[-1]))
 
 
 def teacher_mixes(step: Step) -> Floats:
