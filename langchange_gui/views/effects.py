@@ -50,6 +50,10 @@ class EffectsView(RankingView):
         self.mid_change.setText(f"Ask mid-change, in generation {report.mid_change}")
         super().show_report(report)
 
+    def _forget(self) -> None:
+        super()._forget()
+        self._survey = self._clicked = None
+
     def _selection(self) -> tuple[Survey, Group, int] | None:
         if self._survey is None or self.list.place is None or not self.up_to_date:
             return None

@@ -120,6 +120,11 @@ class TheoriesView(RankingView):
         self._report = report
         super().show_report(report)
 
+    def _forget(self) -> None:
+        super()._forget()
+        self._report = None
+        self._adopting.clear()
+
     def _selection(self) -> tuple[TheoriesReport, Theory] | None:
         if self._report is None or self.list.place is None or not self.up_to_date:
             return None
