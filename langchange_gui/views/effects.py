@@ -50,8 +50,8 @@ class EffectsView(RankingView):
         self.mid_change.setText(f"Ask mid-change, in generation {report.mid_change}")
         super().show_report(report)
 
-    def _forget(self) -> None:
-        super()._forget()
+    def forget(self) -> None:
+        super().forget()
         self._survey = self._clicked = None
 
     def _selection(self) -> tuple[Survey, Group, int] | None:

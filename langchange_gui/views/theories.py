@@ -120,8 +120,8 @@ class TheoriesView(RankingView):
         self._report = report
         super().show_report(report)
 
-    def _forget(self) -> None:
-        super()._forget()
+    def forget(self) -> None:
+        super().forget()
         self._report = None
         self._adopting.clear()
 
