@@ -37,7 +37,7 @@ WORKSPACES: dict[WorkspaceName, WorkspaceRecord] = {
 
 _MODULES = (languages, child, trajectory, generation, ends, scenarios, what_if, evidence)
 _RECORDS = {record.name: record for module in _MODULES for record in module.RECORDS}
-VIEWS: dict[str, ViewRecord] = {name: _RECORDS[name] for name in get_args(ViewName) if name in _RECORDS}
+VIEWS: dict[str, ViewRecord] = {name: _RECORDS[name] for name in get_args(ViewName)}
 
 
 def views_of(workspace: WorkspaceName) -> list[ViewRecord]:

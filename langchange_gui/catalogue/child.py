@@ -1,20 +1,10 @@
 """The views of how a language is learned."""
 
-from typing import TYPE_CHECKING
-
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord
 from model import Study
 from model.learners import Memoryless
 from model.settings.traits import Role
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.chain
-    import langchange_gui.reports.children
-    import langchange_gui.reports.learnability
-    import langchange_gui.reports.learning_curves
-    import langchange_gui.reports.life
-    import langchange_gui.reports.parameter_moves  # noqa: F401
 
 _HEARD = ("hears", "target", "generation", "community", "teacher", "history")
 _SUCCESS = ("success", "equivalents")

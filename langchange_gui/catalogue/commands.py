@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from langchange_gui import reports
 from langchange_gui.catalogue import VIEWS
@@ -12,20 +12,6 @@ from model import Study, with_setting
 from model.population import evolve
 from model.study.view import Success
 from model.work import Work, staged
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.effects
-    import langchange_gui.reports.equilibria
-    import langchange_gui.reports.generation
-    import langchange_gui.reports.mislearning
-    import langchange_gui.reports.learnability
-    import langchange_gui.reports.other_theories
-    import langchange_gui.reports.replication
-    import langchange_gui.reports.scenarios
-    import langchange_gui.reports.space
-    import langchange_gui.reports.story
-    import langchange_gui.reports.sweeps
-    import langchange_gui.reports.trajectory  # noqa: F401
 
 
 class Output(NamedTuple):

@@ -1,19 +1,10 @@
 """The views of where populations go."""
 
-from typing import TYPE_CHECKING
-
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord
 from model import Study, StudyError, limits
 from model.settings.traits import Role
 from model.study.phases import settled_laws
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.basins
-    import langchange_gui.reports.ends
-    import langchange_gui.reports.equilibria
-    import langchange_gui.reports.portrait
-    import langchange_gui.reports.two_grammars  # noqa: F401
 
 
 def _why_no_equilibria(study: Study) -> str | None:

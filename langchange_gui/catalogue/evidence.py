@@ -1,14 +1,8 @@
 """The views of historical data."""
 
-from typing import TYPE_CHECKING
-
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord, learning_of
 from model import Study
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.fits
-    import langchange_gui.reports.history  # noqa: F401
 
 
 def _learning(study: Study) -> Study | None:

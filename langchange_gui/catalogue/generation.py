@@ -1,17 +1,10 @@
 """The views of what one generation's children acquire."""
 
-from typing import TYPE_CHECKING
-
 from langchange_gui import reports
 from langchange_gui.catalogue.record import ViewRecord
 from langchange_gui.reports.time_axis import CALENDAR
 from model import Study, with_setting
 from model.study.view import CURSOR
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.advantages
-    import langchange_gui.reports.generation
-    import langchange_gui.reports.mislearning  # noqa: F401
 
 
 def _options(*names: str) -> tuple[str, ...]:

@@ -1,12 +1,7 @@
 """The views of what can be said."""
 
-from typing import TYPE_CHECKING
-
 from langchange_gui import reports
 from langchange_gui.catalogue.record import ViewRecord
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.space  # noqa: F401
 
 RECORDS: list[ViewRecord] = [
     ViewRecord(

@@ -1,15 +1,9 @@
 """The views of the study under other settings."""
 
-from typing import TYPE_CHECKING
-
 from langchange_gui import reports
 from langchange_gui.catalogue.record import ViewRecord, learning_of
 from langchange_gui.reports.time_axis import CALENDAR
 from model import Study, with_setting
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.scenarios
-    import langchange_gui.reports.sweeps  # noqa: F401
 
 
 def _each_sweep(study: Study) -> dict[str, Study]:

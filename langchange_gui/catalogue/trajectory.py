@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 
+from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord
-from langchange_gui.reports import Report, society
+from langchange_gui.reports import Report
 from langchange_gui.reports.time_axis import CALENDAR
 from langchange_gui.reports.trajectory import trajectory
 from model import Run, Study
@@ -13,7 +14,7 @@ from model.study.paths import keys_of
 from model.work import Work, staged
 
 
-def of_run(report: Callable[[Run], Report], study: Study) -> Work[Report]:
+def _of_run(report: Callable[[Run], Report], study: Study) -> Work[Report]:
     return report((yield from staged(evolve(study), 0, 1)))
 
 
@@ -55,7 +56,7 @@ RECORDS: list[ViewRecord] = [
         workspace="population",
         about="How does a change spread from one community to the next?",
         manual="trajectory.md#places",
-        report=lambda study: of_run(lambda run: society.communities(run, study.view.spread), study),
+        report=lambda study: _of_run(lambda run: reports.society.communities(run, study.view.spread), study),
         widget="society.PlacesView",
         options=("view.spread", *CALENDAR),
         needs=_needs_communities,
@@ -66,7 +67,7 @@ RECORDS: list[ViewRecord] = [
         workspace="population",
         about="Which grammar becomes everyone's, how often, and how soon?",
         manual="trajectory.md#fixation",
-        report=lambda study: of_run(society.fixation, study),
+        report=lambda study: _of_run(reports.society.fixation, study),
         widget="society.FixationView",
         options=CALENDAR,
         needs=_needs_a_size,

@@ -1,17 +1,11 @@
 """The views that work backward from an outcome."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord, learning_of
 from model import Study
 from model.study.history import Goal
-
-if TYPE_CHECKING:
-    import langchange_gui.reports.effects
-    import langchange_gui.reports.goal
-    import langchange_gui.reports.other_theories  # noqa: F401
 
 
 def _needs_sentences(study: Study) -> Need | None:

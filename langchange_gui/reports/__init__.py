@@ -10,11 +10,71 @@ from typing import TYPE_CHECKING
 
 from langchange_gui.reports.report import Link, Report, Table
 
-__all__ = ["Link", "Report", "Table"]
+if TYPE_CHECKING:
+    from langchange_gui.reports import (
+        advantages,
+        basins,
+        chain,
+        children,
+        effects,
+        ends,
+        equilibria,
+        fits,
+        generation,
+        goal,
+        history,
+        learnability,
+        learning_curves,
+        life,
+        mislearning,
+        other_theories,
+        parameter_moves,
+        portrait,
+        replication,
+        scenarios,
+        society,
+        space,
+        story,
+        sweeps,
+        trajectory,
+        two_grammars,
+    )
+
+__all__ = [
+    "Link",
+    "Report",
+    "Table",
+    "advantages",
+    "basins",
+    "chain",
+    "children",
+    "effects",
+    "ends",
+    "equilibria",
+    "fits",
+    "generation",
+    "goal",
+    "history",
+    "learnability",
+    "learning_curves",
+    "life",
+    "mislearning",
+    "other_theories",
+    "parameter_moves",
+    "portrait",
+    "replication",
+    "scenarios",
+    "society",
+    "space",
+    "story",
+    "sweeps",
+    "trajectory",
+    "two_grammars",
+]
 
 if not TYPE_CHECKING:  # so that a misspelt module is still an error to mypy
 
     def __getattr__(name: str) -> ModuleType:
-        if find_spec(f"{__name__}.{name}") is None:
+        if name not in __all__:
             raise AttributeError(name)
         return import_module(f"{__name__}.{name}")

@@ -10,7 +10,7 @@ from model.study.view.child import CompareView, LearnerView, Success
 from model.study.view.ends import BasinView, PortraitView
 from model.study.view.generation import GenerationView
 from model.study.view.observable import Observable, last_value
-from model.study.view.panels import PresentationView
+from model.study.view.presentation import PresentationView
 from model.study.view.scenarios import ScenariosView
 from model.study.view.trajectory import TrajectoryOptions
 from model.study.view.what_if import WhatIfView
