@@ -4,7 +4,6 @@ To keep the launch quick, a module here loads when it is first named, as in `rep
 """
 
 from importlib import import_module
-from importlib.util import find_spec
 from types import ModuleType
 from typing import TYPE_CHECKING
 

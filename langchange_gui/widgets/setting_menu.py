@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from model.study.view.panels import MOST_SLIDERS
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
@@ -18,6 +17,7 @@ from model import StudyError
 from model.settings.traits import Role
 from model.study.paths import Setting, find
 from model.study.phases import overridden
+from model.study.view.presentation import MOST_SLIDERS
 
 SWEEP_HINT = "Run the study at many values of this setting, and show them together."
 
