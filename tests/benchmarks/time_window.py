@@ -1,5 +1,6 @@
 """The window on small spaces: launching, dragging, typing rules and stalls."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -24,30 +25,58 @@ main([])
 
 def main():
     with scratch():
-        began = time.perf_counter()
-        subprocess.run([sys.executable, "-c", LAUNCH], check=True, stderr=subprocess.DEVNULL)
-        show("launch to first plot", time.perf_counter() - began)
+        launch()  # which leaves the bytecode that an installed copy has
+        show_spread("launch to first plot", [launch() for _ in range(7)])
         clock = Clock()
+        time_slider(clock)
         time_views(clock)
         time_rules(clock)
         clock.close()
+
+
+def launch():
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    began = time.perf_counter()
+    subprocess.run([sys.executable, "-c", LAUNCH], check=True, stderr=subprocess.DEVNULL, env=environment)
+    return time.perf_counter() - began
 
 
 def show_spread(name, times):
     show(name, statistics.median(times), more=f"worst {1000 * max(times):.0f} ms")
 
 
+def time_slider(clock):
+    """From a move of a held slider until the new plot has been painted."""
+    window, story = clock.window, clock.window.workspaces.story
+    slider = window.findChild(Control, "learner.examples").slider
+
+    def move(position):
+        view = window.workspaces.view
+        return clock.until(lambda: view.up_to_date, lambda: slider.setValue(position))
+
+    def move_during_the_story(position):
+        clock.until(lambda: story.job.state == "running" or not story.busy)
+        return move(position)
+
+    for name in ("figure-3", "figure-11"):
+        clock.settled(lambda: window.workspace.document.open(model.load(name)))
+        for view, how, case in (
+            ("trajectory", move, ""),
+            ("trajectory", move_during_the_story, ", while the story is computed"),
+            ("portrait", move, ""),
+        ):
+            clock.settled(lambda: window.workspaces.show_view(view))
+            slider.grabbed.emit()
+            show_spread(f"{name}: slider to repainted {view}{case}", [how(k) for k in range(100, 1000, 15)])
+            clock.settled(slider.dropped.emit)
+
+
 def time_views(clock):
     window, document = clock.window, clock.window.workspace.document
     for name in ("figure-3", "figure-11"):
         clock.settled(lambda: document.open(model.load(name)))
-        for tab in VIEWS:
-            clock.report(f"{name}: open {tab}", lambda: window.workspaces.show_view(tab))
-            if tab in ("trajectory", "portrait"):
-                slider = window.findChild(Control, "learner.examples").slider
-                times = [clock.settled(lambda: slider.setValue(k)) for k in range(100, 1000, 15)]
-                show_spread(f"{name}: slider to repainted {tab}", times)
-                clock.settled(lambda: slider.setValue(452))
+        for view in VIEWS:
+            clock.report(f"{name}: open {view}", lambda: window.workspaces.show_view(view))
 
     window.workspaces.show_view("trajectory")
     clock.report("a run of 100,000 generations", lambda: document.set("", "population.generations", 10**5))
