@@ -47,7 +47,7 @@ class Space:
         grammars = self.grammars
         with at("sentences"):
             limits.require(len(self.sentences), limits.SENTENCES, "sentences")
-            check_unique(self.texts, "sentence")
+            _checked_texts(_Same(self.sentences))
         for key, texts in (("names", self.names), ("glosses", self.glosses)):
             for setting in texts:
                 if grammars.position(setting) is None:
@@ -220,7 +220,7 @@ class Space:
 
     @cached_property
     def texts(self) -> tuple[str, ...]:
-        return tuple([sentence.text for sentence in self.sentences])
+        return _checked_texts(_Same(self.sentences))
 
     @cached_property
     def tags(self) -> tuple[str, ...]:
@@ -284,3 +284,23 @@ class Space:
 def _positions(texts: tuple[str, ...]) -> dict[str, int]:
     """Shared by spaces that differ only in their weights, of which an undo history may hold many."""
     return {text: s for s, text in enumerate(texts)}
+
+
+class _Same:
+    """Sentences as a key that is quick to compare, since it equals only the very same ones."""
+
+    def __init__(self, sentences: tuple[Sentence, ...]) -> None:
+        self.sentences = sentences
+
+    def __hash__(self) -> int:
+        return id(self.sentences)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.sentences is self.sentences
+
+
+@cached(4)  # an edit makes several spaces from the same sentences, and as many again for each scenario
+def _checked_texts(same: _Same) -> tuple[str, ...]:
+    texts = tuple([sentence.text for sentence in same.sentences])
+    check_unique(texts, "sentence")
+    return texts
