@@ -12,12 +12,13 @@ from model.study.renaming import Gone, renamed_value
 from model.study.schema import Study
 from model.study.versions import renaming_between
 
-_TYPED = ("view", "unfinished_rules")  # kept with the view, and yet the user's work
+# Kept with the view, and yet the user's work: text that was typed, and the sliders prepared for a lecture.
+_WORK = ("unfinished_rules", "presentation")
 
 
 def is_same_work(study: Study, other: Study) -> bool:
     """Whether two studies differ in nothing but the options of their views."""
-    if study.view.unfinished_rules != other.view.unfinished_rules:
+    if any(getattr(study.view, name) != getattr(other.view, name) for name in _WORK):
         return False
     return study.model_copy(update={"view": other.view}) == other
 
@@ -43,7 +44,7 @@ def _changed_options(
 ) -> Iterator[tuple[tuple[str, ...], Any]]:
     for name in fields_of(type(after)):
         old, new, keys = getattr(before, name), getattr(after, name), (*place, name)
-        if old == new or keys == _TYPED:
+        if old == new or keys[1] in _WORK:
             continue
         if isinstance(old, Section) and type(new) is type(old):
             yield from _changed_options(old, new, keys)
