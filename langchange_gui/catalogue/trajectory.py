@@ -1,6 +1,7 @@
 """The views of the study's own run."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord
@@ -8,7 +9,7 @@ from langchange_gui.reports import Report
 from langchange_gui.reports.time_axis import CALENDAR
 from langchange_gui.reports.trajectory import trajectory
 from model import Run, Study
-from model.analyses.scenarios import shown_names, shown_runs
+from model.analyses.scenarios import runs_of, shown_names
 from model.population import evolve
 from model.study.paths import keys_of
 from model.work import Work, staged
@@ -19,10 +20,12 @@ def _of_run(report: Callable[[Run], Report], study: Study) -> Work[Report]:
 
 
 def _trajectory(study: Study) -> Work[Report]:
-    middle = 1 / (1 + len(shown_names(study)))
+    names = shown_names(study)
+    middle = 1 / (1 + len(names))
     run = yield from staged(evolve(study), 0, middle)
-    scenarios = yield from staged(shown_runs(study), middle, 1)
-    return trajectory(run, study.view.trajectory, scenarios)
+    scenarios, missing = yield from staged(runs_of(study, names), middle, 1)
+    report = trajectory(run, study.view.trajectory, scenarios)
+    return replace(report, cautions=[*report.cautions, *missing])
 
 
 def _needs_communities(study: Study) -> Need | None:

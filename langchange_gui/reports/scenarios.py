@@ -1,7 +1,7 @@
 """One share under the present settings and under each scenario, with a sentence on each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -49,14 +49,16 @@ def title_of_scenario(study: Study, name: str) -> str:
 
 def scenarios(study: Study) -> Work[Report]:
     """The view's report, from runs made now."""
-    present, runs = yield from _all_runs(study)
-    return report_of(study, present, runs)
+    return (yield from _from_new_runs(study))[0]
 
 
-def _all_runs(study: Study) -> Work[tuple[Run, Sequence[ScenarioRun]]]:
+def _from_new_runs(study: Study) -> Work[tuple[ScenariosReport, list[ScenarioRun]]]:
+    """The report, and its runs. The present one comes first, and has no name."""
     first = 1 / (len(study.scenarios) + 1)
     present = yield from staged(evolve(study.part()), 0, first)
-    return present, (yield from staged(runs_of(study, list(study.scenarios)), first, 1))
+    runs, missing = yield from staged(runs_of(study, list(study.scenarios)), first, 1)
+    report = report_of(study, present, runs)
+    return replace(report, cautions=[*report.cautions, *missing]), [ScenarioRun("", present), *runs]
 
 
 def report_of(study: Study, present: Run, runs: Sequence[ScenarioRun]) -> ScenariosReport:
@@ -126,11 +128,10 @@ def _accounts(
 
 def comparison(study: Study) -> Work[Report]:
     """A row for the study and for each scenario: where it ends, and how its settings and run differ."""
-    present, runs = yield from _all_runs(study)
-    report = report_of(study, present, runs)
+    report, runs = yield from _from_new_runs(study)
     space = study.space
     rows = []
-    for name, run in [ScenarioRun("", present), *runs]:
+    for name, run in runs:
         own = course(run, report.subject, space)
         outcome = mix_in_words(run.study.space, run.shares[-1], 4, run.study.space.headings)
         words = report.accounts.get(name, Account("", ""))

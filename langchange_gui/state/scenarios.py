@@ -9,8 +9,9 @@ from langchange_gui.reports.scenario_words import default_name
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job, Runner
 from model import Run, Study, StudyError, limits, with_setting
-from model.analyses.scenarios import ScenarioRun, shown_names
+from model.analyses.scenarios import ScenarioRun, left_out, shown_names
 from model.population import evolve
+from model.settings import Caution
 from model.study import edits
 from model.study.scenarios import keeping
 
@@ -38,6 +39,15 @@ class Scenarios(QObject):
         """Those of these scenarios' runs that are ready. The others are begun."""
         jobs = {name: self.job(name) for name in names}
         return tuple(ScenarioRun(name, job.result) for name, job in jobs.items() if job.state == "done")
+
+    def missing(self) -> list[Caution]:
+        """One for each scenario that plots would draw, but whose run failed or was cancelled."""
+        jobs = {name: self.job(name) for name in shown_names(self._document.study)}
+        return [
+            left_out(name, job.error if isinstance(job.error, StudyError) else None)
+            for name, job in jobs.items()
+            if job.state in ("failed", "cancelled")
+        ]
 
     def shown_jobs(self) -> list[Job]:
         """The jobs that `shown` waits for."""

@@ -66,10 +66,11 @@ class TrajectoryView(RunView):
         return [*super().running(), *(job for job in scenarios if job.state == "running")]
 
     def additions(self) -> object:
-        return self.workspace.study.view.scenarios.hidden
+        return self.workspace.study.view.scenarios.hidden, self.workspace.scenarios.missing()
 
     def finished(self, report: Report) -> Report:
-        """With a key in the legend for each hidden scenario."""
+        """With a key in the legend for each hidden scenario, and a caution for each that has no run."""
+        report = replace(report, cautions=[*report.cautions, *self.workspace.scenarios.missing()])
         hidden = self.workspace.study.view.scenarios.hidden
         if not hidden or report.chart is None:
             return report

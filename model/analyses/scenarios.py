@@ -8,8 +8,9 @@ import numpy as np
 
 from model import observables
 from model.arrays import Floats
-from model.errors import at
+from model.errors import StudyError
 from model.population import Run, evolve
+from model.settings import Caution
 from model.space import Space
 from model.space.counterparts import counterparts, speakers_in
 from model.study import Study
@@ -32,19 +33,23 @@ def shown_names(study: Study) -> list[str]:
     return [name for name in study.scenarios if name not in study.view.scenarios.hidden]
 
 
-def shown_runs(study: Study) -> Work[tuple[ScenarioRun, ...]]:
-    """The run of each scenario that plots draw."""
-    return runs_of(study, shown_names(study))
-
-
-def runs_of(study: Study, names: Sequence[str]) -> Work[tuple[ScenarioRun, ...]]:
-    """The runs of these scenarios."""
-    found = []
+def runs_of(study: Study, names: Sequence[str]) -> Work[tuple[tuple[ScenarioRun, ...], list[Caution]]]:
+    """The runs of these scenarios, and a caution for each that cannot be run."""
+    found, cautions = [], []
     for k, name in enumerate(names):
-        with at("scenarios", name):
+        try:
             run = yield from staged(evolve(study.scenarios[name]), k / len(names), (k + 1) / len(names))
-        found.append(ScenarioRun(name, run))
-    return tuple(found)
+        except StudyError as error:
+            cautions.append(left_out(name, error))
+        else:
+            found.append(ScenarioRun(name, run))
+    return tuple(found), cautions
+
+
+def left_out(name: str, error: StudyError | None) -> Caution:
+    """That a scenario has no run: because of this error, or else because it was cancelled."""
+    cause = "its run was cancelled" if error is None else f"it cannot be run: {error.cause}"
+    return Caution(f"The scenario “{name}” is left out, since {cause}.")
 
 
 def subject_of(study: Study, present: Run, others: Sequence[Run] = ()) -> Observable:
