@@ -25,6 +25,7 @@ class Cursor(QObject):
         super().__init__(parent)
         self.position = 0.0  # which lies between generations only while it plays
         self.last = 0
+        self._beyond: int | None = None  # a generation past the last, at which a study was opened
         self._timer = QTimer(self, interval=_FRAME, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
         self._advanced_at = 0.0
@@ -34,18 +35,34 @@ class Cursor(QObject):
         return math.floor(self.position)
 
     @property
+    def saved(self) -> int:
+        """The generation that a study holds for it. A child can hear one that is past the run's end."""
+        return self.generation if self._beyond is None else self._beyond
+
+    @property
     def playing(self) -> bool:
         return self._timer.isActive()
 
     def set_last(self, last: int) -> None:
         if last != self.last:
             self.last = last
-            self._glide_to(self.position)
+            if self._beyond is None:
+                self._glide_to(self.position)
+            else:
+                self.restore(self._beyond)
             self.changed.emit()
+
+    def restore(self, generation: int) -> None:
+        """Go to a study's saved generation. One past the end is kept until the cursor is moved."""
+        self._beyond = generation if generation > self.last else None
+        self._glide_to(generation)
 
     def move_to(self, generation: int) -> None:
         """Go to a generation, or the nearest that the run has. If it is playing, it plays on from there."""
+        was_beyond, self._beyond = self._beyond is not None, None
         self._glide_to(generation)
+        if was_beyond and self.generation == self.last:
+            self.moved.emit()
 
     def stop_at(self, generation: int) -> None:
         """Go to a generation, and stay there."""

@@ -60,7 +60,7 @@ class Workspace(QObject):
     @property
     def viewed(self) -> Study:
         """The study, with the time cursor written into it."""
-        study, generation = self.study, self.cursor.generation
+        study, generation = self.study, self.cursor.saved
         if study.view.learner.generation == generation:
             return study
         learner = study.view.learner.model_copy(update={"generation": generation})
@@ -121,7 +121,7 @@ class Workspace(QObject):
         self.run.clear()
         self.cursor.pause()
         self.cursor.set_last(self.study.population.generations)
-        self.cursor.move_to(self.study.view.learner.generation)
+        self.cursor.restore(self.study.view.learner.generation)
 
     def _follow(self) -> None:
         # Every control asks, at every repaint.

@@ -72,7 +72,7 @@ class Hearing:
         return self._workspace.study.view.learner.hears == "target"
 
     def refresh(self) -> None:
-        study, generation = self._workspace.study, self._workspace.cursor.generation
+        study, generation = self._workspace.study, self._workspace.cursor.saved
         view, names, history = study.view.learner, list(study.communities), history_of(study)
         (self.only if self.is_pure else self.population).setChecked(True)
         self.population.setText(f"generation {generation:,}")
