@@ -55,13 +55,6 @@ class Document(QObject):
         return self._on_disk is None or not is_same_work(self._on_disk, self.study)
 
     @property
-    def is_as_saved(self) -> bool:
-        """Whether its file holds it as it now is, down to the options of its views."""
-        if self.path is None or self._on_disk is None or self.modified:
-            return False
-        return self.study.view == self._on_disk.view
-
-    @property
     def dragging(self) -> bool:
         return self._drag is not None
 

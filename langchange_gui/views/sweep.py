@@ -61,6 +61,9 @@ class SweepView(View):
         study = self.workspace.study
         return (study, name) if (name := study.sweep_name) else with_new_sweep(study)
 
+    def as_shown(self, study: Study) -> Study:
+        return study if study.sweeps else with_new_sweep(study)[0]
+
     def update_options(self) -> None:
         study, name = self._with_a_sweep()
         sweep, names = study.sweeps[name], list(study.sweeps)

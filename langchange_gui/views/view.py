@@ -19,7 +19,7 @@ from langchange_gui.widgets.card import offer_cards
 from langchange_gui.widgets.forms import Control
 from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.sheet import Sheet, TableModel
-from model import Run, StudyError
+from model import Run, Study, StudyError
 from model.settings import Caution
 from model.study.paths import find
 from model.tables.questions import Question
@@ -114,6 +114,10 @@ class View(QWidget):
         """What to compute: a key made of the settings that it reads, and the work. None waits."""
         study = self.record.part(self.workspace.viewed)
         return study, lambda: self.record.report(study)
+
+    def as_shown(self, study: Study) -> Study:
+        """The study, with anything that this view supplies until the user has chosen."""
+        return study
 
     def cursor_moved(self) -> None:
         """Follow the time cursor. This is called only while the view is on show."""

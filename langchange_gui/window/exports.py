@@ -83,8 +83,9 @@ class Exports(QObject):
             return
         document = self._document
         try:
-            saved = document.path if document.is_as_saved else None
-            text = script(study, self._shown.name, export_dialog.remembered_style(), saved)
+            saved, view = None if document.modified else document.path, self._shown.view
+            style = export_dialog.remembered_style()
+            text = script(view.as_shown(study), view.name, style, saved)
         except StudyError as error:
             complain(self._window, "Nothing was copied.", error)
         else:

@@ -3,10 +3,10 @@
 import gc
 import os
 import random
-import time
+from contextlib import suppress
 
 import pytest
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QTextCursor
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -20,19 +20,21 @@ from PySide6.QtWidgets import (
 )
 
 import model
-from langchange_gui.catalogue import VIEWS, view_report
+from langchange_gui.catalogue import VIEWS
 from langchange_gui.editor import PAGES
 from langchange_gui.editor.fitted import FittedSheet
 from langchange_gui.editor.rules.text import RulesText
 from langchange_gui.widgets.bars import BarList
+from langchange_gui.widgets.basics import Fold
 from langchange_gui.widgets.numbers import NumberBox, Slider
+from langchange_gui.widgets.ranked_list import RankedList
 from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import Sheet
 from langchange_gui.window.main_window import MainWindow
 from model.study.files import examples, loads
 from model.study.saving import dumps
-from model.work import finish
 from tests.gui.conftest import give_up
+from tests.gui.repeating import assert_repeatable, is_finished, wait_until
 
 COUNT, SEED = map(int, os.environ.get("LANGCHANGE_MONKEY", "250,0").split(","))
 TEXTS = [
@@ -184,20 +186,68 @@ class Monkey:
         other.deleteLater()
         self.app.window.activateWindow()
 
+    def link(self):
+        story = self.app.window.workspaces.story
+        if story.isVisible():
+            wait_until(self.app, lambda: not story.busy)
+            if story.job.current and (links := story.text._links):
+                story.text.followed.emit(self.random.choice(links))
+
+    def scenario(self):
+        scenarios, names = self.app.workspace.scenarios, list(self.app.study.scenarios)
+        if not names or self.random.random() < 0.4:
+            scenarios.keep()
+            return
+        name = self.random.choice(names)
+        steps = [
+            scenarios.restore,
+            scenarios.update,
+            scenarios.delete,
+            lambda name: scenarios.rename(name, self.random.choice(TEXTS)),
+            lambda name: scenarios.show(name, self.random.random() < 0.5),
+            lambda name: scenarios.set_rival(name, self.random.random() < 0.5),
+        ]
+        with suppress(model.StudyError):  # the list shows it
+            self.random.choice(steps)(name)
+
+    def drag(self):
+        """A start or an event, by the pointer. Now and then something else happens before the drop."""
+        self.app.window.workspaces.show_view("trajectory")
+        wait_until(self.app, lambda: self.app.view.up_to_date)
+        grips = self.app.view.plot.grips
+        found = [*grips.handle_grips(), *grips.flag_grips()]
+        if not found or not grips.take(at := self.random.choice(found).box.center()):
+            return
+        for _ in range(3):
+            grips.drag(at + QPointF(self.random.uniform(-200, 200), self.random.uniform(-200, 200)))
+            self.app.qtbot.wait(1)
+            if self.random.random() < 0.1:
+                self.random.choice([self.undo, self.time, self.scenario, self.open])()
+        grips.release(self.random.random() < 0.8)
+
+    def fold(self):
+        if fold := self.some(Fold):
+            fold.heading.click()
+
+    def row(self):
+        if (ranked := self.some(RankedList)) and (count := ranked.model().rowCount()):
+            ranked.setCurrentIndex(ranked.model().index(self.random.randrange(count), 0))
+
+    def present(self):
+        presentation = self.app.window.presentation
+        if presentation.is_on or self.random.random() < 0.3:
+            presentation.toggle()
+
     def check(self):
-        """Whatever the view shows as current is what the study gives now, and the study can be saved."""
-        app, due = self.app, time.monotonic() + 1
-        while app.workspace.runner.running and time.monotonic() < due:
-            app.qtbot.wait(5)
+        """Whatever a view shows as current is what the saved study would give, and that reads back whole."""
+        app, shown = self.app, self.app.window.workspaces
+        app.workspace.cursor.pause()
+        views = [shown.view] if shown.is_editing else filter(None, [shown.panes.main, shown.panes.beside])
+        for view in views:
+            wait_until(app, lambda view=view: not view.busy)
+            if is_finished(view):
+                assert_repeatable(view)
         assert loads(dumps(app.study)) == app.study
-        report, tab = app.view.report(), app.view.name
-        if (
-            report
-            and tab in ("trajectory", "contrast", "triggers", "spread", "fixation")
-            and app.workspace.run.state == "done" == app.view.job.state
-        ):
-            expected = list(finish(view_report(app.study, tab)).table.rows())
-            assert [row[: len(expected[0])] for row in report.table.rows()][: len(expected)] == expected
 
 
 ANYWHERE = {
@@ -218,7 +268,13 @@ ANYWHERE = {
     "open": 2,
     "start": 1,
     "close_another": 0.2,
-    "check": 3,
+    "link": 2,
+    "scenario": 4,
+    "drag": 2,
+    "fold": 2,
+    "row": 2,
+    "present": 2,
+    "check": 10,
 }
 IN_LANGUAGES = {
     "slide": 1,
@@ -256,4 +312,4 @@ def test_random_use_breaks_nothing(app, monkeypatch, weights):
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect()
             widgets.append(len(QApplication.allWidgets()))
-    assert max(widgets, default=0) < 3000  # with every view built it levels off near 2,500
+    assert max(widgets, default=0) < 7500  # with every view built it levels off near 6,400

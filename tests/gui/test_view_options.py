@@ -25,11 +25,9 @@ def target(document):
 
 def test_an_option_is_no_step_and_no_modification(document):
     document.mark_saved(Path("study.toml"), b"")
-    assert document.is_as_saved
     document.set("Show", "view.trajectory.by", "parameter")
     assert document.study.view.trajectory.by == "parameter"
     assert document.history.count() == 0 and not document.modified
-    assert not document.is_as_saved
 
 
 def test_dragging_an_option_is_no_step_either(document):

@@ -1,0 +1,76 @@
+"""What the window shows, a saved study or a copied script gives again."""
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+import model
+from langchange_gui import scripting
+from model.study.scenarios import keeping
+from model.study.view import CURSOR
+
+LISTENING = [("view.tab", "matrix"), ("view.learner.hears", "population")]
+
+
+def rows(report):
+    return list(report.table.rows())
+
+
+def copied_result(app):
+    """What the script gives, short of writing its files."""
+    QApplication.clipboard().clear()
+    app.window.exports.copy_script()
+    names = {}
+    exec(QApplication.clipboard().text().partition("print(")[0], names)
+    return names["result"]
+
+
+def test_a_script_for_a_large_table_has_the_cursor_and_options_on_show(app, monkeypatch, tmp_path):
+    monkeypatch.setattr("langchange_gui.export.scripts.has_large_table", lambda study: True)
+    app.open(model.with_settings(model.load("figure-3"), LISTENING))
+    app.file = tmp_path / "mine.toml"
+    assert app.window.files.save()
+    at_first = rows(app.settle())
+    app.workspace.cursor.move_to(7)
+    assert rows(copied_result(app)) == rows(app.settle()) != at_first
+    app.set("view.learner.hears", "target")
+    assert rows(copied_result(app)) == rows(app.settle())
+    assert "model.load(" in QApplication.clipboard().text()
+
+
+def test_a_script_repeats_the_sweep_that_is_only_on_offer(app):
+    shown = app.open(model.with_setting(model.load("figure-3"), "sweeps", None), "sweep")
+    assert rows(copied_result(app)) == rows(shown)
+    assert not app.document.modified
+
+
+def test_a_generation_past_the_end_is_kept_until_the_cursor_is_moved(app):
+    study = model.with_settings(model.load("figure-3"), [*LISTENING, ("population.generations", 3)])
+    beyond, at_the_end = (model.with_setting(study, CURSOR, generation) for generation in (20, 3))
+    assert rows(app.open(beyond)) == rows(scripting.report(beyond)) != rows(scripting.report(at_the_end))
+    assert model.setting(app.workspace.viewed, CURSOR) == 20
+    app.workspace.cursor.move_to(3)
+    assert rows(app.settle()) == rows(scripting.report(at_the_end))
+
+    app.open(beyond)
+    app.set("population.generations", 30)
+    assert app.workspace.cursor.generation == 20
+
+
+@pytest.mark.parametrize("view", ["trajectory", "scenarios"])
+def test_a_scenario_that_cannot_be_run_is_left_out_and_named(app, view):
+    study = model.load("figure-3")
+    silent = model.with_settings(study, [(("space", "sentences", t, "weight"), 0) for t in study.space.texts])
+    study = keeping.keep(study, "usual")
+    study = study.with_scenarios({**study.scenarios, "silent": silent.part()})
+    app.open(study, view)
+    shown, scripted = app.settle(), scripting.report(study, view)
+    assert rows(shown) == rows(scripted)
+    for report in [scripted] + [shown] * (view == "trajectory"):  # the list has a row for it
+        assert any("“silent” is left out" in caution.message for caution in report.cautions)
+
+
+def test_the_sliders_of_a_presentation_are_work(app):
+    app.set("view.presentation.sliders", ["input.noise"])
+    assert app.document.modified
+    app.document.undo()
+    assert not app.study.view.presentation.sliders and not app.document.modified
