@@ -89,7 +89,7 @@ def test_sliders_are_chosen_from_their_menus_and_saved(app):
     for path in ("population.generations", "input.noise"):
         app.control(path).more.click()
         app.pick("Show in &presentation")
-    assert not app.document.modified
+    assert app.document.modified
     chosen = ["learner.examples", "input.contact.share", "population.generations"]
     assert paths(loads(dumps(app.study))) == chosen
 
