@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import model
+from model.history.goals import observed
 from model.space import masks
 from model.space.relations import relations
 from model.study import edits
@@ -34,7 +35,9 @@ def test_renaming_and_reordering_change_no_result(document, random):
 @given(documents())
 def test_removing_a_new_parameter_undoes_adding_it(document):
     study = study_of(document)
-    assert edits.remove_parameter(edits.add_parameter(study), study.space.width, 0) == study
+    back = edits.remove_parameter(edits.add_parameter(study), study.space.width, 0)
+    assert observed(back) == observed(study)  # which adding wrote in, to keep it
+    assert model.with_setting(back, "history.goal.observe", {}) == study
 
 
 def test_speakers_join_their_twins_when_a_parameter_goes():
