@@ -196,10 +196,25 @@ def equilibrium_near(dynamics: Dynamics, x: Floats, period: int) -> Equilibrium 
     orbit, jacobian = solution
     if any(np.abs(point - orbit[0]).max() < _SAME for point in orbit[1:]):
         return None
+    if _rests_on_dying_traces(dynamics, orbit):
+        return None
     eigenvalues = np.array([np.inf], complex)
-    if np.isfinite(jacobian).all():
+    if np.isfinite(jacobian).all() and not any(map(dynamics.jumps_toward, orbit)):
         eigenvalues = np.linalg.eigvals(dynamics.tangent(jacobian, orbit[0])).astype(complex)
     return Equilibrium(orbit.reshape(period, *dynamics.shape), eigenvalues[np.argsort(-np.abs(eigenvalues))])
+
+
+def _rests_on_dying_traces(dynamics: Dynamics, orbit: Floats) -> bool:
+    """Whether an orbit closes only thanks to shares too small to count, which their children do not keep."""
+    x = orbit[0]
+    traces = (x > 0) & (x < ABSENT)
+    for _ in range(int(traces.sum())):
+        x = dynamics(x, len(orbit))
+        if (x[traces] > 0).all():
+            return False
+        if np.abs(dynamics(x, len(orbit)) - orbit[0]).max() > _SAME:
+            return True
+    return False
 
 
 def is_artefact(dynamics: Dynamics, found: Equilibrium) -> bool:
@@ -229,6 +244,8 @@ def lyapunov(study: Study, generations: int = 2000) -> Work[float]:
     def at_the_boundary(shares: bytes) -> Floats:
         """Only the Jacobian lets absent grammars in. A run that is at rest needs it once."""
         point = np.frombuffer(shares).copy()
+        if dynamics.jumps_toward(point):
+            return np.full((len(point), len(point)), np.inf)
         answers = dynamics.jacobian(point).reshape(len(point), *dynamics.shape)
         # What newcomers' children gain, the residents' lose.
         answers -= answers.sum(axis=2, keepdims=True) * dynamics(point).reshape(dynamics.shape)

@@ -15,6 +15,8 @@ from model.work import checkpoint
 
 ABSENT = 1e-200  # below this a share is on the boundary
 _PROBE = 1e-100
+_PUSHES = (1e-8, 1e-11)  # large enough not to be lost in rounding
+_JUMP = 1e-4
 
 
 class Dynamics:
@@ -74,6 +76,22 @@ class Dynamics:
             jacobian[np.ix_(absent, empty)] = probed[:, empty] / _PROBE
             jacobian[np.ix_(np.flatnonzero(x >= ABSENT), empty)] = 0
         return jacobian
+
+    def jumps_toward(self, x: Floats) -> list[int]:
+        """The shares of which a little more moves the next generation far, however little it is.
+
+        A child in the limit may pass a tie on its way to rest. Neither the derivative at its rest shows
+        that, nor a probe so small that rounding hides it.
+        """
+        if self.study.learner.examples != "limit":
+            return []
+        now, found = self(x), []
+        for share, direction in enumerate(np.eye(len(x))):
+            moves = (np.abs(self(self.tidy(x + push * direction)) - now).max() for push in _PUSHES)
+            far = next(moves)
+            if far > _JUMP and next(moves) > far / 2:
+                found.append(share)
+        return found
 
     def tangent(self, jacobian: Floats, x: Floats) -> Floats:
         """The Jacobian on disturbances that keep each community's total, leaving out its largest share."""

@@ -16,6 +16,8 @@ from model.study import Study
 from model.study.phases import in_force
 from model.work import Memo, Work, staged
 
+_FEW = (1e-100, 1e-9)  # shares of newcomers; the first can be lost in a child's rounding errors
+
 _endings: Memo[Ending] = Memo(4)
 
 
@@ -88,9 +90,14 @@ def _invader(dynamics: Dynamics, end: Equilibrium) -> int | None:
     if end.stability != "unstable" or end.period > 1:
         return None
     point = end.orbit[0]
-    gains = {}
-    for grammar in np.flatnonzero(point.max(axis=0) == 0).tolist():
-        upset = point.copy()
-        upset[:, grammar] = 1e-100
-        gains[grammar] = dynamics(upset, 2)[:, grammar].mean() / 1e-100
-    return max((grammar for grammar in gains if gains[grammar] > 1), key=gains.__getitem__, default=None)
+    absent = np.flatnonzero(point.max(axis=0) == 0).tolist()
+    for few in _FEW:
+        gains = {}
+        for grammar in absent:
+            upset = point.copy()
+            upset[:, grammar] = few
+            gains[grammar] = dynamics(upset, 2)[:, grammar].mean() / few
+        # Rounding, and the few's own weight, can make an even trade look like a gain.
+        if gainers := [grammar for grammar in absent if gains[grammar] > 1 + 100 * few]:
+            return max(gainers, key=gains.__getitem__)
+    return None
