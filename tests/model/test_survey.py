@@ -106,10 +106,12 @@ def test_simulated_effects_come_a_round_at_a_time():
     study = model.with_setting(rare_triggers(examples=20), "population", {"size": 30, "generations": 2})
     early = partials(sentence_effects(study, NEW))
     assert [int(each.untried.sum()) for each in early[:5]] == [3, 2, 1, 0, 0]
-    slopes = list(differences.paired_slopes(Lever.of_sentence(study, 0), NEW))
+    pairs = list(differences.paired_slopes(Lever.of_sentence(study, 0), NEW))
+    slopes = [pair.slope for pair in pairs]
     assert early[3].values[0] == slopes[0] and math.isnan(early[3].errors[0])
     assert early[-1].values[0] == pytest.approx(np.mean(slopes))
-    assert early[-1].errors[0] == pytest.approx(np.std(slopes, ddof=1) / math.sqrt(len(slopes)))
+    chance, bias = np.std(slopes, ddof=1) / math.sqrt(len(slopes)), (pairs[0].bias + pairs[1].bias) / 2
+    assert early[-1].errors[0] == pytest.approx(math.hypot(chance, bias))
 
 
 def test_a_finished_change_offers_its_middle():

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,8 @@ WEIGHT_SPAN = 0.2  # how far each run of a pair moves a logarithm
 VALUE_SPAN = 0.02  # or a value, as a part of its range
 _GENTLE = 0.15  # the most that the share should move within a pair
 _NARROWINGS = 3
+_WIDE_PAIRS = 2  # which are run again twice as far apart
+_CLEAR_BIAS = 4  # standard errors
 _STEPS = (1e-4, 1e-6)
 # These may be too small to break a tie, so they count only where the share clearly moves with them.
 _FINE_STEPS = (1e-8, 1e-10, 1e-12)
@@ -123,8 +126,15 @@ def _from_one_side(curve: Curve, step: float) -> float:
     return (4 * curve(step) - curve(2 * step) - 3 * curve(0)) / (2 * step)
 
 
-def paired_slopes(lever: Lever, observable: Observable) -> Iterator[float]:
-    """The slope within each of `PAIRS` pairs of runs. The two runs of a pair share their random numbers."""
+class Pair(NamedTuple):
+    """Two runs on either side of a setting, which share their random numbers."""
+
+    slope: float
+    bias: float | None  # how far the curve's bend puts that from the derivative, if it was measured
+
+
+def paired_slopes(lever: Lever, observable: Observable) -> Iterator[Pair]:
+    """`PAIRS` pairs, of which the first few have their bias measured."""
     low, high = lever.ends
     span = WEIGHT_SPAN if lever.is_logarithmic else VALUE_SPAN * (high - low)
     pilot, *seeds = np.random.default_rng(lever.setting.study.seed).integers(2**32, size=PAIRS + 1).tolist()
@@ -134,9 +144,35 @@ def paired_slopes(lever: Lever, observable: Observable) -> Iterator[float]:
         if abs(_rise_and_run(curve, span)[0]) <= _GENTLE:
             break
         span /= 3
-    for seed in seeds:
-        rise, run = _rise_and_run(by_runs(lever, observable, seed), span)
-        yield rise / run if run else math.nan
+    for turn, seed in enumerate(seeds):
+        curve = by_runs(lever, observable, seed)
+        rise, run = _rise_and_run(curve, span)
+        if not run:
+            yield Pair(math.nan, None)
+        else:
+            yield Pair(rise / run, rise / run - _tangent(curve, span) if turn < _WIDE_PAIRS else None)
+
+
+def estimate(pairs: Sequence[Pair]) -> tuple[float, float]:
+    """The mean slope, and its error from chance and bias together. One pair gives no error."""
+    slopes = np.array([pair.slope for pair in pairs])
+    if len(slopes) < 2:
+        return float(slopes[0]), math.nan
+    biases = [pair.bias for pair in pairs if pair.bias is not None]
+    chance = slopes.std(ddof=1) / math.sqrt(len(slopes))
+    bias = float(np.mean(biases)) if biases else 0.0
+    if abs(bias) > _CLEAR_BIAS * chance:  # it is then known to within half of itself, and can be taken off
+        return float(slopes.mean()) - bias, math.hypot(chance, bias / 2)
+    return float(slopes.mean()), math.hypot(chance, bias)
+
+
+def _tangent(curve: Curve, span: float) -> float:
+    """The slope at 0 of the polynomial through the shares one and two spans away, where there are any."""
+    steps = [step for step in (-2, -1, 1, 2) if not math.isnan(curve(step * span))]
+    if len(steps) < 4 and not math.isnan(curve(0)):
+        steps.append(0)
+    shares = np.array([curve(step * span) for step in steps])
+    return float(np.linalg.solve(np.vander(steps, increasing=True), shares - shares[0])[1]) / span
 
 
 def _rise_and_run(curve: Curve, span: float) -> tuple[float, float]:
@@ -148,7 +184,7 @@ def require_pairs(study: Study, count: int, what: str) -> None:
     """Raise StudyError if paired runs for so many effects are past the limits."""
     advice = "this run is left to chance, so each takes runs of its own"
     limits.require(count, limits.TRIED_EFFECTS, what, advice)
-    require_runs(study, 2 * (PAIRS + _NARROWINGS) * count, "in pairs")
+    require_runs(study, 2 * (PAIRS + _WIDE_PAIRS + _NARROWINGS) * count, "in pairs")
 
 
 def require_runs(study: Study, runs: int, purpose: str) -> None:

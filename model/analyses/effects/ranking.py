@@ -35,7 +35,7 @@ class Effects:
     lever: Callable[[int], Lever]  # at each position
     values: Floats  # NaN where there is no derivative, or it is untried
     untried: Bools  # not yet reached; or in doubt, with too many others to settle by runs
-    errors: Floats | None = None  # standard errors, where the values come from paired runs
+    errors: Floats | None = None  # from chance and from the span, where the values come from paired runs
 
     @property
     def ranking(self) -> Ints:
@@ -109,18 +109,17 @@ def _in_pairs(run: Run, share: float, observable: Observable, levers: list[Lever
     """A pair of runs for every lever, and then another, so that rough effects come early."""
     count = len(levers)
     pairs = [differences.paired_slopes(lever, observable) for lever in levers]
-    slopes, means, errors = np.empty((PAIRS, count)), np.full(count, np.nan), np.full(count, np.nan)
+    found: list[list[differences.Pair]] = [[] for _ in levers]
+    means, errors = np.full(count, np.nan), np.full(count, np.nan)
 
     def after(done: int) -> Effects:
         return Effects(run, share, levers.__getitem__, means.copy(), np.arange(count) >= done, errors.copy())
 
     yield Progress(0.15, after(0))
     for done in range(PAIRS * count):
-        turn, k = divmod(done, count)
-        slopes[turn, k] = next(pairs[k])
-        means[k] = slopes[: turn + 1, k].mean()
-        if turn:
-            errors[k] = slopes[: turn + 1, k].std(ddof=1) / math.sqrt(turn + 1)
+        k = done % count
+        found[k].append(next(pairs[k]))
+        means[k], errors[k] = differences.estimate(found[k])
         yield Progress(0.15 + 0.85 * (done + 1) / (PAIRS * count), after(done + 1))
     return after(count)
 
