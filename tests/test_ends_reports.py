@@ -115,14 +115,18 @@ def test_the_basins_under_the_cobweb_meet_at_the_tipping_point():
 def test_unsettled_cells_get_the_ends_that_they_reach():
     study, tipping = bistable()
     found = report(model.with_setting(study, "view.basins.generations", 1), "basins")
-    assert any(row[-1].startswith("unsettled") for row in found.table.rows())
+    assert found.table.columns[-2:] == ["ends", "estimated_end"]
+    assert any(now.startswith("unsettled") for *_, now, _ in found.table.rows())
+    for share, _, now, end in found.table.rows():
+        assert end.endswith(study.space.headings[int(share < tipping)])
+        assert now == end or now.startswith("unsettled")
     for share, _, outcome in found.readable.rows():
         assert outcome.endswith(study.space.label(int(share < tipping)))
 
 
 def test_the_basins_of_figure_3_name_their_one_end():
     found = report(model.with_setting(model.load("figure-3"), "view.basins.cells", 16), "basins")
-    assert "Every start here ends alike, at 36.6% L2" in found.summary
+    assert "Every start here seems to end alike, at 36.6% L2" in found.summary
 
 
 def test_the_portrait_of_two_grammars_is_a_phase_line():

@@ -1,5 +1,6 @@
 """A slice of starting populations, coloured by where each ends."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +18,7 @@ from model import Study
 from model.analyses import basins as analysis
 from model.analyses.ends.destinations import NEUTRAL, UNKNOWN
 from model.analyses.ends.outlook import OUTSIDE, Outlook, outlook
-from model.analyses.equilibria import Search, equilibria
+from model.analyses.equilibria import Equilibrium, Search, equilibria
 from model.analyses.slices import Slice, changes_along
 from model.arrays import Ints
 from model.space import Space
@@ -91,8 +92,12 @@ def _report(study: Study, found: analysis.Basins, ahead: Outlook | None, marks: 
     shares = found.plane.weights(points) if found.plane.is_triangle else points
     names = np.array([kind.name for kind in kinds], dtype=object)[codes]
     labelled = [f"share with {label}" for label in found.plane.labels]
+    outcomes = {"ends": _after_the_generations(study.space, found)}
+    if ahead is not None:
+        ends = _names_of_ends(study.space, ahead.ends) | {UNKNOWN: "no end found"}
+        outcomes["estimated_end"] = [ends[fate] for fate in ahead.fates[inside].tolist()]
     return SliceReport(
-        Table([*columns, "ends"], shares, _after_the_generations(study.space, found), shares=columns),
+        Table([*columns, *outcomes], shares, *outcomes.values(), shares=columns),
         _chart(study, found, codes, kinds, marks),
         summary,
         study.cautions(),
@@ -143,9 +148,9 @@ def _summary(study: Study, fates: Ints, ahead: Outlook | None) -> str:
     if reached == [UNKNOWN]:
         return f"No end was found for any of the {ahead.followed} starts that were followed."
     if len(reached) == 1 and reached[0] >= 0:
-        summary = (
-            f"Every start here ends alike, at {mix_in_words(study.space, ahead.ends[reached[0]].shares)}."
-        )
+        verb = "ends" if ahead.followed == unsettled.sum() else "seems to end"
+        end = mix_in_words(study.space, ahead.ends[reached[0]].shares)
+        summary = f"Every start here {verb} alike, at {end}."
     if NEUTRAL in reached:
         summary += " Neutral rests lie side by side, so neighbouring starts may end on different mixes."
     if unsettled.any():
@@ -166,13 +171,18 @@ def _after_the_generations(space: Space, found: analysis.Basins) -> list[str]:
     leaders = found.leaders[inside].tolist()
     if found.fates is None:
         return [space.headings[g] for g in leaders]
-    names = {k: mix_in_words(space, end.shares, 2, space.headings) for k, end in enumerate(found.attractors)}
-    names[NEUTRAL] = "at rest on a neutral equilibrium"
+    names = _names_of_ends(space, found.attractors)
     fates = found.fates[inside].tolist()
     return [
         names.get(fate) or f"unsettled, led by {space.headings[g]}"
         for fate, g in zip(fates, leaders, strict=True)
     ]
+
+
+def _names_of_ends(space: Space, ends: Sequence[Equilibrium]) -> dict[int, str]:
+    """For the table, by fate."""
+    names = {k: mix_in_words(space, end.shares, 2, space.headings) for k, end in enumerate(ends)}
+    return names | {NEUTRAL: "at rest on a neutral equilibrium"}
 
 
 def _chart(study: Study, found: analysis.Basins, codes: Ints, kinds: list[Basin], more: list[Mark]) -> Chart:
