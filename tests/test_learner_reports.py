@@ -1,5 +1,6 @@
 """The Learner views and their commands, on theories with many values, and on CoLAG."""
 
+import math
 import re
 
 import numpy as np
@@ -17,7 +18,7 @@ from model.analyses.success import goal_of
 from model.study.files import loads
 from model.work import finish
 from tests.commands import table
-from tests.studies import builtin, french, gibson_wexler, study_of
+from tests.studies import builtin, french, gibson_wexler, study_of, two_grammars
 from tests.theories import WORD_ORDER
 
 # The target `same` has an equivalent and a superset. A child of any other grammar leaves it at once.
@@ -168,3 +169,18 @@ def test_long_labels_are_clipped_but_stay_distinct():
     assert labels[space.grammar("11111")] == "Old French +cli"
     assert len(set(labels)) == 32 and max(map(len, labels)) <= 24
     assert brief_labels(space, [space.grammar("11111")]) == ["Old French +clitics"]
+
+
+def test_a_cue_learner_that_converges_need_not_stay():
+    """A quarter of the sentences are cues, and half are needed."""
+    study = two_grammars(0.75, 0.5, p=1, kind="cue", threshold=0.5, examples=20)
+    study = model.with_setting(study, "view.learner", {"children": 20000, "rivals": ["cue"], "cutoff": 200})
+    staying = sum(math.comb(20, k) * 0.25**k * 0.75 ** (20 - k) for k in range(10, 21))
+    compared = shown(study, "rivals")
+    assert column(compared, "percent_converged") == pytest.approx([100 / 3], abs=1.5)  # gambler's ruin
+    assert column(compared, "adult_share") == pytest.approx([staying], abs=0.003)
+    for report in (compared, shown(study, "children")):
+        assert (
+            report.aside.cell(0, report.aside.columns.index("as adults"))
+            == column(compared, "adult_share")[0]
+        )

@@ -4,8 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Text
-from langchange_gui.charts.marks import bar, broken, category_axis, padded_axis, percent, rule, shares_axis
+from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Points, Text
+from langchange_gui.charts.marks import (
+    bar,
+    broken,
+    category_axis,
+    padded_axis,
+    percent,
+    rule,
+    shares_axis,
+    swatch,
+)
 from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.listening import Listening, goal_in_words, listening
 from langchange_gui.reports.report import Block, Report, Table
@@ -65,10 +74,12 @@ def children(study: Study) -> Work[Report]:
     times = np.unique(np.linspace(0, view.cutoff, 161 if space.size <= 256 else 41).round().astype(np.int64))
     x = times * 1.0
     columns, blocks, marks = ["examples"], list[Block]([times]), list[Mark]()
-    outcomes = {}
+    outcomes, adults = {}, {}
     for k, (name, learner, groups) in enumerate(cases):
         work = analysis.lives(study, learner, groups, given.goal, times)
         outcomes[name] = lives = yield from staged(work, k / len(cases), (k + 1) / len(cases))
+        done = (k + 1) / len(cases)
+        adults[name] = yield from staged(analysis.adult_share(study, learner, groups, given.goal), done, done)
         colour, mean = other_colour(k), lives.paths.mean(axis=1)
         error = lives.paths.std(axis=1, ddof=1) / view.children**0.5
         low, high = np.quantile(lives.paths, [0.05, 0.95], axis=1)
@@ -106,7 +117,7 @@ def children(study: Study) -> Work[Report]:
     if last < view.cutoff:
         summary += " None is seen to change later, so the plot stops early."
     chart = Chart(padded_axis("Sentences heard", 0, min(last, view.cutoff), "whole"), y, marks, study.title)
-    aside = _details(study, given.target, outcomes)
+    aside = _details(study, given.target, outcomes, adults)
     readable = Table(["sentences heard", *columns[1:]], *blocks, shares=columns[1:])
     return Report(Table(columns, *blocks), chart, summary, study.cautions(), aside=aside, readable=readable)
 
@@ -119,16 +130,18 @@ def _error_columns(study: Study) -> list[str]:
     return [f"error {parameter.name}" for parameter in study.space.parameters]
 
 
-def _details(study: Study, target: int, outcomes: dict[str, analysis.Lives]) -> Table:
+def _details(
+    study: Study, target: int, outcomes: dict[str, analysis.Lives], adults: dict[str, float]
+) -> Table:
     """What is shown under a chart, with headings short enough to leave room for the errors."""
     rows = []
     for name, lives in outcomes.items():
         converged, median, slowest = _convergence(lives)
         errors = lives.errors(study.space, target).round(3)
-        rows.append((name, converged / 100, lives.mean_wait, median, slowest, *errors))
+        rows.append((name, converged / 100, adults[name], lives.mean_wait, median, slowest, *errors))
     wrong = [f"{name} wrong" for name in study.space.parameter_names]
-    columns = ["learner", "converge", "mean wait", "half within", "99% within", *wrong]
-    return Table.of_rows(columns, rows, shares=["converge", *wrong])
+    columns = ["learner", "converge", "as adults", "mean wait", "half within", "99% within", *wrong]
+    return Table.of_rows(columns, rows, shares=["converge", "as adults", *wrong])
 
 
 def compared(study: Study) -> Work[Report]:
@@ -139,39 +152,48 @@ def compared(study: Study) -> Work[Report]:
     learners = _learners(given.study, True)
     settings = {"children": view.children, "threshold": view.threshold, "cutoff": view.cutoff}
     columns = ["learner", "target", *_CONVERGENCE, *_error_columns(study), *settings]
-    columns += ["mean_examples", "success"]
+    columns += ["mean_examples", "success", "adult_share"]
     goal = goal_in_words("it" if given.is_pure else space.label(given.target), success)
     summary = (
         f"{view.children:,} children of each learner hear {given.words} until they converge, "
         f"by giving {goal} {percent(1 - view.threshold)} of their weight, or for {view.cutoff:,} sentences. "
-        "Waits are in sentences, and blank if longer. A parameter is wrong by the weight that is then on "
-        "other values than the target's."
+        "They may not stay, so “as adults” is their weight there at maturity, or the end. Waits are in "
+        "sentences. A parameter is wrong by the weight on other values when a child stops."
     )
     outcomes, rows = dict[str, analysis.Lives](), list[Sequence[object]]()
 
+    adults: dict[str, float] = {}
+
     def report() -> Report:
-        chart, aside = _bars(list(learners), outcomes, study.title), _details(study, given.target, outcomes)
+        chart = _bars(list(learners), outcomes, adults, study.title)
+        aside = _details(study, given.target, outcomes, adults)
         return Report(Table.of_rows(columns, rows), chart, summary, study.cautions(), aside=aside)
 
     times = np.unique(np.linspace(0, view.cutoff, 5).round().astype(np.int64))[1:]
     for k, (name, learner) in enumerate(learners.items()):
         work = analysis.lives(study, learner, given.groups, given.goal, times, stop=True)
         outcomes[name] = lives = yield from staged(work, k / len(learners), (k + 1) / len(learners))
+        done = (k + 1) / len(learners)
+        work_on = analysis.adult_share(study, learner, given.groups, given.goal)
+        adults[name] = yield from staged(work_on, done, done)
         results = *_convergence(lives), *lives.errors(space, given.target)
-        rows.append(
-            (name, space.heading(given.target), *results, *settings.values(), lives.mean_wait, success)
-        )
-        yield Progress((k + 1) / len(learners), report())
+        more = lives.mean_wait, success, adults[name]
+        rows.append((name, space.heading(given.target), *results, *settings.values(), *more))
+        yield Progress(done, report())
     return report()
 
 
-def _bars(names: list[str], outcomes: dict[str, analysis.Lives], title: str) -> Chart:
-    """The share of each learner's children who converge, with their mean wait beside it."""
-    marks: list[Mark] = []
+def _bars(
+    names: list[str], outcomes: dict[str, analysis.Lives], adults: dict[str, float], title: str
+) -> Chart:
+    """The share of each learner's children who converge, with their mean wait, and the adults' weight."""
+    marks: list[Mark] = [swatch("accent", "converge at some time")]
     for name, lives in outcomes.items():
         row, share = len(names) - 1 - names.index(name), float((lives.converged >= 0).mean())
         words = "none" if lives.mean_wait is None else number_in_words(lives.mean_wait)
         marks.append(bar(row, 0, share, "accent"))
-        marks.append(Text(share + 0.02, row, words, (0, 0.5)))
+        marks.append(Text(max(share, adults[name]) + 0.03, row, words, (0, 0.5)))
+    rows = np.array([len(names) - 1 - names.index(name) for name in adults], dtype=float)
+    marks.append(Points(np.array(list(adults.values())), rows, size=9, label="weight there as adults"))
     x = Axis("Converge, and mean wait", 0, 1.35, "percent")
     return Chart(x, category_axis("", names[::-1]), marks, title, "nearest")

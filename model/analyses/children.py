@@ -78,6 +78,17 @@ def lives(
     )
 
 
+def adult_share(study: Study, learner: Learner, groups: Sequence[Pupils], goal: Bools) -> Work[float]:
+    """The same children's mean weight on the goal at maturity, or at the view's cutoff if that comes first.
+
+    A child who converges may move away again, or do so only after maturity.
+    """
+    cutoff = study.view.learner.cutoff
+    age = cutoff if learner.examples == "limit" else min(learner.examples, cutoff)
+    found = yield from lives(study, learner, groups, goal, np.array([age]))
+    return float(found.paths.mean())
+
+
 def groups_of_children(study: Study, groups: Sequence[Pupils], count: int) -> Ints:
     """Which group each of the first so many children belongs to."""
     shares = normalised(np.array([group.share for group in groups]))
