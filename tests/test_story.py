@@ -67,6 +67,7 @@ def test_the_opening_example_reconciles_its_views():
         "+V2 (the finite verb comes second)",
         "would all learn it in the end, but 64 sentences are too few",
         "84.8% in generation 30",
+        "in generation 8, “ADV V S” helps +V2 most, and “V S” holds it back most",
         "only looks settled",
         "36.6% L2",
     ):
@@ -273,7 +274,7 @@ def test_a_linked_view_states_what_its_phrase_does(name):
     for text, link, _ in phrases:
         if link.view != "trajectory":
             shown = finish(view_report(model.with_settings(study, link.changes), link.view)).summary
-            facts = re.findall(r"[\d.]+%|“.*”", text)
+            facts = re.findall(r"[\d.]+%|“.*?”", text)
             assert not facts or any(fact in shown for fact in facts)
 
 

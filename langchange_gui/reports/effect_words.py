@@ -9,9 +9,11 @@ from langchange_gui.reports.setting_values import roughly, rounded, said
 from langchange_gui.reports.words import counted, number_in_words
 from model import Study, observables
 from model.analyses.effects import Lever, Tipping
+from model.analyses.effects.pulls import Pulls
 from model.analyses.effects.survey import Group, Kind, Survey
 from model.analyses.effects.tipping import HALF
 from model.settings import Caution
+from model.space import Space
 from model.study.view import Observable
 
 HEADINGS: dict[Kind, str] = {
@@ -111,7 +113,28 @@ def _move(point: Tipping) -> str:
 
 def answer(found: Survey) -> str:
     """Which sentence matters most, and what would tip the outcome."""
-    return " ".join(filter(None, [_what_matters(found), _what_tips(found)]))
+    return " ".join(filter(None, [_what_matters(found), _midway(found), _what_tips(found)]))
+
+
+def pulls_in_words(space: Space, found: Pulls, subject: str) -> str:
+    """Such as "“a” helps +V2 most, and “b” holds it back most"."""
+
+    def named(sentences: tuple[int, ...]) -> str:
+        first, *others = (f"“{space.texts[s]}”" for s in sentences)
+        equals = others[0] if len(others) == 1 else f"{len(others):,} others"
+        return f"{first} (tied with {equals})" if others else first
+
+    if not found.raising:
+        return f"{named(found.lowering)} holds {subject} back most"
+    helps = f"{named(found.raising)} helps {subject} most"
+    return f"{helps}, and {named(found.lowering)} holds it back most" if found.lowering else helps
+
+
+def _midway(found: Survey) -> str:
+    if found.midway is None:
+        return ""
+    words = pulls_in_words(found.study.space, found.midway, "it")
+    return f"Mid-change, in generation {found.midway.generation:,}, {words}."
 
 
 def _what_matters(found: Survey) -> str:
@@ -181,6 +204,8 @@ def _effect(group: Group, rank: int) -> str:
     points, error = points_of(group, rank), float(group.errors[rank])
     if math.isnan(points):
         return "Its effect has not been measured."
+    if not points and group.effects.errors is not None:
+        return "A small change in it did nothing on average, in the runs that were tried."
     if not points:
         return "A small change in it does nothing."
     size = signed(abs(points))[1:] + (f" ± {signed(error)[1:]}" if error > 0 else "")

@@ -15,6 +15,7 @@ from langchange_gui.views.story_text import StoryText
 from langchange_gui.widgets.basics import row, tip
 from model import Run, StudyError
 from model.history.goals import observed
+from model.study.history import History
 from model.study.view import Observable
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class StoryStrip(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self._subject: tuple[Run, Observable, bool] | None = None  # of the job
+        self._subject: tuple[Run, Observable, History, bool] | None = None  # of the job
         self.job = Job(workspace.runner, self)
         self.text = StoryText()
         self.fold = QToolButton(autoRaise=True)
@@ -67,12 +68,13 @@ class StoryStrip(QWidget):
         if self.job.state == "running":
             self._drop()
 
-    def _wanted(self) -> tuple[Run, Observable, bool] | None:
+    def _wanted(self) -> tuple[Run, Observable, History, bool] | None:
         """What the story should be of; None while there is no finished run."""
         run = self._workspace.run
         if run.state != "done":
             return None
-        return run.result, observed(self._workspace.study), self.fold.isChecked()
+        study = self._workspace.study
+        return run.result, observed(study), study.history, self.fold.isChecked()
 
     def _follow(self) -> None:
         """This is called at every step of a drag, and so must do next to nothing."""
@@ -131,7 +133,7 @@ class StoryStrip(QWidget):
         self.text.set_folded(folded)
 
 
-def _work(run: Run, outcome: Observable, folded: bool) -> "StoryReport | Work[StoryReport]":
+def _work(run: Run, outcome: Observable, history: History, folded: bool) -> "StoryReport | Work[StoryReport]":
     from langchange_gui.reports import story  # its analyses are no part of the launch
 
-    return story.headline_of(run) if folded else story.story_of(run, outcome)
+    return story.headline_of(run, history) if folded else story.story_of(run, outcome, history)

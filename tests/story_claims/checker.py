@@ -58,6 +58,7 @@ class Checker:
         }
         for clause in clauses:
             rest = re.sub(r"^(On average|Overall|At first), ", "", clause.text)
+            rest = re.sub(r"-?[\d.]+ \((generation [\d,]+)\)", r"\1", rest)  # years have a test of their own
             while rest:
                 for about, pattern, check in _CLAIMS:
                     kinds = re.findall(r"\b[GPNQ]\b|(?<!\\)\((?!\?)", pattern)

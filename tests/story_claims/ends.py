@@ -70,6 +70,8 @@ def longer(c, share, grammar, other_share, other, when):
 @claim("end", r"The population is still not at rest by about generation N(?: [a-z]+illion)?\.")
 def restless(c, when):
     assert when > c.last
+    tail = c.continued(min(when, _LONGEST)).detail[-41:]
+    assert np.abs(np.diff(tail, axis=0)).max() > 1e-7
 
 
 @claim("end", r"The population comes to move so slowly that its end cannot be told\.")

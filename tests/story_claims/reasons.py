@@ -82,7 +82,7 @@ def balance(c):
 @claim(
     "feedback",
     r"The change (feeds itself|is handed on): hearing (?:G makes more children acquire it|"
-    r"other grammars makes fewer children acquire G) \(P in generation N, then P\)\.",
+    r"other grammars makes fewer children acquire G), with P in generation N and then P\.",
 )
 def feedback(c, how, new, old, before, when, after):
     grammar, sign = (old, -1) if new is None else (new, 1)
@@ -156,23 +156,34 @@ def cause(c, grammar, verb, factors, share, when, actual):
         assert otherwise[when] - own[0] < (own[when] - own[0]) / 2 and own[when] > own[0]
 
 
-@claim("effect", r"No sentence sways the final P of (.*) more than Q, which (raises|lowers) it\.")
-def effect(c, share, subject, text, verb):
+_TIED = r"(?: \(tied with (?:“[^”]*”|[\d,]+ others)\))?"
+_WHEN = r"(?:Of all sentences|Mid-change, in generation N), "
+
+
+@claim("effect", rf"{_WHEN}Q{_TIED} holds (.*) back most\.(?<!it back most\.)")
+def only_hindrance(c, when, hindering, subject):
+    effect(c, when, None, subject, hindering)
+
+
+@claim("effect", rf"{_WHEN}Q{_TIED} helps (.*?) most(?:, and Q{_TIED} holds it back most)?\.")
+def effect(c, when, helping, subject, hindering):
     outcome = observed(c.study)
-    assert shows(share, measured(c.run, outcome)[-1])
+    course = measured(c.run, outcome)
     assert not outcome.speakers or subject == c.space.describe(outcome.speakers)
-    if c.last > 1000:
+    assert when is None or (when < c.last and abs(course[-1] - 0.5) >= 0.48)
+    if c.last > 1000 or len(c.space.texts) > 1000:
         return
 
     def slope(sentence):
         path = ("space", "sentences", sentence.text, "weight")
         less, more = (
-            run_of(c.study.part(), (path, f"({sentence.weight}) * {factor}"))
+            measured(run_of(c.study.part(), (path, f"({sentence.weight}) * {factor}")), outcome)[when or -1]
             for factor in np.exp([-1e-5, 1e-5])
         )
-        return (measured(more, outcome)[-1] - measured(less, outcome)[-1]) / 2e-5
+        return (more - less) / 2e-5
 
-    own = slope(c.space.sentences[c.space.sentence(text)])
-    assert (own > 0) == (verb == "raises")
     kinds = dict(zip(c.space.languages.classes, c.space.sentences, strict=True))  # one of each, to be quick
-    assert all(abs(own) > abs(slope(each)) * 0.999 - 1e-9 for each in kinds.values())
+    slopes = np.array([slope(each) for each in kinds.values()])
+    for text, sign in ((helping, 1), (hindering, -1)):
+        own = 1e-4 if text is None else sign * slope(c.space.sentences[c.space.sentence(text)])
+        assert own > 0 and own > (sign * slopes).max() * 0.999 - 1e-9

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from langchange_gui.reports.report import Link
+from langchange_gui.reports.time_axis import calendar_of, moment
+from model import Run
 from model.space import Space
 
 
@@ -39,6 +41,11 @@ def introduced(space: Space, grammar: int) -> str:
     label = space.label(grammar)
     more = space.title(grammar).removeprefix(label).removeprefix(" · ")
     return f"{label} ({more.replace(' · ', ', ')})" if more else label
+
+
+def when(run: Run, generation: int) -> str:
+    """A generation, with its year if the Trajectory shows years."""
+    return moment(calendar_of(run.study), generation)
 
 
 def listed(words: Sequence[str], conjunction: str = "and") -> str:

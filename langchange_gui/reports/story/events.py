@@ -3,7 +3,7 @@
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.report import Link
 from langchange_gui.reports.story import links
-from langchange_gui.reports.story.clause import Clause, Phrase, introduced, quoted
+from langchange_gui.reports.story.clause import Clause, Phrase, introduced, quoted, when
 from langchange_gui.reports.words import counted, value_label
 from model import Run
 from model.analyses.story import findings
@@ -38,12 +38,12 @@ def still(run: Run, found: findings.Still) -> Clause:
 
 def shift(run: Run, found: findings.Shift) -> Clause:
     headline = _averaging(run) + _who_and_whom(run, found)
-    when, last = links.trajectory(found.generation), len(run.shares) - 1
+    link, last = links.trajectory(found.generation), len(run.shares) - 1
     end = _share(run, found.riser, last)
     if found.shape == "scatters":
-        falling = Phrase(f"in generation {found.generation:,}", when)
+        falling = Phrase(f"in {when(run, found.generation)}", link)
         if run.shares[-1].max() < LARGE:
-            most = f"{percent(run.shares[-1].max())} in generation {last:,}"
+            most = f"{percent(run.shares[-1].max())} in {when(run, last)}"
             thin = Phrase(most, links.trajectory(last))
             return _change(headline, _FALLS, falling, ". No grammar has more than ", thin, ".")
         gains = run.shares[-1] - run.shares[0]
@@ -57,9 +57,9 @@ def shift(run: Run, found: findings.Shift) -> Clause:
     if found.generation == last:
         return _change(headline, rising, end, ".")
     if found.milestone == "passes":
-        passing = Phrase(f"in generation {found.generation:,}", when)
+        passing = Phrase(f"in {when(run, found.generation)}", link)
         return _change(headline, ": it passes one half ", passing, " and has ", end, ".")
-    halfway = Phrase(f"by generation {found.generation:,}", when)
+    halfway = Phrase(f"by {when(run, found.generation)}", link)
     return _change(headline, rising, end, "; half of that rise comes ", halfway, ".")
 
 
@@ -114,7 +114,7 @@ def value_shift(run: Run, found: findings.ValueShift) -> Clause:
 
 
 def _share(run: Run, grammar: int, generation: int) -> Phrase:
-    words = f"{percent(run.shares[generation, grammar])} in generation {generation:,}"
+    words = f"{percent(run.shares[generation, grammar])} in {when(run, generation)}"
     return Phrase(words, links.trajectory(generation))
 
 
@@ -135,8 +135,8 @@ def _averaged(run: Run, words: str) -> str:
 def spread(run: Run, found: findings.Spread) -> Clause:
     (first, early), (last, late) = found.first, found.last
     label = run.study.space.label(found.grammar)
-    opening = f"wins in {quoted(first)} by generation {early:,}" if early else f"begins in {quoted(first)}"
-    arrival = Phrase(f"in generation {late:,}", links.places(run.study, found.grammar, late))
+    opening = f"wins in {quoted(first)} by {when(run, early)}" if early else f"begins in {quoted(first)}"
+    arrival = Phrase(f"in {when(run, late)}", links.places(run.study, found.grammar, late))
     return Clause.of(
         "places", f"{label} {opening}, and passes one half in {quoted(last)} last, ", arrival, "."
     )

@@ -4,7 +4,7 @@ import numpy as np
 
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.story import links
-from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted
+from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted, when
 from langchange_gui.reports.words import counted, value_label
 from model import Run
 from model.analyses.story import findings
@@ -169,8 +169,10 @@ def feedback(run: Run, found: findings.Feedback) -> Clause:
         how = f"hearing {label} makes more children acquire it"
     else:
         how = f"hearing other grammars makes fewer children acquire {label}"
-    step = f"{before} in generation {generation:,}, then {after}"
-    return Clause.of("feedback", f"{opening}: {how} (", Phrase(step, links.one_generation(generation)), ").")
+    step = f"{before} in {when(run, generation)} and then {after}"
+    return Clause.of(
+        "feedback", f"{opening}: {how}, with ", Phrase(step, links.one_generation(generation)), "."
+    )
 
 
 def carriers(run: Run, found: findings.Carriers) -> Clause:

@@ -19,7 +19,6 @@ _ALL_GRAMMARS = (
 )
 _EVERYONE = (("view.generation.community", None), ("view.generation.history", None))
 ENDS = Link("ends")
-EFFECTS = Link("effects", (("view.what_if.generation", None),))
 
 
 def trajectory(generation: int) -> Link:
@@ -49,6 +48,11 @@ def sparing_scenarios(study: Study, link: Link) -> Link:
             shown = ("view.scenarios.hidden", hidden)
             return link._replace(changes=((("scenarios", name), changes), shown, *options))
     return link
+
+
+def effects(generation: int | None) -> Link:
+    """What matters most to the outcome in a generation, or at the end."""
+    return Link("effects", (("view.what_if.generation", generation),))
 
 
 def one_generation(generation: int) -> Link:

@@ -1,9 +1,10 @@
 """The clauses on what would have made a difference, and on where the run ends."""
 
 from langchange_gui.charts.marks import percent
+from langchange_gui.reports.effect_words import pulls_in_words
 from langchange_gui.reports.ends_words import roughly
 from langchange_gui.reports.story import links
-from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted
+from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted, when
 from langchange_gui.reports.words import leaders
 from model import Run, observables
 from model.analyses.story import findings
@@ -26,7 +27,7 @@ def cause(run: Run, found: findings.Cause) -> Clause:
     scenario = scenarios[0] if len(names) == 1 else "Without outside influences"
     link = links.counterfactual(scenario, removal, found.generation)
     label, factors = run.study.space.label(found.grammar), listed(names)
-    otherwise = Phrase(f"{percent(found.share)} in generation {found.generation:,}", link)
+    otherwise = Phrase(f"{percent(found.share)} in {when(run, found.generation)}", link)
     without = f"without {'that' if len(names) == 1 else 'them'}, it would have "
     if found.role == "causes":
         return Clause.of("cause", f"{label} owes its rise to {factors}: {without}", otherwise, ".")
@@ -42,12 +43,12 @@ def _names(factor: findings.Factor) -> tuple[str, str]:
 
 
 def leverage(run: Run, found: findings.Leverage) -> Clause:
-    space, speakers = run.study.space, found.outcome.speakers
-    subject = space.describe(speakers) if speakers else observables.described(space, found.outcome)
-    opening = f"No sentence sways the final {percent(found.share)} of {subject} more than "
-    sentence = Phrase(quoted(space.texts[found.sentence]), links.EFFECTS)
-    verb = "raises" if found.effect > 0 else "lowers"
-    return Clause.of("effect", opening, sentence, f", which {verb} it.")
+    space, outcome, generation = run.study.space, found.pulls.outcome, found.pulls.generation
+    subject = space.describe(outcome.speakers) if outcome.speakers else observables.described(space, outcome)
+    is_last = generation == len(run.shares) - 1
+    opening = "Of all sentences, " if is_last else f"Mid-change, in {when(run, generation)}, "
+    link = links.effects(None if is_last else generation)
+    return Clause.of("effect", opening, Phrase(pulls_in_words(space, found.pulls, subject), link), ".")
 
 
 def future(run: Run, found: findings.Future) -> Clause | None:
@@ -64,7 +65,7 @@ def future(run: Run, found: findings.Future) -> Clause | None:
                 "end",
                 "The population is ",
                 Phrase("still not at rest", links.ENDS),
-                f" by about generation {roughly(ending.horizon)}.",
+                f" by about {_roughly_when(run, ending.horizon)}.",
             )
         case "too slow":
             return Clause.of(
@@ -73,7 +74,7 @@ def future(run: Run, found: findings.Future) -> Clause | None:
                 Phrase("its end cannot be told", links.ENDS),
                 ".",
             )
-    later = Phrase(f"{_leader(run, ending.shares)} in generation {ending.horizon:,}", links.ENDS)
+    later = Phrase(f"{_leader(run, ending.shares)} in {when(run, ending.horizon)}", links.ENDS)
     if ending.kind == "moving":
         return Clause.of("end", "A longer run is still moving, with ", later, ".")
     return Clause.of("end", "A longer run has ", later, ".")
@@ -110,7 +111,12 @@ def _on_the_way(run: Run, found: findings.Future) -> Clause:
         opening = "The population only looks settled: it creeps on to "
     else:
         opening = "The population is still moving: it goes on to "
-    return Clause.of("end", opening, end, f" by about generation {roughly(ending.arrival)}.")
+    return Clause.of("end", opening, end, f" by about {_roughly_when(run, ending.arrival)}.")
+
+
+def _roughly_when(run: Run, generation: int) -> str:
+    """A year is given only for a generation that is not rounded."""
+    return when(run, generation) if generation <= 100 else f"generation {roughly(generation)}"
 
 
 def _leader(run: Run, shares: Floats) -> str:

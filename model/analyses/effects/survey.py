@@ -9,8 +9,9 @@ import numpy as np
 
 from model import observables
 from model.analyses.effects.levers import Lever
+from model.analyses.effects.pulls import Pulls, mid_change, pulls
 from model.analyses.effects.ranking import Effects, by_size, sentence_effects, setting_effects
-from model.analyses.effects.tipping import HALF, Tipping, tipping_point
+from model.analyses.effects.tipping import Tipping, tipping_point
 from model.arrays import Floats, Ints
 from model.errors import StudyError
 from model.study import Study
@@ -19,7 +20,6 @@ from model.study.view import Observable
 from model.work import Progress, Work, staged
 
 LEADERS = 5  # of each group
-_SETTLED = 0.02  # a share this near to none or all has little room to move
 Kind = Literal["sentences", "weights", "rates", "shares", "amounts"]
 
 
@@ -89,6 +89,7 @@ class Survey:
     tippings: Mapping[str, Tipping] = field(default_factory=dict)  # by the setting's path
     refusals: Sequence[str] = ()  # why something is missing
     stage: Literal["ranking", "tipping", "done"] = "ranking"
+    midway: Pulls | None = None  # in the generation of `mid_change`, if the run is exact
 
     @property
     def share(self) -> float:
@@ -101,13 +102,8 @@ class Survey:
 
     @property
     def mid_change(self) -> int | None:
-        """If the outcome has all but settled, the generation in which it first crossed one half."""
-        if _SETTLED < self.share < 1 - _SETTLED:
-            return None
-        course = observables.measured(self.groups[0].effects.run, self.observable)
-        has_crossed = course > HALF if self.share > HALF else course < HALF
-        first = int(has_crossed.argmax())
-        return first if 0 < first < len(course) - 1 else None
+        """If the outcome has all but settled, a generation in which it had not."""
+        return mid_change(observables.measured(self.groups[0].effects.run, self.observable))
 
 
 def survey(study: Study, observable: Observable) -> Work[Survey]:
@@ -129,6 +125,10 @@ def survey(study: Study, observable: Observable) -> Work[Survey]:
                 raise
             found = replace(found, refusals=[error.cause])
         yield Progress(last, found if found.groups else None)
+    first_group = found.groups[0]
+    if first_group.kind == "sentences" and first_group.effects.errors is None and found.mid_change:
+        midway = yield from staged(pulls(study, observable, found.mid_change), 0.5, 0.5)
+        found = replace(found, midway=midway)
     return (yield from staged(_with_tippings(replace(found, stage="tipping")), 0.5, 1, lambda so_far: so_far))
 
 

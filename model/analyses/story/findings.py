@@ -6,9 +6,9 @@ Shares are those of the run: means over any histories and communities.
 from dataclasses import dataclass
 from typing import Literal
 
+from model.analyses.effects.pulls import Pulls
 from model.analyses.ends import Ending
 from model.study.changes import Change
-from model.study.view import Observable
 
 # What happened. Every story begins with one of these.
 
@@ -226,12 +226,9 @@ class Cause:
 
 @dataclass(frozen=True)
 class Leverage:
-    """No sentence's weight has more effect on an outcome than this one's."""
+    """The sentences whose weights do most for an outcome, and most against it."""
 
-    outcome: Observable
-    share: float
-    sentence: int
-    effect: float
+    pulls: Pulls
 
 
 @dataclass(frozen=True, eq=False)

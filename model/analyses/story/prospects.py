@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from model.analyses.effects import sentence_effects
 from model.analyses.effects.backward import is_exact
+from model.analyses.effects.pulls import mid_change, pulls
 from model.analyses.ends import ending
 from model.analyses.ends.continuation import why_inexact
 from model.analyses.story.findings import Future, Leverage
@@ -14,15 +14,14 @@ from model.population import Run
 from model.study.view import Observable
 from model.work import Work
 
-_RUNS_FOR_EFFECTS = 6
+_RUNS_FOR_EFFECTS = 2  # the run, and the pass back
 _STEPS_TO_AN_END = 400
 _RUNS_FOR_A_DOUBT = 21  # about one sentence, which only a learner in the limit can raise
-_LEAST_EFFECT = 1e-4
 _LATELY = 0.1  # of the run
 
 
 def leverage(run: Run, outcome: Observable) -> Work[Leverage | None]:
-    """The sentence with the largest effect on an outcome that moves, where every effect is known exactly."""
+    """The sentences with most effect on an outcome that moves, where every effect is known exactly."""
     study = run.study
     runs = _RUNS_FOR_EFFECTS
     if any(settings.learner.examples == "limit" for settings in lived(study)):
@@ -32,11 +31,8 @@ def leverage(run: Run, outcome: Observable) -> Work[Leverage | None]:
     course = measured(run, outcome)
     if np.isnan(course[-1]) or np.nanmax(course) - np.nanmin(course) < VISIBLE:
         return None
-    found = yield from sentence_effects(study, outcome)
-    sentence = int(found.ranking[0])
-    if np.isnan(found.values).any() or abs(found.values[sentence]) < _LEAST_EFFECT:
-        return None
-    return Leverage(outcome, found.share, sentence, float(found.values[sentence]))
+    found = yield from pulls(study, outcome, mid_change(course) or study.population.generations)
+    return None if found is None else Leverage(found)
 
 
 def future(run: Run) -> Work[Future | None]:
