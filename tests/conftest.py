@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+pytest.register_assert_rewrite("tests.gui.repeating")
 
 settings.register_profile(
     "quick",

@@ -92,7 +92,8 @@ def comparison(
             for curve in curves
             if (k := curve.position) is not None and series.noun != "grammar"
         }
-        subject = max(gaps, key=gaps.__getitem__, default=None) or subject_of(run.study, run, [each.run])
+        subject = max(gaps, key=gaps.__getitem__, default=None)
+        subject = subject or subject_of(run.study.part(), run, [each.run])  # as the window's run has it
         sentences.append(f"In “{each.name}”: {compared(each.run, run, subject)}")
     if undrawn:
         sentences.append(f"{counted(undrawn, 'earlier scenario')} will be drawn if you hide others.")

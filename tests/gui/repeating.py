@@ -32,9 +32,9 @@ def is_finished(view):
     return not (view.name == "portrait" and workspace.launched)
 
 
-def finished_in_time(work):
+def finished_in_time(work, seconds):
     """Its result, or None if it is too slow."""
-    due = time.monotonic() + 2 * PATIENCE
+    due = time.monotonic() + seconds
     while time.monotonic() < due:
         try:
             next(work)
@@ -48,9 +48,10 @@ def nearly(cell):
     return pytest.approx(cell, rel=1e-6, abs=1e-9) if isinstance(cell, float) else cell
 
 
-def assert_repeatable(view):
+def assert_repeatable(view, seconds=2 * PATIENCE):
+    """Unless computing it again takes longer than this."""
     shown, saved = view.report(), loads(dumps(view.as_shown(view.workspace.viewed)))
-    expected = finished_in_time(view_report(saved, view.name))
+    expected = finished_in_time(view_report(saved, view.name), seconds)
     if expected is None:
         return
     assert list(shown.table.columns) == list(expected.table.columns), view.name

@@ -312,4 +312,4 @@ def test_random_use_breaks_nothing(app, monkeypatch, weights):
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             gc.collect()
             widgets.append(len(QApplication.allWidgets()))
-    assert max(widgets, default=0) < 7500  # with every view built it levels off near 6,400
+    assert max(widgets, default=0) < 7000  # with every view built it levels off near 6,400

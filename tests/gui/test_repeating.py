@@ -5,8 +5,11 @@ from PySide6.QtWidgets import QApplication
 
 import model
 from langchange_gui import scripting
+from langchange_gui.catalogue import VIEWS
+from model.study import edits
 from model.study.scenarios import keeping
 from model.study.view import CURSOR
+from tests.gui.repeating import assert_repeatable, is_finished
 
 LISTENING = [("view.tab", "matrix"), ("view.learner.hears", "population")]
 
@@ -74,3 +77,48 @@ def test_the_sliders_of_a_presentation_are_work(app):
     assert app.document.modified
     app.document.undo()
     assert not app.study.view.presentation.sliders and not app.document.modified
+
+
+def study_with_everything():
+    rows = [{"period": str(1400 + 25 * k), "count": 80 - 9 * k, "total": 100} for k in range(5)]
+    changes = {
+        "learner": {"kind": "triggering", "examples": 4},
+        "population.generations": 5,
+        "communities": {"x": {}, "y": {"start": {"Subject-first": 1}}},
+        "sweeps": {"s": {"vary": [{"path": "input.noise", "values": [0, 0.1]}]}},
+        "history": {"observe": {"speakers": "Verb-second"}, "free": ["input.noise"], "rows": rows},
+        "view.basins.cells": 8,
+        "view.learner": {"children": 5, "cutoff": 50},
+        "view.portrait.starts": 4,
+    }
+    return keeping.keep(model.with_settings(model.load("bifurcation"), changes.items()), "kept")
+
+
+def with_all_else_changed(study):
+    """In what a run does not depend on, which is what a view may overlook."""
+    changes = {
+        "history.first_year": 1350,
+        "history.years_per_generation": 40,
+        "history.goal.observe": {"speakers": "Verb-second"},
+        "history.rival_scenarios": ["kept"],
+        "view.learner.hears": "population",
+        "view.learner.community": "y",
+        "view.generation.community": "y",
+        "view.what_if.generation": 2,
+        "view.spread": "Verb-second",
+    }
+    return edits.rename_entries(model.with_settings(study, changes.items()), "scenarios", {"kept": "renamed"})
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_every_view_follows_what_lies_outside_the_run(app, name):
+    app.open(study_with_everything(), name)
+    if name == "fixation":
+        app.set("population.size", 10)
+    app.set("input.noise", 0.02)
+    app.document.edit("Test", with_all_else_changed)
+    app.workspace.cursor.move_to(2)
+    if name in ("fit", "residuals", "comparison"):
+        app.workspace.fit.start()
+    app.qtbot.waitUntil(lambda: is_finished(app.view), timeout=60_000)
+    assert_repeatable(app.view, seconds=60)
