@@ -5,13 +5,10 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from langchange_gui.state.pace import pace_of
+from model.arrays import Floats
+
 _FRAME = 16  # milliseconds
-_SLOWEST = 0.6  # seconds for a generation
-
-
-def playing_time(last: int) -> float:
-    """The seconds that Play takes for a whole run: 3 for 5 generations, 8 for 30, and 18 for 100,000."""
-    return min(_SLOWEST * last, 3.5 + 3 * math.log10(max(last, 1)))
 
 
 class Cursor(QObject):
@@ -29,6 +26,7 @@ class Cursor(QObject):
         self._timer = QTimer(self, interval=_FRAME, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._advance)
         self._advanced_at = 0.0
+        self._pace = pace_of(0)
 
     @property
     def generation(self) -> int:
@@ -45,7 +43,7 @@ class Cursor(QObject):
 
     def set_last(self, last: int) -> None:
         if last != self.last:
-            self.last = last
+            self.last, self._pace = last, pace_of(last)
             if self._beyond is None:
                 self._glide_to(self.position)
             else:
@@ -56,6 +54,10 @@ class Cursor(QObject):
         """Go to a study's saved generation. One past the end is kept until the cursor is moved."""
         self._beyond = generation if generation > self.last else None
         self._glide_to(generation)
+
+    def pace_by(self, shares: Floats | None) -> None:
+        """Have Play linger where these shares, a row for each generation, change."""
+        self._pace = pace_of(self.last, shares)
 
     def move_to(self, generation: int) -> None:
         """Go to a generation, or the nearest that the run has. If it is playing, it plays on from there."""
@@ -98,8 +100,7 @@ class Cursor(QObject):
         """By the clock, so that a slow view drops frames rather than slows the play."""
         now = monotonic()
         elapsed, self._advanced_at = now - self._advanced_at, now
-        if self.last:
-            self._glide_to(self.position + elapsed * self.last / playing_time(self.last))
+        self._glide_to(self._pace.after(self.position, elapsed))
         if self.generation == self.last:
             self.pause()
 

@@ -152,6 +152,8 @@ class TimeBar(QWidget):
         self._cursor.moved.connect(self._describe)
         self._cursor.changed.connect(self._show_state)
         workspace.run.changed.connect(self._describe)
+        workspace.run.changed.connect(self._set_pace)
+        self._cursor.changed.connect(self._set_pace)
         workspace.changed.connect(self._find_calendar)
         self._show_state()
 
@@ -163,6 +165,11 @@ class TimeBar(QWidget):
         for part in (self.play, self.back, self.forward, self.slider):
             part.setEnabled(self._cursor.last > 0)
         self.slider.follow()
+
+    def _set_pace(self) -> None:
+        if self._cursor.playing:
+            run = self._workspace.run.result
+            self._cursor.pace_by(None if run is None else run.shares)
 
     def _find_calendar(self) -> None:
         study = self._workspace.study
