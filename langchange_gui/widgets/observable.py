@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QRadioButton, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QRadioButton, QStyledItemDelegate, QTableView, QWidget
 
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import column, holding, label, row, small_button, tip
 from langchange_gui.widgets.search import Search
 from langchange_gui.widgets.sheet import ROOT, Index
@@ -72,6 +73,14 @@ class _Ticks(QAbstractTableModel):
         return True
 
 
+class _Outlined(QStyledItemDelegate):
+    """Its boxes can be seen in either theme."""
+
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.palette = theme.for_ticks(option.palette)
+
+
 class ObservableChooser(QWidget):
     chosen = Signal(object)  # an Observable, which is empty while nothing is counted
 
@@ -99,6 +108,7 @@ class ObservableChooser(QWidget):
         self.cells.setParent(self)
         self.cells.ticked.connect(self._tick)
         self.table = QTableView(wordWrap=False)
+        self.table.setItemDelegate(_Outlined(self.table))
         self.table.setAlternatingRowColors(True)
         self.table.setTabKeyNavigation(False)
         self.table.setAccessibleName("Sentences counted")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from langchange_gui.charts.palette import DARK, LIGHT, Palette, blend
 
 THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
+_WITH_TICKS = ("QCheckBox", "QRadioButton", "QMenu")
 
 
 @cache  # every stroke of every plot asks
@@ -20,6 +21,14 @@ def colour(role: str, opacity: float = 1.0) -> QColor:
     painted = QColor(palette().colour(role))
     painted.setAlphaF(opacity)
     return painted
+
+
+def for_ticks(colours: QPalette) -> QPalette:
+    """Fusion outlines a box to tick by darkening the window's colour, which a dark theme would hide."""
+    colours = QPalette(colours)
+    if palette() is DARK:
+        colours.setColor(QPalette.ColorRole.Window, QColor(DARK.muted).lighter(115))
+    return colours
 
 
 def apply_theme(name: str) -> None:
@@ -45,3 +54,5 @@ def apply_theme(name: str) -> None:
         QApplication.setStyle("Fusion")
     palette.cache_clear()
     QApplication.setPalette(colours)
+    for kind in _WITH_TICKS:
+        QApplication.setPalette(for_ticks(colours), kind)  # type: ignore[arg-type]  # it does take a str
