@@ -18,7 +18,8 @@ from langchange_gui.widgets.basics import Banner, Flow, Part, column, holding, l
 from langchange_gui.widgets.card import offer_cards
 from langchange_gui.widgets.forms import Control
 from langchange_gui.widgets.plot import Plot
-from langchange_gui.widgets.sheet import Sheet, TableModel
+from langchange_gui.widgets.report_sheet import ReportSheet
+from langchange_gui.widgets.table_model import TableModel
 from model import Run, Study, StudyError
 from model.settings import Caution
 from model.study.paths import find
@@ -49,7 +50,7 @@ class View(QWidget):
         self.summary = label(wrap=True)
         self.summary.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.table = TableModel()
-        self.sheet = Sheet("Numbers", self.table)
+        self.sheet = ReportSheet("Numbers", self.table)
         self.sheet.refused.connect(self.banner.say)
         self.numbers = QToolButton()
         self.numbers.setText("Numbers")
@@ -60,7 +61,7 @@ class View(QWidget):
         self._pages.addWidget(self.plot)
         self._pages.addWidget(self.sheet)
         self.aside = TableModel()
-        self.aside_sheet = Sheet("Details", self.aside)
+        self.aside_sheet = ReportSheet("Details", self.aside)
         self.aside_sheet.verticalHeader().hide()
         self._source: object = None  # what the report on show was made from
         self._shown: Report | None = None

@@ -38,10 +38,20 @@ _HEADINGS = {  # as a person would say the commands' column names
 _MAY_BE_ENDLESS = ("learner.examples", "population.size", "examples")  # elsewhere, "limit" is the user's word
 
 
+def in_two_lines(heading: str) -> str:
+    """Broken at the space nearest to its middle."""
+    spaces = [k for k, letter in enumerate(heading) if letter == " "]
+    if not spaces:
+        return heading
+    k = min(spaces, key=lambda k: abs(2 * k + 1 - len(heading)))
+    return f"{heading[:k]}\n{heading[k + 1 :]}"
+
+
 class TableModel(SheetModel):
     """A report's table, to read and copy."""
 
     table = Table(())
+    _is_broken = False
 
     def show_table(self, table: Table) -> None:
         reshaped = len(table) != len(self.table) or table.columns != self.table.columns
@@ -52,6 +62,17 @@ class TableModel(SheetModel):
             self.endResetModel()
         elif len(table):
             self.dataChanged.emit(self.index(0, 0), self.index(len(table) - 1, len(table.columns) - 1))
+
+    def break_headings(self, is_broken: bool) -> None:
+        """Show each heading on two lines, or else on one."""
+        if is_broken != self._is_broken:
+            self._is_broken = is_broken
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, max(self.columnCount() - 1, 0))
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        shown = super().headerData(section, orientation, role)
+        is_heading = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
+        return in_two_lines(shown) if self._is_broken and is_heading and shown else shown
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table)

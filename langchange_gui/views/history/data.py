@@ -45,6 +45,8 @@ class DataView(EvidenceView):
         self.records.setVisible(self._shows_rows)
         if self._shows_rows:
             self.cells.refresh()
+            if history.rows is not None and len(history.rows):
+                self.records.fit_columns()
             self.records.fit_rows(6)
 
     def show_report(self, report: Report) -> None:

@@ -3,10 +3,9 @@
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView
 
 from langchange_gui.catalogue import ViewRecord
-from langchange_gui.reports import Report, fits, history
+from langchange_gui.reports import fits, history
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.history.choices import FreeSettings, Rivals
@@ -25,6 +24,7 @@ class FittedView(EvidenceView):
         super().__init__(workspace, record)
         self.fit = workspace.fit
         self.lacking = Banner()
+        self.aside_sheet.kept_whole = ("estimate", "95% interval")
         self._is_refreshing = False
         self.fit.changed.connect(self.refresh)
 
@@ -88,11 +88,6 @@ class FitView(FittedView):
         if is_running and not self._was_running and self.workspace.study.history.free:
             self.listed.heading.setChecked(False)  # to leave room for the answer
         self._was_running = is_running
-
-    def show_report(self, report: Report) -> None:
-        if report.aside is not None:  # a long name gives way, and the intervals never do
-            column = list(report.aside.columns).index("setting")
-            self.aside_sheet.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
     def _apply(self) -> None:
         self.rivals.setFocus()  # Apply is about to be disabled, which would hand the keyboard to a setting
