@@ -2,9 +2,13 @@
 
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord
-from model import Study, StudyError, limits
+from model import Study, StudyError, limits, with_settings
+from model.population.cost import run_cost
 from model.settings.traits import Role
 from model.study.phases import settled_laws
+
+_BASIN_OPERATIONS = 2e12
+_FEWEST_CELLS = 8  # that the setting allows
 
 
 def _why_no_equilibria(study: Study) -> str | None:
@@ -38,7 +42,18 @@ def _needs_attractors(study: Study) -> Need | None:
     if not why:
         return None
     message = f"{why} Each start can still be coloured by the grammar that comes to lead."
-    return Need(message, "Colour by leading grammar", [("view.basins.colour", "leader")])
+    return Need(message, "Colour by leading grammar", [("view.basins.colour", "leader")], edit=_coarse_enough)
+
+
+def _coarse_enough(study: Study) -> Study:
+    """With fewer generations and cells, if that is needed to keep the basins within a minute."""
+    view = study.view.basins
+    steps = _BASIN_OPERATIONS / max(run_cost(study, 1, 1, "nothing").operations, 1)
+    if view.cells**2 * view.generations <= steps:
+        return study
+    generations = min(view.generations, max(study.population.generations, 1))
+    cells = min(max(int((steps / generations) ** 0.5), _FEWEST_CELLS), view.cells)
+    return with_settings(study, [("view.basins.generations", generations), ("view.basins.cells", cells)])
 
 
 def _needs_two_grammars(study: Study) -> Need | None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from langchange_gui.reports import Report
 from langchange_gui.reports.shortfall import shortfall_cautions
-from model import Study
+from model import Study, with_settings
 from model.settings.traits import Role
 from model.study.paths import keys_of
 from model.study.view import CURSOR
@@ -17,12 +17,18 @@ Reporter = Callable[[Study], Report | Work[Report]]
 
 
 class Need(NamedTuple):
-    """Why a view has nothing to show, and perhaps a button that makes `changes` or opens `view`."""
+    """Why a view has nothing to show, and perhaps a button that changes the study or opens `view`."""
 
     message: str
     button: str = ""
     changes: Sequence[tuple[str | tuple[str, ...], object]] = ()
     view: str | None = None
+    edit: Callable[[Study], Study] | None = None  # for changes that take time to work out
+
+    def met(self, study: Study) -> Study:
+        """The study as its button leaves it."""
+        study = with_settings(study, self.changes)
+        return self.edit(study) if self.edit else study
 
 
 def learning_of(study: Study, varied: Iterable[str] = ()) -> Study | None:

@@ -11,6 +11,7 @@ from langchange_gui.reports.trajectory import trajectory
 from model import Run, Study
 from model.analyses.scenarios import runs_of, shown_names
 from model.population import evolve
+from model.study.edits import lay_out
 from model.study.paths import keys_of
 from model.work import Work, staged
 
@@ -31,7 +32,12 @@ def _trajectory(study: Study) -> Work[Report]:
 def _needs_communities(study: Study) -> Need | None:
     if study.communities:
         return None
-    return Need("This needs several communities. Choose some under Population, at the left.")
+    message = "This needs several communities, which hear a little of one another."
+    return Need(message, "Make a line of eight", edit=_with_a_line)
+
+
+def _with_a_line(study: Study) -> Study:
+    return lay_out(study, 8)
 
 
 def _needs_a_size(study: Study) -> Need | None:

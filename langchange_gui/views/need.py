@@ -7,7 +7,7 @@ from langchange_gui.catalogue import Need
 from langchange_gui.reports import Link
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Problem, button, column, label, row
-from model import StudyError, with_settings
+from model import StudyError
 
 
 class NeedNotice(QWidget):
@@ -35,7 +35,7 @@ class NeedNotice(QWidget):
         if (need := self.need) is None:
             return
         try:
-            self._workspace.document.edit(need.button, lambda study: with_settings(study, need.changes))
+            self._workspace.document.edit(need.button, need.met)
         except StudyError as error:
             self._problem.report(error.cause)
             return
