@@ -1,7 +1,7 @@
 """Labels at the ends of curves, moved apart so that none overlap."""
 
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, combinations
 from statistics import fmean
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from model.arrays import Floats
 
 _NOTICED = 0.01  # of the axis: a curve that never rises this far cannot be told from its neighbours
 _BRIEF = 20  # characters of a gloss that can follow a label
+_WORDS = 8  # among which a label is broken into three lines
 _FEW = 4  # curves, which are all labelled even so
 
 
@@ -19,7 +20,7 @@ class End(NamedTuple):
     """Heights are parts of the plot's own, from the bottom."""
 
     mark: Mark
-    text: str  # on one line or two
+    text: str  # on up to three lines
     height: float  # of the curve, at the right
     place: float  # of the middle of its label
 
@@ -27,7 +28,7 @@ class End(NamedTuple):
 def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] = bool) -> list[End]:
     """From the bottom up. If there is no room for all, the curves that stand out most keep their labels.
 
-    A label that `fits` neither on one line nor on two is left to the legend, rather than cut short.
+    A label that `fits` on no three lines is left to the legend, rather than cut short.
     """
     found = []
     marks = [mark for mark in chart.shown if mark.end_label]
@@ -84,6 +85,10 @@ def _wrapped(label: str, fits: Callable[[str], bool]) -> str:
         first, second = label[:k], "  " + label[k + 1 :]  # indented, so that it is no label of its own
         if fits(first) and fits(second):
             return f"{first}\n{second}"
+    for j, k in reversed(list(combinations(breaks[:_WORDS], 2))):
+        lines = label[:j], "  " + label[j + 1 : k], "  " + label[k + 1 :]
+        if all(map(fits, lines)):
+            return "\n".join(lines)
     return ""
 
 

@@ -73,13 +73,14 @@ class Axis:
         """Round values between low and high, with their text."""
         if self.names:
             shown = range(max(0, math.ceil(low)), min(len(self.names), math.floor(high) + 1))
-            return [(k, self.names[k]) for k in shown[:: max(1, math.ceil(len(shown) / max(most, 1)))]]
+            stride = max(1, math.ceil(len(shown) / max(most, 1)))
+            return [(k, self.names[k]) for k in shown[::stride] if self.names[k]]
         rough = max(high - low, 1e-13) / max(most, 3)
         if self.form == "log" and high - low < 2.5:
             factors = (1, 2, 5) if high - low > 0.9 else range(1, 10)
             decades = range(math.floor(low), math.ceil(high) + 1)
             places = [k + math.log10(factor) for k in decades for factor in factors]
-            return [(place, self.spell(place)) for place in places if low <= place <= high]
+            return [(place, self._tick_text(place)) for place in places if low <= place <= high]
         if self.form in ("whole", "log"):
             rough = max(rough, 1)
         unit = 10.0 ** math.floor(math.log10(rough))
@@ -89,7 +90,13 @@ class Axis:
             places = [place for place in places if place >= 0]
         if self.form == "percent":
             return [(place, f"{100 * place:.10g}%") for place in places if -1e-12 < place < 1 + 1e-12]
-        return [(place, self.spell(place) if self.form == "log" else f"{place:.10g}") for place in places]
+        return [(place, self._tick_text(place)) for place in places]
+
+    def _tick_text(self, place: float) -> str:
+        value = 10 ** min(place, 300) if self.form == "log" else place
+        if 10_000 <= abs(value) < 1e7 and abs(value - round(value)) < 1e-6:  # anything less may be a year
+            return f"{value:,.0f}".replace("-", "−")
+        return self.spell(place) if self.form == "log" else f"{place:.10g}".replace("-", "−")
 
 
 @dataclass(frozen=True, eq=False)

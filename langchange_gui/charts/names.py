@@ -1,5 +1,6 @@
 """Names that are too long for an axis."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -26,13 +27,21 @@ def abridged(name: str, most: int) -> str:
     return name if len(name) <= most else f"{name[: most // 2]}…{name[-((most - 1) // 2) :]}"
 
 
+def on_two_lines(name: str, most: int) -> str:
+    """In at most two lines of so many characters, of which the second may be abridged."""
+    if " · " in name or len(name) <= most:
+        return abridged(name, most)
+    first, *rest = textwrap.wrap(name, most, break_on_hyphens=False) or [""]
+    return f"{first}\n{abridged(' '.join(rest), most)}".rstrip()
+
+
 def as_labelled(chart: Chart) -> tuple[Axis, Axis]:
-    """Its axes. In a large square table the columns go by the numbers of the rows.
+    """Its axes. In a large table whose rows are among its columns, the columns go by number.
 
     Their names, standing on end, would take the height that the rows need.
     """
     x, y = chart.x, chart.y
-    if len(y.names) <= _NAMED_COLUMNS or sorted(x.names) != sorted(y.names):
+    if len(y.names) <= _NAMED_COLUMNS or not set(y.names) <= set(x.names):
         return x, y
     numbers = {name: k for k, name in enumerate(x.names, 1)}
     columns = tuple(str(k + 1) for k in range(len(x.names)))

@@ -83,7 +83,7 @@ def _shade(hue: str, turn: int) -> str:
 
 def ramp_colour(position: int, count: int) -> str:
     """For the ordered values 0 to count - 1. It avoids the ends of the scale, which one theme would hide."""
-    along = (len(SCALE) - 1) * (0.18 + 0.72 * position / max(count - 1, 1))
+    along = (len(SCALE) - 1) * (0.3 + 0.57 * position / max(count - 1, 1))
     return blend(SCALE[int(along)], SCALE[int(along) + 1], along % 1)
 
 

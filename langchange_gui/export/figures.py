@@ -20,7 +20,7 @@ from matplotlib.transforms import Affine2D
 from langchange_gui.charts import Arrows, Axis, Band, Chart, Image, Line, Mark, Points, Text
 from langchange_gui.charts.flags import flag_places
 from langchange_gui.charts.marks import Room
-from langchange_gui.charts.names import abridged, as_labelled, distinct
+from langchange_gui.charts.names import abridged, as_labelled, distinct, on_two_lines
 from langchange_gui.charts.palette import LIGHT, SCALE, pixels
 from langchange_gui.export import fonts
 from langchange_gui.export.end_labels import ends_of, label_ends, place_ends, with_legend_to_fit
@@ -211,9 +211,12 @@ def _ticks(painted: Any, axis: Axis, length: float, style: FigureStyle, room: fl
         most, room = len(axis.names), room * style.font_size / size
         painted.set_tick_params(labelsize=min(size, style.font_size))
     ticks = axis.ticks(axis.low, axis.high, most if axis.names else min(most, 8))
-    if axis.names:
+    if painted.axis_name == "y" and 0 < 2 * len(axis.names) <= 0.8 * style.lines:  # two lines for each
+        letters = style.characters(room)
+        ticks = distinct(ticks, lambda name: on_two_lines(name, letters))
+    elif axis.names:
         ticks = distinct(ticks, lambda name: abridged(name, style.characters(room)))
-    painted.set_ticks([place for place, _ in ticks], [text for _, text in ticks])
+    painted.set_ticks([place for place, _ in ticks], [text for _, text in ticks], linespacing=1)
     painted.set_label_text(textwrap.fill(axis.label, style.characters(length * 0.8)))
 
 

@@ -54,6 +54,7 @@ class _Shown:
 
     input: Listening
     grammars: Ints
+    ranked: Ints  # the same, the most held first
     matrix: Floats
     roles: dict[str, Ints]  # positions among `grammars`
     table: Table
@@ -109,6 +110,7 @@ def _shown(study: Study, room: int) -> Work[_Shown]:
     return _Shown(
         given,
         grammars,
+        ranked[:room],
         matrix,
         roles,
         table,
@@ -205,7 +207,7 @@ def _graph_marks(shown: _Shown, move: Move | None, room: Room) -> list[Mark]:
     else:
         drawing = chain_layout.columns(labels, room)
     marks = _arrows(shown, move, drawing) + _role_marks(shown, drawing.places, drawing.node)
-    colours = grammar_colours(space, shown.grammars.tolist())
+    colours = grammar_colours(space, shown.ranked.tolist())
     for g, (x, y) in zip(shown.grammars.tolist(), drawing.places[:, :, None], strict=True):
         marks.append(Points(x, y, size=drawing.node, tips=[space.title(g)], colour=colours[g], grammar=g))
     return [*marks, *drawing.labels]

@@ -69,7 +69,7 @@ def cube(values: Ints, labels: Sequence[str], room: Room) -> Drawing:
     labels = [_wrapped(label, room.width / (5.2 if len(sides) == 3 else 2.2), 2, room) for label in labels]
     node = min(_LARGEST_NODE, max(room.height / 12, 8))
     gap, lines = 0.9 * node + 2, max(label.count("\n") + 1 for label in labels)
-    height = max(room.height - 2 * (gap + lines * _LINE * room.text) - 4, room.height / 4)
+    height = max(room.height - 2 * (gap + lines * _LINE * room.text) - room.text, room.height / 4)
     width = min(
         max(room.width - max(_width(labels, room), 2 * gap) - 8, room.width / 4), _WIDEST * room.height
     )
@@ -86,7 +86,7 @@ def columns(labels: Sequence[str], room: Room) -> Drawing:
     rows = (len(labels) + 1) // 2
     pitch = min(room.height / rows, 5 * _LARGEST_NODE)
     node = min(_LARGEST_NODE, 0.5 * pitch)
-    gap, middle = 0.9 * node + 4, room.width / 2
+    gap, middle = node + 4, room.width / 2
     widest = middle * (1 - _BETWEEN_COLUMNS) - gap
     labels = [_wrapped(label, widest, int(pitch / (_LINE * room.text)), room) for label in labels]
     across = np.clip(

@@ -22,6 +22,7 @@ from langchange_gui.reports.words import number_in_words
 from model import Study, StudyError, with_setting
 from model.analyses import children as analysis
 from model.analyses.pupils import Pupils, pupils_of_target
+from model.arrays import Floats
 from model.errors import unknown
 from model.learners import KINDS, Learner
 from model.work import Progress, Work, staged
@@ -72,8 +73,11 @@ def children(study: Study) -> Work[Report]:
         for more, groups in _inputs(study, given).items()
     ]
     times = np.unique(np.linspace(0, view.cutoff, 161 if space.size <= 256 else 41).round().astype(np.int64))
-    x = times * 1.0
-    columns, blocks, marks = ["examples"], list[Block]([times]), list[Mark]()
+    # The plot follows the first sentences more closely than the table, since most children settle in them.
+    tabled, early = times, np.geomspace(1, view.cutoff, len(times) // 3).round().astype(np.int64)
+    times = np.union1d(tabled, early)
+    x, rows = times * 1.0, np.isin(times, tabled)
+    columns, blocks, marks = ["examples"], list[Block]([tabled]), list[Mark]()
     outcomes, adults = {}, {}
     for k, (name, learner, groups) in enumerate(cases):
         work = analysis.lives(study, learner, groups, given.goal, times)
@@ -87,10 +91,10 @@ def children(study: Study) -> Work[Report]:
         paths = np.stack(np.broadcast_arrays(x, own), axis=-1)
         marks.insert(0, Band(x, low, high, colour=colour, opacity=0.12))
         marks.append(Line(*broken(paths), 1.0, colour=colour, opacity=0.25))
-        marks.append(Line(x, mean, 2.5, colour=colour, label=name))
+        marks.append(Line(x, mean, 2.5, colour=colour, label=_in_words(name)))
         parts = ["mean", "standard error", "5%", "95%", *(f"child {c + 1}" for c in range(len(own)))]
         columns += [f"{name}: {part}" for part in parts]
-        blocks += [mean, error, low, high, own.T]
+        blocks += [values[rows] for values in (mean, error, low, high, own.T)]
 
         formula = len(groups) == 1 and learner.approximation(space, groups[0].heard, given.target, times)
         if formula:
@@ -98,7 +102,7 @@ def children(study: Study) -> Work[Report]:
             is_new = all(mark.label != label for mark in marks)
             marks.append(Line(x, values, 1.5, "dashed", label=label, listed=is_new))
             columns.append(f"{name}: {label}")
-            blocks.append(values)
+            blocks.append(values[rows])
 
     target = space.label(given.target)
     goal = goal_in_words(target, success) if given.goal.sum() > 1 else target
@@ -133,15 +137,40 @@ def _error_columns(study: Study) -> list[str]:
 def _details(
     study: Study, target: int, outcomes: dict[str, analysis.Lives], adults: dict[str, float]
 ) -> Table:
-    """What is shown under a chart, with headings short enough to leave room for the errors."""
+    """What is shown under a chart."""
     rows = []
     for name, lives in outcomes.items():
         converged, median, slowest = _convergence(lives)
-        errors = lives.errors(study.space, target).round(3)
-        rows.append((name, converged / 100, adults[name], lives.mean_wait, median, slowest, *errors))
-    wrong = [f"{name} wrong" for name in study.space.parameter_names]
-    columns = ["learner", "converge", "as adults", "mean wait", "half within", "99% within", *wrong]
-    return Table.of_rows(columns, rows, shares=["converge", "as adults", *wrong])
+        errors = _errors_in_words(study, lives.errors(study.space, target))
+        rows.append(
+            (_in_words(name), converged / 100, adults[name], _mean_wait(lives), median, slowest, errors)
+        )
+    columns = [
+        "learner",
+        "converge",
+        "as adults",
+        "mean wait",
+        "half within",
+        "99% within",
+        "parameters wrong",
+    ]
+    return Table.of_rows(columns, rows, shares=["converge", "as adults"])
+
+
+def _in_words(name: str) -> str:
+    return name.replace("TLA", "triggering (TLA)")
+
+
+def _mean_wait(lives: analysis.Lives) -> float | None:
+    wait = lives.mean_wait
+    return wait if wait is None or wait < 100 else float(round(wait))
+
+
+def _errors_in_words(study: Study, errors: Floats) -> str:
+    """The worst first: "V2 39%, clitics 20%"."""
+    errors, names = np.nan_to_num(errors).round(3), study.space.parameter_names
+    worst = [p for p in np.argsort(-errors, kind="stable") if errors[p] > 0]
+    return ", ".join(f"{names[p]} {percent(errors[p])}" for p in worst) or "none"
 
 
 def compared(study: Study) -> Work[Report]:
@@ -190,10 +219,11 @@ def _bars(
     marks: list[Mark] = [swatch("accent", "converge at some time")]
     for name, lives in outcomes.items():
         row, share = len(names) - 1 - names.index(name), float((lives.converged >= 0).mean())
-        words = "none" if lives.mean_wait is None else number_in_words(lives.mean_wait)
+        wait = _mean_wait(lives)
+        words = "none" if wait is None else f"wait {number_in_words(wait)}"
         marks.append(bar(row, 0, share, "accent"))
         marks.append(Text(max(share, adults[name]) + 0.03, row, words, (0, 0.5)))
     rows = np.array([len(names) - 1 - names.index(name) for name in adults], dtype=float)
     marks.append(Points(np.array(list(adults.values())), rows, size=9, label="weight there as adults"))
-    x = Axis("Converge, and mean wait", 0, 1.35, "percent")
-    return Chart(x, category_axis("", names[::-1]), marks, title, "nearest")
+    x = Axis("Share of the children", 0, 1.5, "percent")
+    return Chart(x, category_axis("", [_in_words(name) for name in names[::-1]]), marks, title, "nearest")

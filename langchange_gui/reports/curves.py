@@ -14,7 +14,7 @@ from model.arrays import Floats
 from model.study.view import Observable, TrajectoryOptions
 
 LEADING = 8  # curves drawn when there are too many to draw them all
-_NOTICED = 0.05  # a share that earns a grammar the same colour in every view of a run
+_NOTICED = 0.01  # a share that earns a grammar the same colour in every view of a run
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +93,16 @@ def _leading(series: Series, rivals: Sequence[Floats], stacked: bool) -> tuple[l
 def colours_in_run(run: Run, shown: Iterable[int]) -> dict[int, str]:
     """Colours for these grammars. Those that matter in a run have the same ones in all its views."""
     space = run.study.space
-    if space.size <= len(HUES):
-        return grammar_colours(space, shown)
+    return grammar_colours(space, [*(noticed(run.shares) if space.size > len(HUES) else ()), *shown])
+
+
+def noticed(shares: Floats) -> list[int]:
+    """Of a run's shares: the grammars that choose their colours first, in that order."""
     # Those who are there at the start come first, as beside their sliders.
-    starters = np.flatnonzero(run.shares[0]).tolist()
-    peaks = run.shares.max(axis=0).round(2)
+    starters = np.flatnonzero(shares[0]).tolist()
+    peaks = shares.max(axis=0).round(2)
     highest = [g for g in np.argsort(-peaks, kind="stable")[:LEADING].tolist() if peaks[g] >= _NOTICED]
-    return grammar_colours(space, [*(starters if len(starters) <= len(HUES) else ()), *highest, *shown])
+    return [*(starters if len(starters) <= len(HUES) else ()), *highest]
 
 
 def _colours(run: Run, series: Series, chosen: Sequence[int]) -> dict[int, str]:

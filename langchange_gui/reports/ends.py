@@ -9,7 +9,7 @@ from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Text
 from langchange_gui.charts.marks import generation_axis, padded_axis
 from langchange_gui.charts.palette import grammar_colours, other_colour
 from langchange_gui.reports import ends_words
-from langchange_gui.reports.equilibrium_marks import Row, bars, leading
+from langchange_gui.reports.equilibrium_marks import Row, bars, leading, seen_in
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.series import labels_of, titles_of
 from langchange_gui.reports.two_grammars import cobweb
@@ -85,7 +85,7 @@ def _continued(study: Study, end: Ending) -> Chart:
     marks: list[Mark] = [
         Band(np.array([0, own]), np.zeros(2), np.ones(2), colour="muted", opacity=0.16),
         Text(0, 1.01, " the study", (0, 0), colour="muted"),
-        *_curves(study, places, path),
+        *_curves(study, places, path, seen_in(end)),
     ]
     if end.arrival and not end.is_there:
         marks.append(Line(np.array([arrival, arrival]), np.array([0.0, 1]), 1.0, "dotted", colour="muted"))
@@ -102,11 +102,11 @@ def _drawn(path: Floats) -> list[int]:
     return grammars if path[-1, grammars].sum() >= 0.5 else []
 
 
-def _curves(study: Study, places: Floats, path: Floats) -> list[Mark]:
+def _curves(study: Study, places: Floats, path: Floats, seen: list[int]) -> list[Mark]:
     """Of the leading grammars or, where those are few of the people, of the parameters' values."""
     space, grammars = study.space, _drawn(path)
     if grammars:
-        colours = grammar_colours(space, grammars)
+        colours = grammar_colours(space, [*seen, *grammars])
         return [
             Line(
                 places,
@@ -149,7 +149,7 @@ def _rivals(study: Study, end: Ending) -> Work[Rivals]:
     counts = yield from tally(study)
     rows, has_more = _rows(counts, end.equilibrium)
     drawn = _drawn(_way(end)[1])
-    chart = bars(study.space, rows, study.title, drawn)
+    chart = bars(study.space, rows, study.title, [*seen_in(end), *drawn])
     # The run's legend serves for both.
     marks = [replace(mark, listed=mark.grammar not in drawn) for mark in chart.marks]
     chart = replace(chart, x=replace(chart.x, label=""), marks=marks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from langchange_gui.charts import Chart
 from langchange_gui.reports import ends_words
-from langchange_gui.reports.equilibrium_marks import Row, bars
+from langchange_gui.reports.equilibrium_marks import Row, bars, seen_in
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.words import counted, mix_in_words
 from model import Study
@@ -148,7 +148,7 @@ def _bars(study: Study, search: Search, own: Ending | None) -> Chart:
         rows.append(Row(name + mark, heading + mark, each.shares))
     if own is not None:
         rows.append(Row("the run", f"For comparison, the run in generation {own.length:,}", own.last))
-    return bars(study.space, rows, study.title)
+    return bars(study.space, rows, study.title, seen_in(own) if own else ())
 
 
 def lyapunov(study: Study) -> Work[Report]:

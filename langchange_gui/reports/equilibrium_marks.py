@@ -9,7 +9,9 @@ import numpy as np
 from langchange_gui.charts import Axis, Band, Chart, Line, Mark, Points, Text
 from langchange_gui.charts.marks import Symbol, broken, category_axis, percent, swatch
 from langchange_gui.charts.palette import grammar_colours
+from langchange_gui.reports.curves import noticed
 from langchange_gui.reports.ends_words import in_words
+from model.analyses.ends import Ending
 from model.analyses.equilibria import Equilibrium
 from model.analyses.slices import Slice
 from model.arrays import Floats
@@ -59,6 +61,11 @@ def leading(shares: Floats, most: int = _GRAMMARS) -> list[int]:
     """Of populations (k, grammars): the grammars that are ever large enough to see, the largest first."""
     peaks = shares.max(axis=0, initial=0)
     return [g for g in np.argsort(-peaks, kind="stable")[:most].tolist() if peaks[g] > 0.01]
+
+
+def seen_in(end: Ending) -> list[int]:
+    """The grammars that have their colours from the study's own run."""
+    return noticed(end.path[end.generations <= end.length])
 
 
 def bars(space: Space, rows: Sequence[Row], title: str, seen: Sequence[int] = ()) -> Chart:

@@ -8,6 +8,7 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Chart, Image, Line
 from langchange_gui.charts.marks import padded_axis, percent
+from langchange_gui.charts.palette import grammar_colours
 from langchange_gui.reports.brief_labels import grammar_axis
 from langchange_gui.reports.listening import goal_in_words, target_of, wait_in_words
 from langchange_gui.reports.report import Report, Table
@@ -120,9 +121,9 @@ def _chart(study: Study, success: Success, found: analysis.Learnability) -> Char
     if len(found.targets) == 1 and space.size > WHOLE_TABLE:
         ordered = -np.sort(-values[0]) if by_time else np.sort(values[0])
         ordered = ordered[~np.isnan(ordered)]
-        line = Line(
-            np.arange(1.0, len(ordered) + 1), ordered, colour="accent", label=space.label(found.targets[0])
-        )
+        target, ranks = found.targets[0], np.arange(1.0, len(ordered) + 1)
+        colour = grammar_colours(space, [target])[target]
+        line = Line(ranks, ordered, colour=colour, label=space.label(target), grammar=target)
         guesses = "First guesses that can succeed" if by_time else "First guesses"
         x = padded_axis(f"{guesses}, from worst to best", 1, max(len(ordered), 1), "whole")
         return Chart(x, replace(scale, low=-0.02 * scale.high, high=1.02 * scale.high), [line], study.title)

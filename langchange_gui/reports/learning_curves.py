@@ -41,9 +41,17 @@ def curves(study: Study) -> Work[Report]:
         peaks[given.target] = np.inf
     leading = np.sort(np.argsort(-peaks, kind="stable")[:_CURVES]).tolist()
     leading.sort(key=lambda g: g == given.target)  # last, so that a twin's curve does not hide it
-    colours = grammar_colours(space, leading)
+    colours = grammar_colours(space, sorted(leading, key=lambda g: -shares[-1, g].round(6)))
     lines = [
-        Line(times * 1.0, shares[:, g], colour=colours[g], label=space.label(g), grammar=g) for g in leading
+        Line(
+            times * 1.0,
+            shares[:, g],
+            colour=colours[g],
+            label=space.title(g),
+            end_label=space.label(g),
+            grammar=g,
+        )
+        for g in leading
     ]
     goal = "the target"
     if given.is_pure and given.goal.sum() > 1:

@@ -14,7 +14,7 @@ from model import Run, StudyError
 from model.analyses import ensembles
 from model.arrays import Floats
 
-_HEADINGS = ["Grammar", "Chance", "Its error", "Mean time", "Median time"]
+_HEADINGS = ["grammar", "chance", "its error", "mean time", "median time"]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

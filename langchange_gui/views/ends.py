@@ -61,12 +61,13 @@ class EndsView(View):
             part.clear()
 
     def _lay_out(self) -> None:
-        """Bars take a strip under the run. A cobweb needs height, so it goes beside it if there is room."""
+        """Bars take a strip under the run. A cobweb goes beside it, or else leaves only its caption."""
         direction = QBoxLayout.Direction
         is_beside = not self._bars and self.width() >= _SIDE_BY_SIDE
         self._pictures.setDirection(direction.LeftToRight if is_beside else direction.TopToBottom)
         self._pictures.setStretch(0, 4)
-        self._pictures.setStretch(1, 0 if self._bars else 5)
+        self._pictures.setStretch(1, 5 if is_beside else 0)
+        self.others.setVisible(is_beside or self._bars > 0)
         canvas = self.others.canvas
         if self._bars:
             canvas.setFixedHeight(round(self.fontMetrics().height() * (2.8 * self._bars + 2.8)))

@@ -10,7 +10,7 @@ from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.slice_options import PATH, SliceOptions
 from langchange_gui.views.view import Request, View
-from langchange_gui.widgets.basics import Flow, button, holding
+from langchange_gui.widgets.basics import Flow, holding, small_button
 from langchange_gui.widgets.forms import control
 from model.settings import mix_of, shares_of
 from model.study.edits import start_everyone
@@ -20,10 +20,12 @@ class PortraitView(View):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
         self.slice = SliceOptions(workspace)
-        self.adopt = button(
+        self.adopt = small_button(
             "Make it the study's start", self._adopt, "Start the study where you last clicked."
         )
-        self.clear = button("Clear launched", workspace.clear_launched)
+        self.clear = small_button(
+            "Clear", workspace.clear_launched, "Clear the trajectories that you launched."
+        )
         self.starts = control(workspace, *PATH, "spread"), control(workspace, *PATH, "starts", compact=True)
         self.arrange(self.slice.widgets, holding(Flow(*self.starts, self.adopt, self.clear)))
         self.plot.clicked.connect(self._launch)

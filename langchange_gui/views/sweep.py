@@ -51,7 +51,9 @@ class SweepView(View):
             self.names,
             MenuButton("Sweeps", self._offer_commands),
         ]
-        self.arrange(options, above=column(*self.rows, spacing=2))
+        varied = holding(column(*self.rows, spacing=2))
+        varied.setProperty("lecture", False)
+        self.arrange(options, above=varied)
         self.plot.clicked.connect(self._open_nearest)
         self.sheet.doubleClicked.connect(lambda index: self._open_row(index.row()))
         self.sheet.entered_row.connect(self._open_row)

@@ -41,6 +41,7 @@ class Plot(QWidget):
         self.canvas.setMinimumSize(200, 100)
         self.canvas.setAntialiasing(True)
         self.canvas.plotItem.hideButtons()
+        self.canvas.plotItem.hide()  # until there is a chart
         for ruler in self._rulers.values():
             ruler.enableAutoSIPrefix(False)
             ruler.setStyle(tickLength=4, hideOverlappingLabels=40)  # pixels that a text may overhang

@@ -84,6 +84,7 @@ def test_the_time_bar_steps_and_names_the_leaders(app, bar):
 
 def test_dragging_the_cursor_computes_nothing_and_paints_no_curve(app, monkeypatch):
     app.set("history.first_year", 1000)
+    app.qtbot.wait(50)  # for the margin to make room for the years
     plot, painted = app.view.plot, []
     before, picture = app.view.job.result, plot.canvas.grab().toImage()
     monkeypatch.setattr(layers, "paint", lambda *arguments: painted.append(arguments))
