@@ -74,7 +74,7 @@ class Unknown:
             return math.log(value / self.low) / math.log(self.high / self.low)
         part = (value - self.low) / (self.high - self.low)
         if self.scale == "ends":
-            return min(max(0.5 + math.atanh((2 * part - 1) * math.tanh(_BEND / 2)) / _BEND, 0), 1)
+            return min(max(0.5 + math.atanh((2 * part - 1) * math.tanh(_BEND / 2)) / _BEND, 0.0), 1.0)
         return math.asinh(part * math.sinh(self.bend)) / self.bend if self.scale == "zero" else part
 
 
