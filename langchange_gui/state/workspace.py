@@ -12,7 +12,7 @@ from langchange_gui.state.cursor import Cursor
 from langchange_gui.state.document import Document
 from langchange_gui.state.jobs import Job, Runner
 from langchange_gui.state.scenarios import Scenarios
-from model import Study, with_settings
+from model import Study, StudyError, with_settings
 from model.population import evolve
 from model.study.paths import keys_of
 from model.study.phases import overridden_throughout
@@ -27,6 +27,7 @@ _LARGE = 10_000  # sentences, past which showing a study takes the window severa
 class Workspace(QObject):
     changed = Signal()
     view_wanted = Signal(str)
+    link_refused = Signal(object)  # a StudyError
     varied_changed = Signal()
 
     def __init__(self, study: Study, parent: QObject | None = None) -> None:
@@ -76,7 +77,12 @@ class Workspace(QObject):
                 self.cursor.move_to(value)
             else:
                 changes.append((keys, value))
-        if not changes or self.document.edit("Follow a link", lambda study: with_settings(study, changes)):
+        try:
+            if changes and not self.document.edit("Follow a link", partial(with_settings, changes=changes)):
+                return
+        except StudyError as error:
+            self.link_refused.emit(error)
+        else:
             self.view_wanted.emit(link.view)
 
     def show_varied(self, view: str, varied: Mapping[tuple[str, ...], str] | None) -> None:

@@ -49,6 +49,8 @@ class PlotEditor(QObject):
         self._document.end_drag()
 
     def _move(self, key: StartKey | EventKey, value: float) -> None:
+        if not self._document.dragging:  # Undo, or another study, has ended it
+            return
         if isinstance(key, StartKey):
             self._edit(key, lambda study: with_starting_share(study, key.speakers, value, key.community))
         else:

@@ -14,13 +14,14 @@ from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.story import StoryStrip
 from langchange_gui.views.view import View
-from langchange_gui.widgets.basics import column, holding, label, row, small_button
+from langchange_gui.widgets.basics import column, complain, holding, label, row, sentence, small_button
 from langchange_gui.widgets.time_bar import TimeBar
 from langchange_gui.widgets.typed import TurnsPages
 from langchange_gui.window.panes import Panes
 from langchange_gui.window.settings_column import SettingsColumn
 from langchange_gui.window.switch import Switch
 from langchange_gui.window.view_row import Entry, ViewRow
+from model import StudyError
 
 if TYPE_CHECKING:
     from langchange_gui.window.languages import Languages
@@ -76,6 +77,7 @@ class Workspaces(QWidget, TurnsPages):
         self.panes.changed.connect(self._arrive)
         self.panes.swap_wanted.connect(self.swap)
         workspace.view_wanted.connect(self._follow_link)
+        workspace.link_refused.connect(self._refuse_link)
         workspace.document.opened.connect(self._show_saved)
         workspace.document.changed.connect(self._name_views)
         self._show_saved()
@@ -229,6 +231,9 @@ class Workspaces(QWidget, TurnsPages):
     def _follow_link(self, name: str) -> None:
         if self.is_editing or name not in self.panes.names:
             self.show_view(name)
+
+    def _refuse_link(self, error: StudyError) -> None:
+        complain(self, "That cannot be shown.", sentence(error.cause))
 
     def _show_saved(self) -> None:
         view = self._workspace.study.view

@@ -1,11 +1,14 @@
 """What the window shows, a saved study or a copied script gives again."""
 
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QApplication
 
 import model
 from langchange_gui import scripting
 from langchange_gui.catalogue import VIEWS
+from langchange_gui.reports.story.links import counterfactual
+from model import limits
 from model.study import edits
 from model.study.scenarios import keeping
 from model.study.view import CURSOR
@@ -79,6 +82,25 @@ def test_the_sliders_of_a_presentation_are_work(app):
     assert not app.study.view.presentation.sliders and not app.document.modified
 
 
+def test_a_link_that_finds_no_room_for_its_scenario_says_so(app):
+    study = model.with_setting(model.load("figure-3"), "population.generations", 2)
+    app.open(study.with_scenarios({str(k): study.part() for k in range(limits.SCENARIOS)}))
+    app.window.workspaces.story.text.followed.emit(counterfactual("noisy", [("input.noise", 0.1)], 1))
+    assert f"limit of {limits.SCENARIOS}" in app.messages[-1]
+    assert not app.document.modified
+
+
+def test_a_drag_does_not_go_on_in_another_study(app):
+    grips = app.view.plot.grips
+    at = grips.handle_grips()[0].box.center()
+    assert grips.take(at)
+    opened = model.load("table-2")
+    app.open(opened, "trajectory")
+    grips.drag(at + QPointF(0, 60))
+    grips.release()
+    assert app.study == opened
+
+
 def study_with_everything():
     rows = [{"period": str(1400 + 25 * k), "count": 80 - 9 * k, "total": 100} for k in range(5)]
     changes = {
@@ -121,4 +143,14 @@ def test_every_view_follows_what_lies_outside_the_run(app, name):
     if name in ("fit", "residuals", "comparison"):
         app.workspace.fit.start()
     app.qtbot.waitUntil(lambda: is_finished(app.view), timeout=60_000)
+    assert_repeatable(app.view, seconds=60)
+
+
+def test_a_fit_that_was_applied_at_a_bound_is_found_again(app):
+    app.open(study_with_everything(), "fit")
+    app.workspace.fit.start()
+    app.settle()
+    app.workspace.fit.apply()
+    app.settle()
+    assert app.study.input.noise == pytest.approx(1)
     assert_repeatable(app.view, seconds=60)
