@@ -6,6 +6,7 @@ import pytest
 import model
 from model.analyses.effects import Lever, sentence_effects
 from model.analyses.effects.differences import estimate, paired_slopes
+from model.analyses.mislearning import causes, generation_of
 from model.study.view import Observable
 from model.work import finish
 from tests.studies import two_grammars
@@ -29,3 +30,18 @@ def test_two_errors_hold_the_exact_effect(study, size):
     assert (np.abs(values - exact) < 2 * errors).sum() >= 17
     assert values.mean() == pytest.approx(exact, rel=0.03)
     assert errors.mean() < 0.15 * abs(exact)
+
+
+def test_a_sentences_effect_on_simulated_children_has_no_bias_from_its_span():
+    """These children nearly all end on one grammar or the other, so the curve bends sharply."""
+    learner = {"kind": "selectional", "examples": 500, "reward": 0.05, "penalty": 0.05}
+
+    def study(first, children):
+        # Each grammar's speech is half its own, so this share moves only the two unambiguous sentences.
+        return model.with_setting(two_grammars(0.5, 0.5, first, **learner), "population.children", children)
+
+    found = finish(causes(finish(generation_of(study(0.5, 4000), 0)), 0))
+    less, more = (model.run(study(first, 50_000)).shares[1, 0] for first in (0.49, 0.51))
+    # The logarithm of one rises by 0.04 and that of the other falls as much, with opposite effects.
+    assert found.amounts[0] == pytest.approx((more - less) / 0.08, abs=3 * found.errors[0])
+    assert found.errors[0] < 0.05

@@ -53,7 +53,7 @@ def simulated(
     space, classes = settings.space, settings.space.languages.classes
     by_class = np.abs(np.bincount(classes, promise))
     tried = [c for c in np.argsort(-by_class, kind="stable")[:_TRIED].tolist() if by_class[c] > 0]
-    each = 2 * len(tried) * int(settings.learner.examples) * operations_per_sentence(space)
+    each = 4 * len(tried) * int(settings.learner.examples) * operations_per_sentence(space)
     count = min(settings.population.children, _BUDGET // max(each, 1))
     if not each or count < _FEWEST or 2 * len(mixes) > count:
         return None
@@ -65,17 +65,27 @@ def simulated(
             own = np.where(classes == c, heard, 0)
             if not own.any():
                 continue
-            more, less = (
-                _weights(settings, normalised(heard + own * np.expm1(step)), k, children, grammar)
-                for step in (_STEP, -_STEP)
+            wide, narrow = (
+                _slopes(settings, heard, own, step, k, children, grammar) for step in (_STEP, _STEP / 2)
             )
-            slopes = (more - less) / (2 * _STEP)
+            slopes = (4 * narrow - wide) / 3  # which cancels the bias that the curve's bend gives each
             parts = size * normalised(own)  # no learner tells the sentences of a class apart
             effects += parts * slopes.mean()
             variances += parts**2 * slopes.var(ddof=1) / children
             yield Progress((k + (done + 1) / len(tried)) / len(mixes))
     errors = np.where(np.isin(classes, tried), np.sqrt(variances), np.nan)
     return (effects, errors) if (np.abs(effects) > _CLEAR * errors).any() else None
+
+
+def _slopes(
+    settings: Study, heard: Floats, own: Floats, step: float, group: int, children: int, grammar: int
+) -> Floats:
+    """Each child's slope, when the logarithm of `own`, a part of what is heard, goes a step either way."""
+    more, less = (
+        _weights(settings, normalised(heard + own * np.expm1(offset)), group, children, grammar)
+        for offset in (step, -step)
+    )
+    return (more - less) / (2 * step)
 
 
 def _weights(settings: Study, heard: Floats, group: int, children: int, grammar: int) -> Floats:
