@@ -5,7 +5,10 @@ import math
 import numpy as np
 import pytest
 
+import model
+from model.analyses.basins import basins
 from model.analyses.ends import ending, why_inexact
+from model.analyses.ends.outlook import outlook
 from model.analyses.equilibria import equilibria, equilibrium_near, lyapunov
 from model.analyses.newton import Dynamics
 from model.work import finish
@@ -51,3 +54,16 @@ def test_a_stable_end_undoes_a_disturbance(seed):
     if end.stability == "stable":
         disturbed = point + 1e-7 * (np.tile(np.eye(size), communities) - point)
         assert end.distance(dynamics(disturbed, 10).reshape(-1, communities, size)).max() < 1e-5
+
+
+def test_a_start_on_an_edge_does_not_take_the_end_of_those_inside():
+    """The third grammar wins wherever it is present, and nobody on the long edge has it."""
+    study = model.with_setting(random_study(30973), "view.basins", {"cells": 8, "generations": 1})
+    found = finish(basins(study))
+    ahead = finish(outlook(study, finish(equilibria(study)), found.plane, found.points, found.fates))
+    inside = ahead.fates >= 0
+    ends = Dynamics(study)(found.plane.populations(found.points[inside]), 400)
+    assert set(ends.argmax(axis=1)) == {0, 2}
+    assert np.array([ahead.ends[fate].shares for fate in ahead.fates[inside]]) == pytest.approx(
+        ends, abs=0.01
+    )

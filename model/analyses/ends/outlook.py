@@ -36,16 +36,18 @@ def outlook(study: Study, search: Search, plane: Slice, points: Floats, fates: I
     destinations = Destinations(study, search)
     unknown, fates = fates == UNKNOWN, fates.copy()
     gaps = np.where(unknown, np.inf, 0)  # from each cell to the nearest that was followed
+    faces = _faces(plane, points)
     followed, ways = 0, []
     while followed < _MOST and not (destinations.is_spent and followed >= _FEWEST):
-        wanted = gaps if followed < _SPREAD else np.where(_on_a_border(fates), gaps, 0)
+        wanted = gaps if followed < _SPREAD else np.where(_on_a_border(fates, faces), gaps, 0)
         if not wanted.any():
             break
-        point = points[np.unravel_index(wanted.argmax(), wanted.shape)]
+        cell = np.unravel_index(wanted.argmax(), wanted.shape)
+        point = points[cell]
         done = followed / (followed + _SPREAD)
         fate, way = yield from staged(destinations.of(plane.populations(point[None])[0]), done, done)
         distances = np.linalg.norm(points - point, axis=-1)
-        nearer = unknown & (distances < gaps)
+        nearer = unknown & (faces == faces[cell]) & (distances < gaps)
         fates[nearer], gaps[nearer] = fate, distances[nearer]
         if followed < _SPREAD and fate != UNKNOWN:
             ways.append(way)
@@ -61,8 +63,19 @@ def outlook_of_line(study: Study, search: Search, plane: Slice, cells: int = 100
     return outlook(study, search, plane, points[None], np.where(audible, UNKNOWN, OUTSIDE)[None])
 
 
-def _on_a_border(fates: Ints) -> Bools:
-    """The cells with a neighbour that ends elsewhere."""
-    around = np.pad(fates, 1, constant_values=OUTSIDE)
-    neighbours = np.stack([around[:-2, 1:-1], around[2:, 1:-1], around[1:-1, :-2], around[1:-1, 2:]])
-    return np.asarray(((neighbours != fates) & (neighbours != OUTSIDE)).any(axis=0))
+def _faces(plane: Slice, points: Floats) -> Ints:
+    """How many groups each cell has. On an edge one is absent, and then nearness says nothing of the end."""
+    present = plane.weights(points.reshape(-1, 2)) >= 1e-12
+    return np.asarray(present.sum(axis=1).reshape(points.shape[:-1]))
+
+
+def _on_a_border(fates: Ints, faces: Ints) -> Bools:
+    """The cells with a neighbour on their own face that ends elsewhere."""
+    rows, columns = fates.shape
+    around, faces_around = np.pad(fates, 1, constant_values=OUTSIDE), np.pad(faces, 1)
+    found = np.zeros(fates.shape, bool)
+    # The last two run along a triangle's long edge.
+    for row, column in ((0, 1), (2, 1), (1, 0), (1, 2), (0, 2), (2, 0)):
+        beside = slice(row, row + rows), slice(column, column + columns)
+        found |= (around[beside] != fates) & (around[beside] != OUTSIDE) & (faces_around[beside] == faces)
+    return found
