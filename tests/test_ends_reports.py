@@ -9,9 +9,10 @@ from langchange_gui.charts import Arrows, Line, Text
 from langchange_gui.export.figures import figure_bytes
 from langchange_gui.export.style import FigureStyle
 from langchange_gui.reports.ends import with_rivals
-from langchange_gui.reports.ends_words import roughly
+from langchange_gui.reports.ends_words import headline, roughly
 from langchange_gui.reports.portrait import portrait
 from langchange_gui.scripting import report
+from model.analyses.ends import ending
 from model.analyses.ends.destinations import tally
 from model.analyses.equilibria import equilibria
 from model.work import finish
@@ -159,3 +160,10 @@ def test_the_portrait_shows_the_way_on_to_the_end():
 @pytest.mark.parametrize("view", ["portrait", "ends", "equilibria", "basins", "map"])
 def test_each_figure_can_be_exported(view):
     assert figure_bytes(report(bistable()[0], view), "svg", FigureStyle()).startswith(b"<?xml")
+
+
+def test_a_small_population_that_swings_widely_is_not_said_to_hold():
+    changes = [("population.size", 5), ("population.replicates", 1), ("input.noise", 0.1)]
+    end = finish(ending(model.with_settings(competing(0.5, 0.5, 0.5), changes)))
+    assert np.ptp(end.path[end.watched :, 0]) > 0.5
+    assert headline(end) == "It wanders by chance."

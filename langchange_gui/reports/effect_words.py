@@ -113,7 +113,7 @@ def _move(point: Tipping) -> str:
 
 def answer(found: Survey) -> str:
     """Which sentence matters most, and what would tip the outcome."""
-    return " ".join(filter(None, [_what_matters(found), _midway(found), _what_tips(found)]))
+    return " ".join(filter(None, [_what_matters(found), _what_tips(found), _midway(found)]))
 
 
 def pulls_in_words(space: Space, found: Pulls, subject: str) -> str:

@@ -13,7 +13,7 @@ from model.arrays import Floats
 from model.space import Space
 
 _NEARLY = 0.05  # of every share, from the end
-_APART = 0.1  # the standard deviation of a share among histories
+_APART = 0.1  # the standard deviation of a share among histories, or how far one moves by chance
 _SCATTERED = 0.1  # the largest share of a population that no few grammars describe
 _WHY_ONLY_LONGER = {
     "simulated": "This learner's children are simulated, so no exact end can be worked out.",
@@ -49,6 +49,8 @@ def headline(end: Ending) -> str:
         return "It will not last." if _is_slow(end) else "The change is not over."
     if _is_left_to_chance(end):
         return "Chance decides."
+    if end.kind == "steady" and end.movement > _APART:
+        return "It wanders by chance."
     if end.kind == "steady":
         has_held = np.abs(end.shares - end.last).max() <= max(_NEARLY, end.chance)
         return "It holds, as far as it was followed." if has_held else "It changes further, and then holds."
