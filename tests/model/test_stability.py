@@ -67,3 +67,10 @@ def test_a_start_on_an_edge_does_not_take_the_end_of_those_inside():
     assert np.array([ahead.ends[fate].shares for fate in ahead.fates[inside]]) == pytest.approx(
         ends, abs=0.01
     )
+
+
+def test_a_population_whose_rounding_errors_alone_move_is_not_restless():
+    study = random_study(9278)
+    shares = model.run(model.with_setting(study, "population.generations", 60)).shares
+    assert np.ptp(shares[30:], axis=0).max() < 1e-15
+    assert finish(ending(study)).kind == "too slow"

@@ -90,6 +90,9 @@ def follow(
         else:
             length, pause = _SHORTEST_LEAP, min(2 * pause + 4, 2 * LONGEST_CYCLE)
         yield Progress(max(len(course.states) / budget, np.log(elapsed) / np.log(HORIZON)))
+    # Traces that are only a learner's rounding error can keep a rest from closing. That is no movement.
+    if np.ptp(course.states[-LONGEST_CYCLE:], axis=0).max() < _STILL:
+        course.kind = "too slow"
     return course
 
 
