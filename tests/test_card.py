@@ -40,7 +40,7 @@ def test_the_card_of_l5():
     space = builtin("gibson-wexler")
     shown = card(space, space.grammar("L5"))
     assert (shown.title, shown.bits, shown.size) == ("L5 · SVO −V2 · like English", "010", 12)
-    assert shown.values[0] == ("−Spec", "the subject comes first", "0")
+    assert shown.values[0] == ("−Spec", "the subject comes first, unless another phrase is fronted", "0")
     assert shown.examples[0] == ("ADV S V O", "today Ann reads books")  # which no neighbour has
     assert [(each.change, space.name(each.grammar), each.gained, each.lost) for each in shown.neighbours] == [
         ("+Spec", "L1", 12, 12),

@@ -108,7 +108,7 @@ def test_grammars_are_matched_across_a_change_of_parameters():
     ends = own.shares[-1, 1], present.shares[-1, wider.space.grammar("L2")]
     assert f"ends at {percent(ends[0])} rather than {percent(ends[1])}" in compared(own, present, subject)
     french = model.run(model.load("figure-11"))
-    assert compared(french, present, subject).startswith("This scenario has no share of L2.")
+    assert compared(french, present, subject).startswith("The scenario has no share of L2.")
 
 
 def test_chance_is_mentioned():

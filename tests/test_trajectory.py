@@ -96,7 +96,9 @@ def test_scenarios_are_dashed_and_compared_unless_hidden():
     before = lines(found)["L2 in “Before”"]
     assert before.dash == "dashed"
     assert before.y == pytest.approx(model.run(example()).shares[:, 1])
-    assert "In “Before”: " in found.summary
+    assert "Compared with “Before”: " in found.summary
+    now, then = (percent(model.run(each).shares[-1, 1]) for each in (study, example()))
+    assert f"ends at {now} rather than {then}" in found.summary
     hiding = report(model.with_setting(study, "view.scenarios.hidden", ["Before"]), "trajectory")
     assert "Before" not in hiding.summary
 

@@ -71,7 +71,7 @@ class SentenceWeights(Weights):
         heading = row(label("Speakers of"), self.speakers, self._even)
         heading.setStretch(1, 1)
         listening = row(self._generation_label, self.generation)
-        self.setLayout(column(heading, self.list, self.other_layer, self.reason, self.problem, listening))
+        self.setLayout(column(heading, listening, self.list, self.other_layer, self.reason, self.problem))
         self._start_again()
 
     def _is_watched(self) -> bool:

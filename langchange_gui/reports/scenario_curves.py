@@ -1,4 +1,4 @@
-"""Scenarios on the trajectory: their counterparts of its curves, dashed, and a sentence on each."""
+"""Scenarios on the trajectory: their counterparts of its curves, dashed, and a sentence on the latest."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,7 +20,6 @@ from model.study.view import TrajectoryOptions
 
 _STYLES = [(dash, width) for width in (1.5, 2.8) for dash in DASHES]
 MOST_DRAWN = len(_STYLES)  # so that no two scenarios look alike
-_MOST_COMPARED = 2  # sentences, which take the plot's height
 
 
 class ScenarioKey(NamedTuple):
@@ -82,7 +81,7 @@ def comparison(
 ) -> str:
     """How the latest few differ from the present run, in the curve on show that differs most."""
     sentences = []
-    for each in rivals[-_MOST_COMPARED:]:
+    for each in rivals[-1:]:  # the latest alone, since sentences take the plot's height
         if each.run.study.runs_like(run.study):
             sentences.append(f"This run is kept as “{each.name}”.")
             continue
@@ -94,7 +93,7 @@ def comparison(
         }
         subject = max(gaps, key=gaps.__getitem__, default=None)
         subject = subject or subject_of(run.study.part(), run, [each.run])  # as the window's run has it
-        sentences.append(f"In “{each.name}”: {compared(each.run, run, subject)}")
+        sentences.append(f"Compared with “{each.name}”: {compared(each.run, run, subject, of_present=True)}")
     if undrawn:
         sentences.append(f"{counted(undrawn, 'earlier scenario')} will be drawn if you hide others.")
     return " ".join(sentences)

@@ -161,27 +161,28 @@ def subject_in_words(space: Space, subject: Observable) -> str:
     return space.describe(subject.speakers) if subject.speakers else observables.described(space, subject)
 
 
-def compared(run: Run, present: Run, subject: Observable | None = None) -> str:
+def compared(run: Run, present: Run, subject: Observable | None = None, of_present: bool = False) -> str:
     """A sentence or two on a scenario's run, such as "L2 ends at 41% rather than 85%."
 
     Where the subject shows no difference, or none is given, it is of the grammar that differs most.
+    `of_present` turns it round, to say how the present run differs from the scenario's.
     """
     space = present.study.space
     parts = []
     widest = most_different(run, present)
-    shown = subject and _contrast(run, present, subject)
-    other = widest and _contrast(run, present, widest)
+    shown = subject and _contrast(run, present, subject, of_present)
+    other = widest and _contrast(run, present, widest, of_present)
     if subject and shown and shown.is_visible:
         parts.append(_in_words(subject_in_words(space, subject), shown, run, present))
     elif widest and other and other.is_visible:
         if subject:
-            lead = "No visible difference in {}." if shown else "This scenario has no share of {}."
+            lead = "No visible difference in {}." if shown else "The scenario has no share of {}."
             parts.append(lead.format(subject_in_words(space, subject)))
         parts.append(_in_words(subject_in_words(space, widest), other, run, present))
     elif subject and not shown:
-        return f"This scenario has no share of {subject_in_words(space, subject)}."
+        return f"The scenario has no share of {subject_in_words(space, subject)}."
     elif not (shown or other):
-        return "Its theory has none of the present grammars."
+        return "The scenario has none of the present grammars."
     else:
         last = min(len(run.shares), len(present.shares)) - 1
         is_whole = len(run.shares) == len(present.shares)
@@ -191,9 +192,12 @@ def compared(run: Run, present: Run, subject: Observable | None = None) -> str:
     return " ".join(parts)
 
 
-def _contrast(run: Run, present: Run, subject: Observable) -> Contrast | None:
+def _contrast(run: Run, present: Run, subject: Observable, of_present: bool) -> Contrast | None:
     own = course(run, subject, present.study.space)
-    return None if own is None else contrast(own, observables.measured(present, subject))
+    if own is None:
+        return None
+    now = observables.measured(present, subject)
+    return contrast(now, own) if of_present else contrast(own, now)
 
 
 def _in_words(name: str, found: Contrast, run: Run, present: Run) -> str:

@@ -136,7 +136,7 @@ def _body(space: Space, shown: Card) -> str:
         )
     ]
     if shown.bits:
-        parts.append(f"<p>{_muted(f'As a mask: {shown.bits}')}</p>")
+        parts.append(f"<p>{_muted(f'In the digits of masks: {shown.bits}')}</p>")
     if shown.size:
         among = ", among them" if shown.size > len(shown.examples) else ""
         parts.append(f"<p><b>{counted(shown.size, 'sentence')}</b>{among}</p>")
@@ -150,7 +150,7 @@ def _body(space: Space, shown: Card) -> str:
     if shown.supersets:
         parts.append(f"<p><b>A subset</b> of {_links(space, shown.supersets)}.</p>")
     if shown.neighbours:
-        rows = [["<b>Neighbours</b>", "", _muted("gains"), _muted("loses")]]
+        rows = [["<b>Neighbours</b>", "", _muted("sentences gained"), _muted("lost")]]
         for each in shown.neighbours:
             link = _link(each.grammar, each.title)
             rows.append([link, _whole(escape(each.change)), f"{each.gained:,}", f"{each.lost:,}"])

@@ -103,7 +103,7 @@ def _lineage(widget: QWidget) -> Iterator[tuple[QWidget, QWidget]]:
 def is_in_use(widget: QWidget) -> bool:
     """Whether it is on show, or only on another page or folded away."""
     for parent, child in _lineage(widget):
-        put_away = isinstance(parent, QStackedWidget | Fold)
+        put_away = isinstance(parent, QStackedWidget | Fold) or isinstance(child, QScrollArea)
         if child.isHidden() and not put_away:
             return False
     return True

@@ -101,6 +101,7 @@ class Menus(QObject):
         _add(menu, "Ne&xt View", partial(workspaces.row.step, 1), "Ctrl+PgDown")
         _add(menu, "Pre&vious View", partial(workspaces.row.step, -1), "Ctrl+PgUp")
         _add(menu, "&Side by Side", workspaces.toggle_beside, "Ctrl+B")
+        _add(menu, "Sett&ings", workspaces.settings_button.click, "Ctrl+Shift+B")
         _add(menu, "&Notes", workspaces.notes_button.click, "Ctrl+Shift+N")
         _add(menu, "Presentati&on", window.presentation.toggle, "F5")
         menu.addSeparator()

@@ -85,10 +85,13 @@ class Workspaces(QWidget, TurnsPages):
     def _make_heading(self) -> QWidget:
         self.pair = _toggle("Side by side", "Show a second view, from any workspace, next to this one.")
         self.pair.clicked.connect(self.toggle_beside)
+        self.settings_button = _toggle("Settings", "The panels of settings, at the left.")
+        self.settings_button.setChecked(True)
+        self.settings_button.toggled.connect(self._show_settings)
         self.notes_button = _toggle("Notes", "The study's title and notes.")
         self.notes_button.clicked.connect(self.show_notes)
         self.help = small_button("Help", self.help_wanted.emit, "What this view shows, and how (F1).")
-        layout = row(self.row, self.pair, self.notes_button, self.help, spacing=2)
+        layout = row(self.row, self.settings_button, self.pair, self.notes_button, self.help, spacing=2)
         layout.setContentsMargins(6, 2, 6, 0)
         layout.setStretch(0, 1)
         rule = QFrame(frameShape=QFrame.Shape.HLine)
@@ -169,6 +172,8 @@ class Workspaces(QWidget, TurnsPages):
             self.show_view(self.panes.beside.name)
 
     def turn_to(self, widget: QWidget) -> None:
+        if self.settings.isAncestorOf(widget):
+            self.settings_button.setChecked(True)
         if self._columns.isAncestorOf(widget):
             self._leave_editor()
         elif self.notes.isAncestorOf(widget):
@@ -188,7 +193,7 @@ class Workspaces(QWidget, TurnsPages):
             self._had_notes = not self.notes.isHidden()
         self._is_bare = is_bare
         self.heading.setHidden(is_bare)
-        self.settings.setHidden(is_bare)
+        self.settings.setHidden(is_bare or not self.settings_button.isChecked())
         self._offer_story()
         shown = not is_bare and self._had_notes and not self.is_editing
         self.notes.setVisible(shown)
@@ -198,6 +203,7 @@ class Workspaces(QWidget, TurnsPages):
         self._columns.setSizes([self.settings.minimumWidth(), 10_000])
         self._with_notes.setSizes([10_000, _NOTES_WIDTH])
         self._wants_notes = True
+        self.settings_button.setChecked(True)
         self.show_notes(self._has_room_for_notes())
         if self._pages.count() > 1:
             self.languages.reset_layout()
@@ -211,11 +217,16 @@ class Workspaces(QWidget, TurnsPages):
     def store_layout(self) -> None:
         settings = QSettings()
         settings.setValue("notes", self._wants_notes)
-        settings.setValue("split", self._columns.saveState())
-        if self.notes.isVisible():  # or else its width would be stored as nothing
+        if not self.settings.isHidden():  # or else its width would be stored as nothing
+            settings.setValue("split", self._columns.saveState())
+        if self.notes.isVisible():
             settings.setValue("with_notes", self._with_notes.saveState())
         if self._pages.count() > 1:
             settings.setValue("languages", self.languages.saveState())
+
+    def _show_settings(self, shown: bool) -> None:
+        self._workspace.document.finish_typing()
+        self.settings.setVisible(shown and not self._is_bare)
 
     def _has_room_for_notes(self) -> bool:
         return not self.is_editing and not self._is_bare and self.panes.beside is None
@@ -245,6 +256,7 @@ class Workspaces(QWidget, TurnsPages):
         self.switch.setCurrentIndex(list(WORKSPACES).index(self.current))
         self.question.setText(WORKSPACES[self.current].question)
         self.pair.setChecked(self.panes.beside is not None)
+        self.settings_button.setVisible(not self.is_editing)
         self.pair.setVisible(not self.is_editing)  # which always has a view beside it
         self.show_notes(bool(self._wants_notes) and self._has_room_for_notes())
         self._offer_story()

@@ -191,3 +191,14 @@ def test_text_refused_by_a_second_view_is_still_found_once_that_is_closed(app):
     app.window.workspaces.show_beside(None)
     assert not app.window.door.passed("Save")
     assert app.view.name == "map"
+
+
+def test_the_settings_can_be_put_away_and_their_refused_text_still_counts(app):
+    width = app.view.width()
+    app.type("learner.examples", "2.5")
+    app.click(app.window.workspaces.settings_button)
+    assert app.view.width() > width + 200
+    assert not app.window.door.passed("Save")
+    app.settle()
+    assert app.control("learner.examples").isVisible()
+    assert app.view.width() == width
