@@ -82,6 +82,11 @@ def paint_number(painter: QPainter, cell: QRect, text: str) -> None:
     painter.drawText(cell.adjusted(0, 0, -3, 0), _MIDDLE | Qt.AlignmentFlag.AlignRight, text)
 
 
+def short_of(cell: QRect, text: str, metrics: QFontMetrics) -> QRect:
+    """The part of a cell that its number leaves free."""
+    return cell.adjusted(0, 0, -metrics.horizontalAdvance(text) - 6, 0)
+
+
 def paint_more(painter: QPainter, cell: QRect) -> None:
     painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, MORE)
 
@@ -94,11 +99,11 @@ def paint_formula(painter: QPainter, cell: QRect, formula: str, value: str, is_f
     painter.drawText(cell.adjusted(3, 0, 0, 0), _MIDDLE, formula)
 
 
-def paint_bar(painter: QPainter, track: QRectF, part: float, colour: str) -> QRectF:
-    """Returns the place of its handle."""
+def paint_bar(painter: QPainter, track: QRectF, part: float, colour: str, free: QRect) -> QRectF:
+    """As much as lies in the free part of its cell. Returns the place of its handle."""
     filled = track.adjusted(0, 0, -track.width() * (1 - min(np.nan_to_num(part), 1)), 0)
-    painter.fillRect(track, theme.colour("faint"))
-    painter.fillRect(filled, theme.colour(colour))
+    painter.fillRect(track & QRectF(free), theme.colour("faint"))
+    painter.fillRect(filled & QRectF(free), theme.colour(colour))
     return QRectF(filled.right() - 4.5, filled.center().y() - 4.5, 9, 9)
 
 

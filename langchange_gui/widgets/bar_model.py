@@ -111,9 +111,9 @@ class BarDelegate(QStyledItemDelegate):
         elif column == 2:
             if bars.outcome is not None:
                 bar_cells.paint_number(painter, cell, bars.spell(2, row))
-                bar_cells.paint_bar(
-                    painter, track_of(cell, True), bars.outcome[row] / model.outcome_top, "muted"
-                )
+                free = bar_cells.short_of(cell, bars.spell(2, row), option.fontMetrics)
+                part = bars.outcome[row] / model.outcome_top
+                bar_cells.paint_bar(painter, track_of(cell, True), part, "muted", free)
         elif (refused := model.refused_text(row)) is not None:
             painter.fillRect(cell, theme.colour("danger", 0.28))
             bar_cells.paint_number(painter, cell, refused)
@@ -122,7 +122,8 @@ class BarDelegate(QStyledItemDelegate):
         else:
             bar_cells.paint_number(painter, cell, bars.spell(1, row))
             track, colour = track_of(cell, bars.shares), bars.colour(row)
-            handle = bar_cells.paint_bar(painter, track, bars.values[row] / bars.top, colour)
+            free = bar_cells.short_of(cell, bars.spell(1, row), option.fontMetrics)
+            handle = bar_cells.paint_bar(painter, track, bars.values[row] / bars.top, colour, free)
             bar_cells.paint_handle(painter, handle, colour, is_focused)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
