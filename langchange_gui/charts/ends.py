@@ -13,6 +13,7 @@ from model.arrays import Floats
 _NOTICED = 0.01  # of the axis: a curve that never rises this far cannot be told from its neighbours
 _BRIEF = 20  # characters of a gloss that can follow a label
 _WORDS = 8  # among which a label is broken into three lines
+_GAP = 0.45  # of a line
 _FEW = 4  # curves, which are all labelled even so
 
 
@@ -25,15 +26,18 @@ class End(NamedTuple):
     place: float  # of the middle of its label
 
 
-def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] = bool) -> list[End]:
+def labelled_ends(
+    chart: Chart, line_height: float, fits: Callable[[str], bool] = bool, few: int = _FEW
+) -> list[End]:
     """From the bottom up. If there is no room for all, the curves that stand out most keep their labels.
 
     A label that `fits` on no three lines is left to the legend, rather than cut short.
+    Among more than a `few` curves, so are those that never leave the axis.
     """
     found = []
     marks = [mark for mark in chart.shown if mark.end_label]
     for mark in marks:
-        least = -1 if isinstance(mark, Line) and len(marks) <= _FEW else _NOTICED
+        least = -1 if isinstance(mark, Line) and len(marks) <= few else _NOTICED
         if (measures := _measures(chart, mark)) and measures[1] >= least:
             found.append((measures[1], End(mark, _text(mark, fits), measures[0], measures[0])))
     ends = [end for _, end in sorted(found, key=lambda entry: -entry[0]) if end.text]
@@ -49,7 +53,11 @@ def labelled_ends(chart: Chart, line_height: float, fits: Callable[[str], bool] 
 def placed(ends: Sequence[End], line_height: float) -> list[End]:
     """With their labels moved apart, for lines of this height."""
     ends = sorted(ends, key=lambda end: end.height)
-    places = spread([end.height for end in ends], [line_height * lines_of(end) for end in ends])
+    sizes = [line_height * lines_of(end) for end in ends]
+    if any(lines_of(end) > 1 for end in ends):  # a gap shows where one label stops and the next begins
+        gap = max(min(_GAP * line_height, (1 - sum(sizes)) / len(ends)), 0)
+        sizes = [size + gap for size in sizes]
+    places = spread([end.height for end in ends], sizes)
     return [end._replace(place=place) for end, place in zip(ends, places, strict=True)]
 
 

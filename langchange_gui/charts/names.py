@@ -27,6 +27,15 @@ def abridged(name: str, most: int) -> str:
     return name if len(name) <= most else f"{name[: most // 2]}…{name[-((most - 1) // 2) :]}"
 
 
+def halved(name: str) -> str:
+    """Broken at the space nearest to its middle."""
+    spaces = [k for k, letter in enumerate(name) if letter == " "]
+    if not spaces:
+        return name
+    k = min(spaces, key=lambda k: abs(2 * k + 1 - len(name)))
+    return f"{name[:k]}\n{name[k + 1 :]}"
+
+
 def on_two_lines(name: str, most: int) -> str:
     """In at most two lines of so many characters, of which the second may be abridged."""
     if " · " in name or len(name) <= most:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from langchange_gui.charts.marks import Band, Line, Mark, Points, Room, Text
-from langchange_gui.charts.names import abridged
+from langchange_gui.charts.names import abridged, halved
 from model.arrays import Floats
 
 _ANCHORS = {"left": 0.0, "centre": 0.5, "right": 1.0}
@@ -55,19 +55,25 @@ class Sketch:
         return [*self._shapes, *self._texts]
 
     def length(self, text: str) -> float:
-        return self.em * _length(text)
+        return self.em * max(map(_length, text.split("\n")))
 
     def fitting(self, wordings: Sequence[str], width: float) -> str:
         """The first of these that fits, or else the last, abridged."""
         fits = (text for text in wordings if self.length(text) <= width)
         return next(fits, None) or _shortened(wordings[-1], round(width / self.em, 1))
 
-    def names(self, wordings: Sequence[Sequence[str]], width: float) -> list[str]:
-        """Each in the fullest way that suits them all. Those that would look alike keep what differs."""
+    def names(self, wordings: Sequence[Sequence[str]], width: float, is_tall: bool = False) -> list[str]:
+        """Each in the fullest way that suits them all. Those that would look alike keep what differs.
+
+        If its row `is_tall`, a name goes on two lines rather than lose its middle.
+        """
         for ways in zip(*wordings, strict=True):
             if max(map(self.length, ways)) <= width:
                 return list(ways)
         whole = [ways[-1] for ways in wordings]
+        broken = [name if self.length(name) <= width else halved(name) for name in whole]
+        if is_tall and max(map(self.length, broken), default=0) <= width:
+            return broken
         short = [self.fitting([name], width) for name in whole]
         names = []
         for name, own in zip(whole, short, strict=True):

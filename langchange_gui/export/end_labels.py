@@ -14,13 +14,14 @@ from langchange_gui.charts.palette import LIGHT, blend
 from langchange_gui.export.style import FigureStyle
 
 _LINE = 1.2  # the height of a line, in font sizes
+_FEW = 10  # curves; a legend of just those that lie flat would pass for the whole
 _END = "end-label"
 
 
 def ends_of(chart: Chart, style: FigureStyle) -> list[End]:
     """Those that have room, beside axes as tall as they are likely to be."""
     most = style.characters(style.width * 0.36)
-    return labelled_ends(chart, _LINE / (0.7 * style.lines), lambda line: len(line) <= most)
+    return labelled_ends(chart, _LINE / (0.7 * style.lines), lambda line: len(line) <= most, _FEW)
 
 
 def label_ends(axes: Axes, ends: Sequence[End], size: float) -> None:

@@ -222,8 +222,8 @@ def _bars(
         wait = _mean_wait(lives)
         words = "none" if wait is None else f"wait {number_in_words(wait)}"
         marks.append(bar(row, 0, share, "accent"))
-        marks.append(Text(max(share, adults[name]) + 0.03, row, words, (0, 0.5)))
+        marks.append(Text(1.08, row, words, (0, 0.5), colour="muted"))  # in a column, being no share
     rows = np.array([len(names) - 1 - names.index(name) for name in adults], dtype=float)
     marks.append(Points(np.array(list(adults.values())), rows, size=9, label="weight there as adults"))
-    x = Axis("Share of the children", 0, 1.5, "percent")
+    x = Axis("Share of the children", 0, 1.6, "percent")
     return Chart(x, category_axis("", [_in_words(name) for name in names[::-1]]), marks, title, "nearest")

@@ -9,7 +9,7 @@ from langchange_gui.charts import Chart, Line, Mark
 from langchange_gui.charts.marks import Dash, padded_axis
 from langchange_gui.reports import history
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import counted, number_in_words
+from langchange_gui.reports.words import counted, number_in_words, quoted_title
 from model import Study
 from model.history import prediction
 from model.history.comparison import CONSTANT_RATE, LOGISTIC, STUDY, Comparison, ConstantRate, Fitted, compare
@@ -212,7 +212,7 @@ def _cautions(found: Comparison) -> list[Caution]:
             )
         for each in model.estimates:
             name = (
-                f"“{title_of(model.study, each.setting)}”{whose}"
+                quoted_title(title_of(model.study, each.setting)) + whose
                 if model.study
                 else f"The {model.name} slope {each.context}".strip()
             )

@@ -18,6 +18,7 @@ from model.study.kinds import KIND
 from model.study.paths import Path, Setting, describe, find, keys_of, title_of
 
 _ENDLESS = ("limit", "infinite")  # what a study says in place of a number that has no end
+_SINGLE_QUOTES = str.maketrans("“”", "\u2018\u2019")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -148,3 +149,8 @@ def generations_in_words(count: float) -> str:
     if count < 1:
         return "less than a generation"
     return f"{count:.1f} generations" if count < 10 else f"{float(f'{count:.3g}'):,.0f} generations"
+
+
+def quoted_title(title: str) -> str:
+    """In quotation marks. Any of its own become single ones."""
+    return "“" + title.translate(_SINGLE_QUOTES) + "”"

@@ -6,16 +6,27 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QStackedWidget, QWidget
 
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report
 from langchange_gui.reports.shortfall import shortfall_cautions
+from langchange_gui.reports.words import quoted_title
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.need import NeedNotice
-from langchange_gui.widgets.basics import Banner, Flow, Part, column, holding, label, row, sentence, tip
+from langchange_gui.widgets.basics import (
+    Flow,
+    Part,
+    Toggle,
+    column,
+    holding,
+    label,
+    row,
+    sentence,
+)
 from langchange_gui.widgets.card import offer_cards
+from langchange_gui.widgets.folding_banner import FoldingBanner
 from langchange_gui.widgets.forms import Control
 from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.report_sheet import ReportSheet
@@ -44,7 +55,7 @@ class View(QWidget):
         self._shortfall.changed.connect(self._show)
         self._next_look = QTimer(self, singleShot=True, interval=_PATIENCE)  # so as not to slow a drag
         self._next_look.timeout.connect(self._examine_learning)
-        self.plot, self.banner = Plot(), Banner()
+        self.plot, self.banner = Plot(), FoldingBanner()
         self.plot.follow(workspace)
         self.plot.cards_wanted.connect(self.offer_cards)
         self.summary = label(wrap=True)
@@ -52,10 +63,7 @@ class View(QWidget):
         self.table = TableModel()
         self.sheet = ReportSheet("Numbers", self.table)
         self.sheet.refused.connect(self.banner.say)
-        self.numbers = QToolButton()
-        self.numbers.setText("Numbers")
-        self.numbers.setCheckable(True)
-        self.numbers.setToolTip(tip("Show the table behind this plot."))
+        self.numbers = Toggle("Numbers", "Show the table behind this plot.")
         self.numbers.toggled.connect(self._turn)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.plot)
@@ -313,7 +321,7 @@ class View(QWidget):
         if setting is None:
             return sentence(str(error))
         if setting.title != setting.path:
-            return f"“{setting.title}”: {error.cause}."
+            return f"{quoted_title(setting.title)}: {error.cause}."
         is_plain = setting.keys[0] == "view" or setting.keys[-1] == "kind" or len(setting.keys) == 1
         return sentence(error.cause) if is_plain else f"“{setting.path}”: {error.cause}."
 

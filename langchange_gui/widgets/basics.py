@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import (
     QPoint,
     QRect,
+    QRectF,
     QSize,
     Qt,
 )
@@ -27,6 +28,8 @@ from PySide6.QtWidgets import (
 
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.picker import Picker as Picker  # so that the small pieces have one home
+
+CAUTION = "#e69f00"
 
 
 def tip(text: str) -> str:
@@ -80,6 +83,25 @@ def small_button(text: str, action: Callable[[], object], hint: str = "") -> QTo
     made.setAccessibleName(hint or text)
     made.clicked.connect(lambda: action())
     return made
+
+
+class Toggle(QToolButton):
+    """Tinted while it is pressed, which the style alone hardly shows in a dark theme."""
+
+    def __init__(self, text: str, hint: str) -> None:
+        super().__init__()
+        self.setText(text)
+        self.setToolTip(tip(hint))
+        self.setCheckable(True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.isChecked():
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(theme.colour("accent"))
+                painter.setBrush(theme.colour("accent", 0.2))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 2, 2)
 
 
 Part = QWidget | QLayout | None  # None is stretch
@@ -209,7 +231,7 @@ class Banner(QFrame):
         self.hide()
 
     def say(
-        self, text: str, colour: str = "#e69f00", remedy: tuple[str, Callable[[], object]] | None = None
+        self, text: str, colour: str = CAUTION, remedy: tuple[str, Callable[[], object]] | None = None
     ) -> None:
         self.message.setText(text)
         self._colour, self._remedy = colour, remedy[1] if remedy else None

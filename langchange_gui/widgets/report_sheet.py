@@ -6,13 +6,15 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
+from langchange_gui.charts.names import halved
 from langchange_gui.widgets.sheet import Index, Sheet, SheetDelegate
-from langchange_gui.widgets.table_model import TableModel, in_two_lines
+from langchange_gui.widgets.table_model import TableModel
 
 _FEW = 10  # columns; more could not be made to fit
 _MEASURED = 200  # rows
 _PADDING, _TIGHT = 22, 12  # pixels beside a column's text, with room and without
-_SHORTEST = 12  # letters to which text may be shortened
+_WIDEST = 340  # pixels, for a column of a table that scrolls even so
+_SHORTEST = 16  # letters to which text may be shortened
 
 
 def squeezed(wanted: Sequence[int], least: Sequence[int], room: int) -> list[int] | None:
@@ -58,10 +60,10 @@ class ReportSheet(Sheet):
         roomy = [max(pair) + _PADDING for pair in zip(cells, headings, strict=True)]
         tight = [width - _PADDING + _TIGHT for width in roomy]
         widths = next((each for each in (roomy, tight) if sum(each) <= room), None)
-        narrow = None if widths else self._narrow_widths(cells, room)
-        model.break_headings(narrow is not None)
-        self._scrolls = not (widths or narrow)
-        for column, width in enumerate(widths or narrow or [min(width, 340) for width in roomy]):
+        model.break_headings(widths is None)
+        widths = widths or self._narrow_widths(cells, room)
+        self._scrolls = sum(widths) > room
+        for column, width in enumerate(widths):
             self.setColumnWidth(column, width)
 
     def fit_rows(self, most: int) -> None:
@@ -73,16 +75,16 @@ class ReportSheet(Sheet):
         bar = self._scrolls * self.horizontalScrollBar().sizeHint().height()
         self.setFixedHeight(rows + header.sizeHint().height() + bar + 2 * self.frameWidth())
 
-    def _narrow_widths(self, cells: Sequence[int], room: int) -> list[int] | None:
+    def _narrow_widths(self, cells: Sequence[int], room: int) -> list[int]:
         table, shortest = self._model.table, _SHORTEST * self.fontMetrics().averageCharWidth()
         wanted, least = [], []
         for column, cell in enumerate(cells):
-            heading = self._length(in_two_lines(self._model.headings[column]))
+            heading = self._length(halved(self._model.headings[column]))
             is_text = len(table) > 0 and isinstance(table.cell(0, column), str)
             gives_way = is_text and table.columns[column] not in self.kept_whole
             wanted.append(max(heading, cell) + _TIGHT)
             least.append(max(heading, min(cell, shortest) if gives_way else cell) + _TIGHT)
-        return squeezed(wanted, least, room)
+        return squeezed(wanted, least, room) or [min(width, _WIDEST) for width in wanted]
 
     def _widest_cell(self, column: int) -> int:
         count = self._model.rowCount()

@@ -5,6 +5,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 
 from langchange_gui.charts.marks import percent
+from langchange_gui.charts.names import halved
 from langchange_gui.reports import Table
 from langchange_gui.reports.words import number_in_words, value_in_words
 from langchange_gui.widgets.sheet_model import ROOT, Index, SheetModel
@@ -38,15 +39,6 @@ _HEADINGS = {  # as a person would say the commands' column names
 _MAY_BE_ENDLESS = ("learner.examples", "population.size", "examples")  # elsewhere, "limit" is the user's word
 
 
-def in_two_lines(heading: str) -> str:
-    """Broken at the space nearest to its middle."""
-    spaces = [k for k, letter in enumerate(heading) if letter == " "]
-    if not spaces:
-        return heading
-    k = min(spaces, key=lambda k: abs(2 * k + 1 - len(heading)))
-    return f"{heading[:k]}\n{heading[k + 1 :]}"
-
-
 class TableModel(SheetModel):
     """A report's table, to read and copy."""
 
@@ -72,7 +64,7 @@ class TableModel(SheetModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         shown = super().headerData(section, orientation, role)
         is_heading = orientation == Qt.Orientation.Horizontal and role == Qt.ItemDataRole.DisplayRole
-        return in_two_lines(shown) if self._is_broken and is_heading and shown else shown
+        return halved(shown) if self._is_broken and is_heading and shown else shown
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table)

@@ -50,6 +50,8 @@ def apply_theme(name: str) -> None:
             colours.setColor(each, QColor(value))
     for each in (role.Text, role.WindowText, role.ButtonText, role.Highlight, role.Accent):
         colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(blend(own.muted, own.paper, 0.3)))
+    if own is DARK:  # whose buttons are nearly as light as that
+        colours.setColor(QPalette.ColorGroup.Disabled, role.ButtonText, QColor(own.muted))
     if QApplication.style().name() != "fusion":
         QApplication.setStyle("Fusion")
     palette.cache_clear()

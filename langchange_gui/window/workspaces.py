@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
 
 from langchange_gui.catalogue import VIEWS, WORKSPACES, ViewRecord, views_of
 from langchange_gui.catalogue.record import WorkspaceName
@@ -14,7 +14,16 @@ from langchange_gui.panels.notes import NotesPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.story import StoryStrip
 from langchange_gui.views.view import View
-from langchange_gui.widgets.basics import column, complain, holding, label, row, sentence, small_button
+from langchange_gui.widgets.basics import (
+    Toggle,
+    column,
+    complain,
+    holding,
+    label,
+    row,
+    sentence,
+    small_button,
+)
 from langchange_gui.widgets.time_bar import TimeBar
 from langchange_gui.widgets.typed import TurnsPages
 from langchange_gui.window.panes import Panes
@@ -83,12 +92,12 @@ class Workspaces(QWidget, TurnsPages):
         self._show_saved()
 
     def _make_heading(self) -> QWidget:
-        self.pair = _toggle("Side by side", "Show a second view, from any workspace, next to this one.")
+        self.pair = Toggle("Side by side", "Show a second view, from any workspace, next to this one.")
         self.pair.clicked.connect(self.toggle_beside)
-        self.settings_button = _toggle("Settings", "The panels of settings, at the left.")
+        self.settings_button = Toggle("Settings", "The panels of settings, at the left.")
         self.settings_button.setChecked(True)
         self.settings_button.toggled.connect(self._show_settings)
-        self.notes_button = _toggle("Notes", "The study's title and notes.")
+        self.notes_button = Toggle("Notes", "The study's title and notes.")
         self.notes_button.clicked.connect(self.show_notes)
         self.help = small_button("Help", self.help_wanted.emit, "What this view shows, and how (F1).")
         layout = row(self.row, self.settings_button, self.pair, self.notes_button, self.help, spacing=2)
@@ -284,9 +293,3 @@ class Workspaces(QWidget, TurnsPages):
         need = record.needs(self._workspace.study)
         hint = f"{record.about} {need.message}" if need else record.about
         return Entry(record.name, record.title, hint, need is None, record.part_of is not None)
-
-
-def _toggle(text: str, hint: str) -> QToolButton:
-    made = small_button(text, lambda: None, hint)
-    made.setCheckable(True)
-    return made

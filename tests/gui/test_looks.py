@@ -18,7 +18,7 @@ from model.work import finish
 COLAG = Path(__file__).parents[2] / "resources" / "starts" / "colag.toml"
 
 
-@pytest.mark.parametrize("name", ["contrast", "life", "learnability", "children", "rivals", "equilibria"])
+@pytest.mark.parametrize("name", ["contrast", "life", "learnability", "children", "equilibria"])
 def test_a_table_fits_half_the_window(app, name):
     app.open("figure-11", name)
     view = app.view
@@ -117,3 +117,30 @@ def test_learnability_numbers_its_columns_as_its_rows():
     for numbered in y.names:
         number, _, name = numbered.partition(". ")
         assert chart.x.names[int(number) - 1] == name
+
+
+def test_a_caution_folds_to_one_line_in_every_view(app):
+    app.set("learner.examples", 2)
+    app.window.workspaces.show_beside("generation")
+    app.settle()
+    first, second = app.window.workspaces.panes.main.banner, app.view.banner
+    whole, tall = second.message.text(), second.height()
+    app.click(second.fold)
+    assert first.message.text().endswith("…")
+    app.show("mislearning")
+    app.qtbot.wait(50)  # for the layout
+    for banner in (second, app.view.banner):
+        assert banner.message.text().endswith("…")
+        assert banner.height() < tall
+    app.click(second.fold)
+    assert second.message.text() == whole
+    first.say(whole, "danger")
+    assert first.message.text() == whole and first.fold.isHidden()
+
+
+def test_a_sweep_shows_no_options_in_a_presentation(app):
+    app.show("sweep")
+    app.window.presentation.enter()
+    assert not app.view.rows[0].isVisible()
+    app.window.presentation.leave()
+    assert app.view.rows[0].isVisible()

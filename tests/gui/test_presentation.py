@@ -38,6 +38,7 @@ def test_everything_comes_back(app, layout):
         app.window.workspaces.show_beside("portrait")
     elif layout == "editor":
         app.page("grid")
+    app.qtbot.waitUntil(lambda: not app.view.busy, timeout=120_000)  # a portrait's legend grows later
     app.settle()
     before, usual = looks(app), app.window.font().pointSizeF()
     press(app, Qt.Key.Key_F5)

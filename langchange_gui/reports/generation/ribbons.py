@@ -58,7 +58,7 @@ def _name_lanes(
     spare = max(right - left - 2 * (dot + number) - max(8 * em, 0.3 * (right - left)), 4 * em)
     on_both_sides = max(sketch.length(lane.names[-1]) for lane in lanes) <= spare / 2
     room = spare / 2 if on_both_sides else spare
-    names = sketch.names([lane.names for lane in lanes], room)
+    names = sketch.names([lane.names for lane in lanes], room, is_tall=pitch >= 2.5 * em)
     width = max(map(sketch.length, names)) + 0.3 * em
     first, last = left + dot + width + number, right - dot - number - width * on_both_sides
 

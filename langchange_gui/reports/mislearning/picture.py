@@ -61,7 +61,7 @@ def _bars(sketch: Sketch, shown: Outcomes, box: _Box) -> None:
     pitch = min((box.bottom - box.top - (_HEADING + _GAP) * em) / len(shown.rows), _WIDEST_ROW * em)
     heading, dot = "Children who hear", 1.2 * em
     teachers = [wordings(space, row.hears)[1:] for row in shown.rows if row.hears is not None]
-    names = sketch.names(teachers, 0.42 * width - dot)
+    names = sketch.names(teachers, 0.42 * width - dot, is_tall=pitch >= 2.5 * em)
     left = box.left + max([sketch.length(heading), *(dot + sketch.length(name) for name in names)]) + 0.5 * em
     names.insert(0, f"generation {shown.generation:,}")
     right = box.right - sketch.length("mislearn  ")

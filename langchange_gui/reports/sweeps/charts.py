@@ -11,7 +11,7 @@ import numpy as np
 from langchange_gui.charts import Axis, Chart, Image, Line, Mark, Points
 from langchange_gui.charts.marks import generation_axis, percent, shares_axis
 from langchange_gui.reports.sweeps import values
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.words import counted, quoted_title
 from model import Study
 from model.analyses.sweeps import Grid
 from model.arrays import Floats
@@ -94,7 +94,7 @@ class Drawing(NamedTuple):
 
 
 def in_quotes(titles: Sequence[str]) -> str:
-    return " and ".join(f"“{title}”" for title in titles)
+    return " and ".join(map(quoted_title, titles))
 
 
 def curves(runs: Runs) -> Drawing:
