@@ -83,7 +83,8 @@ class ReportSheet(Sheet):
             is_text = len(table) > 0 and isinstance(table.cell(0, column), str)
             gives_way = is_text and table.columns[column] not in self.kept_whole
             wanted.append(max(heading, cell) + _TIGHT)
-            least.append(max(heading, min(cell, shortest) if gives_way else cell) + _TIGHT)
+            kept = shortest if column == 0 else shortest * 2 // 3  # the first names the row
+            least.append(max(heading, min(cell, kept) if gives_way else cell) + _TIGHT)
         return squeezed(wanted, least, room) or [min(width, _WIDEST) for width in wanted]
 
     def _widest_cell(self, column: int) -> int:
