@@ -36,7 +36,8 @@ def texts(chart):
 
 def test_figure_3_will_not_last():
     found = finish(with_rivals(model.load("figure-3")))
-    assert found.headline == "It will not last."
+    assert found.headline == "This state will not last."
+    assert "But +V2 (" in found.answer and "does last" in found.answer
     for words in ("84.8% L2", "36.6% L2", "about generation 10,000", "stable"):
         assert words in found.answer
     assert found.chart.x.form == "log"

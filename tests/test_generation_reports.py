@@ -54,8 +54,10 @@ def test_the_crowds_are_the_runs_shares_and_a_tiny_share_is_named_and_can_be_cli
     table = columns(report)
     np.testing.assert_allclose(table["adults"][:8], shares[5])
     np.testing.assert_allclose([sum(table[f"to L{h + 1}"][:8]) for h in range(8)], shares[6])
-    assert f"hear L1 most, but {percent(1 - shares[6, 0])} end with another grammar" in report.summary
-    assert f"{percent(shares[6, 1])} with L2" in report.summary
+    assert f"L1 loses most (from {percent(shares[5, 0])} to {percent(shares[6, 0])})" in report.summary
+    early = made(generation.generation, study, 2).summary
+    assert f"hear L1 most, but {percent(1 - shares[3, 0])} end with another grammar" in early
+    assert f"{percent(shares[3, 1])} with L2" in early
 
 
 def test_sentences_say_whose_they_are_and_which_are_unambiguous():

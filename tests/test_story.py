@@ -41,7 +41,9 @@ def check_link(study, phrase):
     """Its view applies, and a share in a generation is that of the cursor, in the run or its new scenario."""
     linked = model.with_settings(study, phrase.link.changes)
     assert VIEWS[phrase.link.view].needs(linked) is None
-    if phrase.link.view == "trajectory" and (found := re.fullmatch(r"(.*%) in generation (.*)", phrase.text)):
+    if phrase.link.view in ("trajectory", "scenarios") and (
+        found := re.fullmatch(r"(.*%) in generation (.*)", phrase.text)
+    ):
         cursor = linked.view.learner.generation
         assert f"{cursor:,}" == found[2]
         for added in linked.scenarios.keys() - study.scenarios.keys():
@@ -67,7 +69,9 @@ def test_the_opening_example_reconciles_its_views():
         "+V2 (the finite verb comes second)",
         "would all learn it in the end, but 64 sentences are too few",
         "84.8% in generation 30",
-        "in generation 8, “ADV V S” helps +V2 most, and “V S” holds it back most",
+        "in generation 8, “V S” matters most: it holds +V2 back, while “ADV V S” does most to help it",
+        "L2 outgrows",
+        "but keeps +V2",
         "only looks settled",
         "36.6% L2",
     ):

@@ -77,7 +77,10 @@ def at_maturity(given: Listening, chain: Chains, fates: Fates | None) -> str:
     opening = f"{when},"
     if examples != "limit" and not fates.doomed.any():
         opening = f"But childhood ends after {counted(examples, 'sentence')}, when"
-    words = f"{opening} {percent(astray.sum())} hold another grammar ({_mix(space, astray)})"
+    other = "another grammar"
+    if fates.goal.sum() > 1:
+        other = f"neither {space.label(given.target)} nor an equivalent"
+    words = f"{opening} {percent(astray.sum())} hold {other} ({_mix(space, astray)})"
     if shares_of(study.population.start, space)[given.target] < 1:
         return f"{words}, and keep it for life."
     return f"{words}. They keep it for life, and so a population of {space.label(given.target)} changes."

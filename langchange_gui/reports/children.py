@@ -143,7 +143,7 @@ def _details(
         converged, median, slowest = _convergence(lives)
         errors = _errors_in_words(study, lives.errors(study.space, target))
         rows.append(
-            (_in_words(name), converged / 100, adults[name], _mean_wait(lives), median, slowest, errors)
+            (_in_words(name), converged / 100, adults[name], _wait_with_error(lives), median, slowest, errors)
         )
     columns = [
         "learner",
@@ -166,6 +166,14 @@ def _mean_wait(lives: analysis.Lives) -> float | None:
     return wait if wait is None or wait < 100 else float(round(wait))
 
 
+def _wait_with_error(lives: analysis.Lives) -> str:
+    """Such as "13.5 ± 1.2"."""
+    wait, error = _mean_wait(lives), lives.wait_error
+    if wait is None:
+        return ""
+    return number_in_words(wait) + (f" ± {number_in_words(float(f'{error:.2g}'))}" if error else "")
+
+
 def _errors_in_words(study: Study, errors: Floats) -> str:
     """The worst first: "V2 39%, clitics 20%"."""
     errors, names = np.nan_to_num(errors).round(3), study.space.parameter_names
@@ -181,7 +189,7 @@ def compared(study: Study) -> Work[Report]:
     learners = _learners(given.study, True)
     settings = {"children": view.children, "threshold": view.threshold, "cutoff": view.cutoff}
     columns = ["learner", "target", *_CONVERGENCE, *_error_columns(study), *settings]
-    columns += ["mean_examples", "success", "adult_share"]
+    columns += ["mean_examples", "success", "adult_share", "mean_examples_error"]
     goal = goal_in_words("it" if given.is_pure else space.label(given.target), success)
     summary = (
         f"{view.children:,} children of each learner hear {given.words} until they converge, "
@@ -206,7 +214,7 @@ def compared(study: Study) -> Work[Report]:
         work_on = analysis.adult_share(study, learner, given.groups, given.goal)
         adults[name] = yield from staged(work_on, done, done)
         results = *_convergence(lives), *lives.errors(space, given.target)
-        more = lives.mean_wait, success, adults[name]
+        more = lives.mean_wait, success, adults[name], lives.wait_error
         rows.append((name, space.heading(given.target), *results, *settings.values(), *more))
         yield Progress(done, report())
     return report()

@@ -1,11 +1,12 @@
 """Where a run ends, in words."""
 
 import math
+from itertools import islice
 
 import numpy as np
 
 from langchange_gui.charts.marks import percent
-from langchange_gui.reports.words import generations_in_words, leaders, mix_in_words
+from langchange_gui.reports.words import generations_in_words, leaders, mix_in_words, value_label
 from model import Study, limits
 from model.analyses.ends import Ending
 from model.analyses.equilibria import Equilibrium
@@ -14,6 +15,7 @@ from model.space import Space
 
 _NEARLY = 0.05  # of every share, from the end
 _APART = 0.1  # the standard deviation of a share among histories, or how far one moves by chance
+_LASTING = 3  # values that are named
 _SCATTERED = 0.1  # the largest share of a population that no few grammars describe
 _WHY_ONLY_LONGER = {
     "simulated": "This learner's children are simulated, so no exact end can be worked out.",
@@ -46,7 +48,7 @@ def headline(end: Ending) -> str:
             return "It will last." if end.equilibrium.stability == "stable" else "It lasts if left alone."
         if np.abs(end.shares - end.last).max() < _NEARLY and end.arrival < 10 * max(end.length, 10):
             return "It is nearly there."
-        return "It will not last." if _is_slow(end) else "The change is not over."
+        return "This state will not last." if _is_slow(end) else "The change is not over."
     if _is_left_to_chance(end):
         return "Chance decides."
     if end.kind == "steady" and end.movement > _APART:
@@ -121,7 +123,26 @@ def answer(study: Study, end: Ending) -> str:
         more = "It may wander for ever, or need longer."
     else:
         more = _movement(end)
+    if lasting := lasting_values(study.space, end):
+        kept = " and ".join(f"{value} ({percent(share)} at the end)" for value, share in lasting.items())
+        more = f"But {kept} {'does' if len(lasting) == 1 else 'do'} last. {more}"
     return f"{verdict(study, end)} {more}"
+
+
+def lasting_values(space: Space, end: Ending) -> dict[str, float]:
+    """The few values that nearly all keep while the grammars' shares move on, with their shares at the end.
+
+    Only those that the run itself has brought in are news.
+    """
+    if end.kind != "rest" or np.abs(end.shares - end.last).max() < _NEARLY:
+        return {}
+    later, found = np.vstack([end.path[end.length :], end.shares]), {}
+    for parameter, values in enumerate(space.values.T):
+        value = int(np.bincount(values, end.last).argmax())
+        has = (values == value) & space.grammars.applies[:, parameter]
+        if (later @ has).min() >= 1 - _NEARLY > end.path[0] @ has:
+            found[value_label(space, parameter, value)] = float(end.shares @ has)
+    return dict(islice(found.items(), _LASTING))
 
 
 def _if_disturbed(space: Space, found: Equilibrium, invader: int | None) -> str:

@@ -67,6 +67,9 @@ def curves(study: Study) -> Work[Report]:
         marks.append(rule(maturity, y))
         held = mix_in_words(space, shares[np.searchsorted(times, maturity)])
         summary += f" Childhood ends at the dotted line, with {held}."
+        if given.is_pure and given.goal.sum() > 1:
+            successes = shares[np.searchsorted(times, maturity), given.goal].sum()
+            summary += f" In all, {percent(successes)} then hold {goal}."
     if given.is_pure:
         enough = f"{percent(view.confidence)} of children"
         if needed is None:

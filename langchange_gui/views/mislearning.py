@@ -17,7 +17,7 @@ class MislearningView(AtTheCursor):
         super().__init__(workspace, record)
         self.hears = SpeakersPicker("Hears", "this generation", parameters=False)
         self.hears.chosen.connect(lambda key: self.choose("Choose what is heard", hears=key, into=None))
-        self.into = SpeakersPicker("acquires", "the commonest error", parameters=False)
+        self.into = SpeakersPicker("acquires", "the main error or gain", parameters=False)
         self.into.chosen.connect(lambda key: self.choose("Choose what is acquired", into=key))
         self.follow = button("Follow such a child", self._open_life)
         self.follow.setToolTip(tip("Open the life of a child who hears this and acquires that."))

@@ -40,6 +40,12 @@ class Lives:
         waits = self.converged[self.converged >= 0]
         return float(waits.mean()) if len(waits) else None
 
+    @property
+    def wait_error(self) -> float | None:
+        """The standard error of `mean_wait`; None if under two children converge."""
+        waits = self.converged[self.converged >= 0]
+        return float(waits.std(ddof=1) / len(waits) ** 0.5) if len(waits) > 1 else None
+
     def errors(self, space: Space, target: int) -> Floats:
         """For each parameter, the mean weight on values other than the target's; NaN if it does not apply."""
         astray = self.ends @ (space.values != space.values[target])

@@ -42,15 +42,17 @@ def unstable(c, invader):
     "end",
     r"The population (only looks settled|is still moving|is nearly at rest): "
     r"it [a-z ]* (?:stable|neutral|unstable) "
-    r"equilibrium with P G(?: and P G)? by about generation N( [a-z]+illion)?\.",
+    r"equilibrium with P G(?: and P G)? by about generation N( [a-z]+illion)?(?:, but keeps (.*))?\.",
 )
-def goes_on(c, state, share, grammar, other_share, other, arrival, millions):
+def goes_on(c, state, share, grammar, other_share, other, arrival, millions, kept):
     if state == "only looks settled":
         assert np.abs(c.shares[-1] - c.shares[-2]).max() < 0.005
     if millions or arrival > _LONGEST:
         return
     assert arrival >= c.last * 0.95
     there = c.continued(int(arrival * 1.05) + 1).shares[-1]
+    if kept:
+        assert max(np.bincount(values, there).max() for values in c.space.values.T) > 0.949
     for printed, g in ((share, grammar), (other_share, other)):
         assert printed is None or float(printed.strip("<>%")) / 100 == pytest.approx(there[g], abs=0.0111)
 

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from model.history.goals import observed
-from model.learners import Memoryless
 from model.observables import measured, run_sentences
 from model.study.phases import in_force
 from tests.story_claims.checker import claim, run_of, shows
@@ -103,28 +102,20 @@ def feedback(c, how, new, old, before, when, after):
 
 
 @claim(
-    "sentences",
-    r"When G rises fastest, children are drawn to it most by Q(?: and Q| and, just as much, N others)?\.",
+    "rivals",
+    r"G outgrows (.*): each of its speakers wins more children, "
+    r"and it fails on P of what is heard, G on P\.",
 )
-def carriers(c, grammar, text, second, others):
-    when = int(np.diff(c.shares[:, grammar]).round(12).argmax())
-    settings, heard, sentence = in_force(c.study, when), c.heard[when], c.space.sentence(text)
-    learner, population = settings.learner, settings.population
-    assert heard[sentence] > 0
-    is_one_input = c.run.detail.shape[1:3] == (1, 1) and population.learns_from == "community"
-    if not (isinstance(learner, Memoryless) and learner.examples != "limit" and is_one_input):
-        return
-    chain, size = learner.chain(c.space, heard).matrices()[0], c.space.size
-    time = sum(
-        learner.first_guess(c.space) @ np.linalg.matrix_power(chain, k) for k in range(learner.examples)
-    )
-    near = np.flatnonzero(((chain[:, grammar] > 0) | (chain[grammar] > 0)) & (np.arange(size) != grammar))
-    here = np.full(len(near), grammar)
-    net = time[near] @ learner.moves(c.space, near, here) - time[grammar] * learner.moves(
-        c.space, here, near
-    ).sum(axis=0)
-    tied = np.flatnonzero(np.isclose(net * heard, (net * heard).max(), rtol=1e-8, atol=0))
-    assert sentence in tied and len(tied) == 1 + (others or bool(second))
+def rivals(c, riser, named, own, other, theirs):
+    assert c.space.label(other) in named and c.shares[-1, other] < c.shares[-1, riser]
+    assert shows(own, c.failing(riser, 0)) and shows(theirs, c.failing(other, 0))
+    if c.is_exact and c.study.population.size == "infinite":
+        adults = c.run.detail[0, 0]
+        won = [
+            c.step(0, 0.999 * adults + 0.001 * np.eye(c.space.size)[g]).shares[1, g] - c.shares[1, g]
+            for g in (riser, other)
+        ]
+        assert won[0] > won[1]
 
 
 @claim("mixture", r"The mixture ends nearly even, and every grammar fails on at least P of what is heard\.")
@@ -160,13 +151,16 @@ _TIED = r"(?: \(tied with (?:“[^”]*”|[\d,]+ others)\))?"
 _WHEN = r"(?:Of all sentences|Mid-change, in generation N), "
 
 
-@claim("effect", rf"{_WHEN}Q{_TIED} holds (.*) back most\.(?<!it back most\.)")
-def only_hindrance(c, when, hindering, subject):
-    effect(c, when, None, subject, hindering)
+_MOST = rf"{_WHEN}Q{_TIED} matters most: it "
 
 
-@claim("effect", rf"{_WHEN}Q{_TIED} helps (.*?) most(?:, and Q{_TIED} holds it back most)?\.")
-def effect(c, when, helping, subject, hindering):
+@claim("effect", rf"{_MOST}holds (.*?) back(?:, while Q{_TIED} does most to help it)?\.")
+def hindrance(c, when, hindering, subject, helping):
+    effect(c, when, helping, subject, hindering, leading=-1)
+
+
+@claim("effect", rf"{_MOST}helps (.*?)(?:, while Q{_TIED} does most to hold it back)?\.$")
+def effect(c, when, helping, subject, hindering, leading=1):
     outcome = observed(c.study)
     course = measured(c.run, outcome)
     assert not outcome.speakers or subject == c.space.describe(outcome.speakers)
@@ -187,3 +181,4 @@ def effect(c, when, helping, subject, hindering):
     for text, sign in ((helping, 1), (hindering, -1)):
         own = 1e-4 if text is None else sign * slope(c.space.sentences[c.space.sentence(text)])
         assert own > 0 and own > (sign * slopes).max() * 0.999 - 1e-9
+        assert sign != leading or own > np.abs(slopes).max() * 0.999 - 1e-9

@@ -78,7 +78,7 @@ def generation_in(run: Run, study: Study) -> GenerationReport:
     return GenerationReport(
         table_of({**_flow_columns(cast, found), **heard}, "grammar", "sentence"),
         laid_out(partial(picture, scene), study.title),
-        f"{strays_in_words(found, cast.place(found.number))} {dependence_in_words(found)}",
+        f"{strays_in_words(found, cast.place(found.number), cast.grammars)} {dependence_in_words(found)}",
         run.study.cautions(),
         cast=cast,
         found=found,
@@ -90,7 +90,7 @@ def flows(study: Study) -> Work[Report]:
     """Only the table of the flow from adults to children, at the study's time cursor."""
     cast = cast_of((yield from generations_of(study)).run, study.view.generation)
     found = cast.at(study.view.learner.generation)
-    summary = strays_in_words(found, cast.place(found.number))
+    summary = strays_in_words(found, cast.place(found.number), cast.grammars)
     return Report(table_of(_flow_columns(cast, found), "grammar"), None, summary, study.cautions())
 
 

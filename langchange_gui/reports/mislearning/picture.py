@@ -84,7 +84,7 @@ def _bars(sketch: Sketch, shown: Outcomes, box: _Box) -> None:
         if row.hears is not None:
             sketch.dots(box.left + 0.4 * em, y, 0.7 * em, colour=shown.colours[row.hears])
         sketch.text(box.left + dot * (row.hears is not None), y, name)
-        sketch.text(box.right, y, percent(min(row.astray.sum(), 1)), "right")
+        sketch.text(box.right, y, "–" if row.is_mixed else percent(min(row.astray.sum(), 1)), "right")
         _bar(sketch, shown, row, left, right, y, min(0.86 * pitch, 2 * em))
 
 

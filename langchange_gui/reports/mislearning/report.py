@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from langchange_gui.charts.marks import laid_out
+from langchange_gui.charts.marks import laid_out, percent
 from langchange_gui.reports.generation.cast import Cast, cast_of
 from langchange_gui.reports.generation.report import life_link, table_of
 from langchange_gui.reports.generation.scene import Child
@@ -43,6 +43,10 @@ class _Explained(NamedTuple):
         place = self.cast.place(self.generation.number)
         heard = self.generation.main if self.row.hears is None else self.row.hears
         words = explanation(self.generation.settings, self.row, self.causes, place, heard)
+        if self.row.is_mixed:
+            adults = percent(self.generation.adults[self.causes.grammar])
+            words += " They hear a mixture, so no grammar counts as an error."
+            words += f" Of the adults, {adults} have this one."
         if self.silent is None:
             return words
         return f"{self.cast.space.label(self.silent)} is silent, so nobody hears it. {words}"

@@ -23,8 +23,9 @@ class Row(NamedTuple):
     hears: int | None
     shares: Floats  # (grammars,)
     errors: Floats | None
-    astray: Floats  # the part of each share that is mislearned
+    astray: Floats  # the part of each share that is mislearned; or in a mixture, gained on the adults
     adequate: float | None = None  # the share whose grammars have every sentence of the one that they hear
+    is_mixed: bool = False  # whether they hear too many grammars for any to count as an error
 
     @property
     def usual_error(self) -> int:
@@ -34,7 +35,9 @@ class Row(NamedTuple):
 
 def rows_of(cast: Cast, generation: Generation, teachers: list[int]) -> Work[list[Row]]:
     """The generation's row, and one for each of these grammars that is not silent."""
-    rows = [Row(None, generation.children, generation.errors, generation.astray)]
+    gains = np.maximum(generation.children - generation.adults, 0).round(12)
+    astray = gains if generation.is_mixed else generation.astray
+    rows = [Row(None, generation.children, generation.errors, astray, is_mixed=generation.is_mixed)]
     step = cast.generations.step(generation.number)
     for k, g in enumerate(teachers):
         if generation.sources.speaking[g]:

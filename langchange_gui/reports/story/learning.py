@@ -175,14 +175,15 @@ def feedback(run: Run, found: findings.Feedback) -> Clause:
     )
 
 
-def carriers(run: Run, found: findings.Carriers) -> Clause:
-    space, (first, *others) = run.study.space, found.sentences
-    link = links.mislearning(run.study, found.generation, found.grammar)
-    more = f" and, just as much, {len(others):,} others" if others else ""
-    if len(others) == 1:
-        more = f" and {quoted(space.texts[others[0]])}"
-    opening = f"When {space.label(found.grammar)} rises fastest, children are drawn to it most by "
-    return Clause.of("sentences", opening, Phrase(quoted(space.texts[first]), link), f"{more}.")
+def rivals(run: Run, found: findings.Rivals) -> Clause:
+    label = run.study.space.label
+    riser, others = label(found.riser), [label(g) for g in found.others]
+    own, theirs = map(percent, found.failing)
+    link = links.advantages(run.study, 0, found.riser, found.others[0])
+    opening = f"{riser} outgrows {listed(others)}: each of its speakers wins more children, and it fails on "
+    return Clause.of(
+        "rivals", opening, Phrase(f"{own} of what is heard", link), f", {others[0]} on {theirs}."
+    )
 
 
 def babel(run: Run, found: findings.Babel) -> Clause:

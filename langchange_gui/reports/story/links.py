@@ -31,10 +31,11 @@ def values(generation: int) -> Link:
     return Link("trajectory", (*_ALL_GRAMMARS[1:], ("view.trajectory.by", "parameter"), (CURSOR, generation)))
 
 
-def counterfactual(name: str, removal: Sequence[Change], generation: int) -> Link:
-    """The same, beside a new scenario with these changes."""
+def counterfactual(name: str, removal: Sequence[Change], grammar: str, generation: int) -> Link:
+    """A grammar's share, beside its share in a new scenario with these changes."""
     changes = {spell(keys_of(path)): value for path, value in removal}
-    return Link("trajectory", ((("scenarios", name), changes), *trajectory(generation).changes))
+    observed = "view.scenarios.observe", {"speakers": grammar}
+    return Link("scenarios", ((("scenarios", name), changes), observed, (CURSOR, generation)))
 
 
 def sparing_scenarios(study: Study, link: Link) -> Link:

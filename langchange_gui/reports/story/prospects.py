@@ -1,8 +1,7 @@
 """The clauses on what would have made a difference, and on where the run ends."""
 
 from langchange_gui.charts.marks import percent
-from langchange_gui.reports.effect_words import pulls_in_words
-from langchange_gui.reports.ends_words import roughly
+from langchange_gui.reports.ends_words import lasting_values, roughly
 from langchange_gui.reports.story import links
 from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted, when
 from langchange_gui.reports.words import leaders
@@ -10,6 +9,7 @@ from model import Run, observables
 from model.analyses.story import findings
 from model.analyses.story.scales import NOTABLE, distance
 from model.arrays import Floats
+from model.space import Space
 
 # Each factor's name, and that of the scenario without it.
 _FACTORS = {
@@ -25,7 +25,7 @@ def cause(run: Run, found: findings.Cause) -> Clause:
     names, scenarios = zip(*map(_names, found.factors), strict=True)
     removal = [change for factor in found.factors for change in factor.removal]
     scenario = scenarios[0] if len(names) == 1 else "Without outside influences"
-    link = links.counterfactual(scenario, removal, found.generation)
+    link = links.counterfactual(scenario, removal, run.study.space.key(found.grammar), found.generation)
     label, factors = run.study.space.label(found.grammar), listed(names)
     otherwise = Phrase(f"{percent(found.share)} in {when(run, found.generation)}", link)
     without = f"without {'that' if len(names) == 1 else 'them'}, it would have "
@@ -38,7 +38,8 @@ def cause(run: Run, found: findings.Cause) -> Clause:
 
 def _names(factor: findings.Factor) -> tuple[str, str]:
     if factor.kind == "event":
-        return f"the event {quoted(factor.name)}", f"Without the event {factor.name}"
+        kind = "" if factor.name.lower().startswith("event") else "the event "
+        return f"{kind}{quoted(factor.name)}", f"Without {kind}{factor.name}"
     return _FACTORS[factor.kind]
 
 
@@ -48,7 +49,22 @@ def leverage(run: Run, found: findings.Leverage) -> Clause:
     is_last = generation == len(run.shares) - 1
     opening = "Of all sentences, " if is_last else f"Mid-change, in {when(run, generation)}, "
     link = links.effects(None if is_last else generation)
-    return Clause.of("effect", opening, Phrase(pulls_in_words(space, found.pulls, subject), link), ".")
+    raising, lowering = (_tied(space, each) for each in (found.pulls.raising, found.pulls.lowering))
+    if found.pulls.raises_most:
+        leader, does = raising, f"helps {subject}"
+        rest = lowering and f", while {lowering} does most to hold it back"
+    else:
+        leader, does = lowering, f"holds {subject} back"
+        rest = raising and f", while {raising} does most to help it"
+    return Clause.of("effect", opening, Phrase(f"{leader} matters most", link), f": it {does}{rest}.")
+
+
+def _tied(space: Space, sentences: tuple[int, ...]) -> str:
+    if not sentences:
+        return ""
+    first, *others = (quoted(space.texts[s]) for s in sentences)
+    equals = others[0] if len(others) == 1 else f"{len(others):,} others"
+    return f"{first} (tied with {equals})" if others else first
 
 
 def future(run: Run, found: findings.Future) -> Clause | None:
@@ -111,7 +127,9 @@ def _on_the_way(run: Run, found: findings.Future) -> Clause:
         opening = "The population only looks settled: it creeps on to "
     else:
         opening = "The population is still moving: it goes on to "
-    return Clause.of("end", opening, end, f" by about {_roughly_when(run, ending.arrival)}.")
+    kept = listed(list(lasting)) if (lasting := lasting_values(run.study.space, ending)) else ""
+    though = kept and f", but keeps {kept}"
+    return Clause.of("end", opening, end, f" by about {_roughly_when(run, ending.arrival)}{though}.")
 
 
 def _roughly_when(run: Run, generation: int) -> str:

@@ -24,6 +24,7 @@ class Pulls:
     generation: int
     raising: tuple[int, ...]
     lowering: tuple[int, ...]
+    raises_most: bool  # whether the sentence that leads the ranking raises it
 
 
 def mid_change(course: Floats) -> int | None:
@@ -42,7 +43,9 @@ def pulls(study: Study, outcome: Observable, generation: int) -> Work[Pulls | No
     if np.isnan(found.values).any():
         return None
     raising, lowering = _leaders(found.values), _leaders(-found.values)
-    return Pulls(outcome, generation, raising, lowering) if raising or lowering else None
+    if not raising and not lowering:
+        return None
+    return Pulls(outcome, generation, raising, lowering, bool(found.values[found.ranking[0]] > 0))
 
 
 def _leaders(values: Floats) -> tuple[int, ...]:

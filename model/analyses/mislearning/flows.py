@@ -11,6 +11,7 @@ from model.arrays import Floats, Ints, normalised
 from model.input import Sources
 from model.study import Study
 
+_CLEARLY = 0.9  # the share of the speech, noise apart, from which one grammar is the one to be learned
 _TIE = 1e-12  # shares that differ by a smaller part than this differ only by rounding
 
 
@@ -97,6 +98,13 @@ class Generation:
         """The grammar that every child hears most. None in a tie, or if children differ in that."""
         leaders = np.flatnonzero(self.mostly_heard.any(axis=0))
         return int(leaders[0]) if len(leaders) == 1 and self.mix[leaders[0]] > 0 else None
+
+    @property
+    def is_mixed(self) -> bool:
+        """Whether children hear too much of several grammars for any one of those to count as an error."""
+        heard = self.mixes[:, :-1]
+        sizes = self.groups.sizes
+        return bool(sizes @ heard.max(axis=1) < _CLEARLY * (sizes @ heard.sum(axis=1)))
 
     @cached_property
     def astray(self) -> Floats:

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from model.analyses.mislearning import Generations, causes
-from model.analyses.story.findings import Babel, Carriers, Feedback, Plot, Shift
+from model.analyses.advantages import penalties
+from model.analyses.mislearning import Generations
+from model.analyses.story.findings import Babel, Feedback, Plot, Rivals, Shift
 from model.analyses.story.plot import has_a_winner, is_finite
 from model.analyses.story.scales import LARGE, SURE, VISIBLE, affords, largest
 from model.arrays import Floats
 from model.input import Silence
 from model.population import Run
-from model.study.phases import in_force
-from model.work import Work
 
 _TIE = 1e-9
+_MOST_RIVALS = 3
+_FEW = 1e-3  # of the adults
 
 
 def feedback(run: Run, plot: Plot) -> Feedback | None:
@@ -68,22 +69,32 @@ def _tested(run: Run, grammar: int, sign: int, generation: int, undone: Floats) 
     return Feedback(grammar, sign > 0, generation, bool(step > shares[1] - shares[0] + chance))
 
 
-def carriers(run: Run, plot: Plot) -> Work[Carriers | None]:
-    """The sentences that most draw children to the riser, in the generation in which it gains most."""
-    # With two grammars there is nothing to tell: it can only be what the other one lacks.
-    if not isinstance(plot, Shift) or not has_a_winner(run, plot) or run.study.space.size == 2:
+def rivals(run: Run, plot: Plot) -> Rivals | None:
+    """Why the riser wins, and not the other grammars that the first children take up as much.
+
+    A speaker of it must bring more children to it than theirs do to them, and it must fit the input better.
+    """
+    if not isinstance(plot, Shift) or not has_a_winner(run, plot) or run.shares[0, plot.riser]:
         return None
-    generation = largest(np.diff(run.shares[:, plot.riser]))
-    settings = in_force(run.study, generation)
-    if not settings.learner.is_exact(settings.space) or not affords(run.study, 20):
+    gains = run.shares[1] - run.shares[0]
+    is_rival = (gains >= gains[plot.riser] * (1 - _TIE)) & (run.shares[-1] < run.shares[-1, plot.riser] / 2)
+    others = np.flatnonzero(is_rival).tolist()
+    if gains[plot.riser] <= 0 or not 0 < len(others) <= _MOST_RIVALS or not affords(run.study, 10):
         return None
-    found = yield from causes(Generations(run).at(generation), plot.riser)
-    leading = found.leading(1)
-    # Evidence says only what might draw children, and a grammar that they never leave needs no draw.
-    if found.measure == "evidence" or found.stranded or not len(leading):
+    generations, grammars = Generations(run), [plot.riser, *others]
+    step = generations.step(0)
+    if step.exact is None:
         return None
-    tied = np.flatnonzero(found.amounts >= found.amounts[leading[0]] * (1 - _TIE))
-    return Carriers(plot.riser, generation, tuple(tied.tolist()))
+    assert run.detail is not None
+    adults = run.detail[0, 0]
+    newcomers = np.arange(adults.shape[1]) == np.array(grammars)[:, None, None]
+    children = step(adults + _FEW * (newcomers - adults)) - step(adults[None])
+    own, *theirs = (children * newcomers).sum(axis=(1, 2))
+    failing = penalties(generations, grammars)[0]
+    if own <= max(0, *theirs) * (1 + LARGE) or failing[0] > failing[1:].min() - VISIBLE:
+        return None
+    order = np.argsort(failing[1:].round(12), kind="stable")
+    return Rivals(plot.riser, tuple(others[k] for k in order), (float(failing[0]), float(failing[1:].min())))
 
 
 def babel(run: Run) -> Babel | None:

@@ -188,12 +188,12 @@ class Feedback:
 
 
 @dataclass(frozen=True)
-class Carriers:
-    """The sentences that do most to bring one generation's children to a grammar."""
+class Rivals:
+    """The first children err toward others as much as toward the riser, but speech spreads those less."""
 
-    grammar: int
-    generation: int
-    sentences: tuple[int, ...]  # all those that tie for the lead
+    riser: int
+    others: tuple[int, ...]  # the one that fails least comes first
+    failing: tuple[float, float]  # the share of the first children's input, for the riser and for that one
 
 
 @dataclass(frozen=True)
@@ -254,7 +254,7 @@ Finding = (
     | FirstChildren
     | Balance
     | Feedback
-    | Carriers
+    | Rivals
     | Babel
     | Cause
     | Leverage

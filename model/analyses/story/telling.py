@@ -53,7 +53,7 @@ def _inquiries(run: Run, outline: Plot, outcome: Observable) -> Iterator[_Inquir
         if (home := learning.home_grammar(run)) is not None:
             yield partial(learning.lesson_of, run, home)
         yield partial(feedback.babel, run)
-        yield partial(feedback.carriers, run, outline)
+        yield partial(feedback.rivals, run, outline)
     yield partial(counterfactuals.causes_of, run, outline)
     yield partial(prospects.future, run)
     if not frozen and not isinstance(outline, Still):
