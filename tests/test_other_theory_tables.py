@@ -33,8 +33,8 @@ def test_french(capsys):
     assert float(first["share"]) - float(first["change"]) == pytest.approx(0.004677, abs=5e-7)
     said = remarks(capsys, *FRENCH)
     assert "Tried 110 neighbouring theories" in said
-    assert "if “wh V S O” needed −government, not +government, but that alters Old French itself" in said
-    assert "Leaving Old French alone, the best is 27.6%, if “X V s” needed −V2, not +V2" in said
+    assert "to 27.6% if “X V s” needed −V2, not +V2. That is the best that leaves Old French alone" in said
+    assert "the top one, which does not, gives 96%" in said
 
 
 def test_only_some_sentences(capsys):
@@ -88,4 +88,4 @@ def test_a_fit_needs_data_and_what_they_observe(capsys, saved):
 @pytest.mark.parametrize("name", ["edits", "fits"])
 def test_figures(saved, tmp_path, name):
     assert main(["explain", saved(with_data()), "--table", name, "--output", str(tmp_path / "a.svg")]) == 0
-    assert "alters a starting language" in (tmp_path / "a.svg").read_text("utf-8")
+    assert "(alters the start)" in (tmp_path / "a.svg").read_text("utf-8")

@@ -107,7 +107,10 @@ COMMANDS = {
     ),
     "fit": Command(
         "settings and logistic curves fitted to historical data",
-        {name: Output(name) for name in ("fit", "comparison", "residuals", "data", "goal")},
+        {
+            **{name: Output(name) for name in ("fit", "comparison", "residuals", "data")},
+            "goal": Output("goal", lambda study: reports.goal.goal(study)),
+        },
     ),
     "explain": Command(
         "what happens, why, and what would change it",

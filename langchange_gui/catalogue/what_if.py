@@ -18,7 +18,8 @@ def _if_on_show(name: str) -> Callable[[Study], dict[str, Study]]:
 
 
 def _if_stated(study: Study) -> dict[str, Study]:
-    is_stated = study.history.goal != Goal() or study.view.named() == "goal"
+    is_stated = study.history.goal != Goal() or study.view.what_if.default_goal
+    is_stated = is_stated or study.view.named() == "goal"
     return {"goal": study} if is_stated else {}
 
 
@@ -53,9 +54,9 @@ RECORDS: list[ViewRecord] = [
         workspace="what_if",
         about="What must a setting be for the language to reach a goal?",
         manual="what-if.md#work-backward",
-        report=lambda study: reports.goal.goal(study),
+        report=lambda study: reports.goal.as_asked(study),
         widget="goal.GoalView",
-        options=("history",),
+        options=("history", "view.what_if.default_goal"),
         learning=lambda study: learning_of(study, [study.history.goal.setting]),
         needs=_needs_sentences,
         exports=_if_stated,

@@ -119,6 +119,11 @@ class SentenceWeights(Weights):
         self._chosen, self._is_picked = key, key is None or key != self._leader
         self.refresh()
 
+    def show_sentence(self, text: str) -> None:
+        """Go to the weight that a sentence has in any grammar."""
+        self._show_layer(None)
+        self.list.go_to(self.workspace.study.space.texts.index(text))
+
     def _listen(self, generation: float) -> None:
         self.workspace.cursor.pause()
         self.workspace.cursor.move_to(int(generation))

@@ -8,33 +8,36 @@ import numpy as np
 
 from langchange_gui.charts import Axis, Chart, Line, Mark, Points, Text
 from langchange_gui.charts.marks import bar, category_axis, padded_axis, percent, rule, shares_axis
-from langchange_gui.charts.palette import other_colour
-from langchange_gui.reports.effect_words import HEADINGS, STEPS, brief_verdict, name_of, points_of, signed
+from langchange_gui.reports.effect_sizes import sizes_of
+from langchange_gui.reports.effect_words import HEADINGS, brief_verdict, name_of, signed
 from langchange_gui.reports.rankings import Row, Rows
+from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.setting_values import is_share, roughly
 from model.analyses.effects import Tipping
 from model.analyses.effects.survey import LEADERS, Group
 from model.analyses.effects.tipping import HALF
 from model.arrays import Floats
 
+_LABEL = 0.1  # of an axis: about the width of a word
 _FEW_VALUES = 25  # up to which each is marked on a curve
 
 
 def rows_of(group: Group, tippings: Mapping[str, Tipping], first: int = LEADERS) -> Rows:
     """A group of effects as a list, with any tipping points that are known."""
+    sizes = sizes_of(group)
 
     def row(rank: int) -> Row:
-        points = points_of(group, rank)
+        points = float(sizes.points[rank])
         point = tippings.get(group.lever(rank).setting.path) if rank < LEADERS else None
-        error = float(np.nan_to_num(group.errors[rank]))
-        remark, colour = brief_verdict(point), other_colour(int(points > 0))
-        return Row(name_of(group, rank), points, signed(points), colour, error, remark)
+        error = float(np.nan_to_num(sizes.errors[rank]))
+        figure = signed(points) if points else "≈ 0"
+        return Row(name_of(group, rank), points, figure, error, brief_verdict(point))
 
     def key(rank: int) -> tuple[str, int]:
         return group.kind, int(group.positions[rank])
 
-    reach = float(np.nanmax(np.abs(group.points) + np.nan_to_num(group.errors), initial=0)) or 1.0
-    unit = f"points for {STEPS[group.kind]}"
+    reach = float(np.nanmax(np.abs(sizes.points) + np.nan_to_num(sizes.errors), initial=0)) or 1.0
+    unit = f"points for {sizes.step}"
     return Rows(HEADINGS[group.kind], unit, len(group), row, key, -reach, reach, first=first)
 
 
@@ -52,13 +55,13 @@ def bars_chart(groups: Sequence[Rows], outcome: str) -> Chart:
         if row is None:
             marks.append(Text(1, height, f"{rows.heading}: {rows.unit}", backed=True))
         elif not math.isnan(row.value):
-            marks += _bar(height, row, rows.high)
+            marks += _bar(height, row, rows)
     return Chart(x, y, marks, hover="nearest")
 
 
-def _bar(height: int, row: Row, reach: float) -> list[Mark]:
-    end, error = 1 + row.value / reach, row.error / reach
-    marks: list[Mark] = [bar(height, min(end, 1), max(end, 1), row.colour)]
+def _bar(height: int, row: Row, rows: Rows) -> list[Mark]:
+    end, error = 1 + row.value / rows.high, row.error / rows.high
+    marks: list[Mark] = [bar(height, min(end, 1), max(end, 1), rows.colour(row))]
     if error:
         marks.append(Line(np.array([end - error, end + error]), np.full(2, float(height)), 1.5))
     words = row.figure + (f", {row.remark}" if row.remark.startswith("tips") else "")
@@ -87,10 +90,35 @@ def tipping_chart(point: Tipping, share: float, chosen: float | None) -> Chart:
         Line(along, point.shares),
         Points(along, point.shares, size=size, tips=tips),
         Points(now, np.array([share]), size=11, colour="accent"),
-        Text(
-            float(now[0]), share, " now ", (float(now[0] > (low + high) / 2), 1.2 if share > HALF else -0.2)
-        ),
+        _now_label(x, along, point.shares, float(now[0]), share),
     ]
     if chosen is not None:
         marks.append(rule(float(places([chosen])[0]), y))
     return Chart(x, y, marks, hover="nearest")
+
+
+def _now_label(x: Axis, along: Floats, shares: Floats, now: float, share: float) -> Text:
+    """Beside the present value, in a corner that the curve does not pass through."""
+    width, is_below = _LABEL * (x.high - x.low), share > HALF
+
+    def intrusion(side: int) -> float:
+        if not x.low <= now + side * width <= x.high:
+            return math.inf
+        nearby = np.interp(now + side * np.linspace(0, width, 9), along, shares)
+        return float((share - nearby if is_below else nearby - share).max())
+
+    is_left = intrusion(-1) < intrusion(1)
+    return Text(now, share, "  now  ", (float(is_left), 1.2 if is_below else -0.2))
+
+
+def tipping_report(point: Tipping, share: float, outcome: str, title: str) -> Report:
+    """That curve and its numbers, to stand alone."""
+    chart = tipping_chart(point, share, None)
+    chart = replace(chart, y=outcome_axis(outcome), title=title)
+    table = Table([point.lever.setting.path, "share"], point.values, point.shares, shares=["share"])
+    return Report(table, chart)
+
+
+def outcome_axis(outcome: str) -> Axis:
+    """For words such as "the share of speakers with +V2"."""
+    return shares_axis(outcome.replace("the share", "Share", 1))

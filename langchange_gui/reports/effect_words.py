@@ -5,15 +5,14 @@ import math
 import numpy as np
 
 from langchange_gui.charts.marks import percent
+from langchange_gui.reports.effect_sizes import sizes_of
 from langchange_gui.reports.setting_values import roughly, rounded, said
-from langchange_gui.reports.words import counted, number_in_words
+from langchange_gui.reports.words import counted, number_in_words, quoted_title
 from model import Study, observables
 from model.analyses.effects import Lever, Tipping
-from model.analyses.effects.pulls import Pulls
 from model.analyses.effects.survey import Group, Kind, Survey
-from model.analyses.effects.tipping import HALF
+from model.analyses.effects.tipping import HALF, clearly_past
 from model.settings import Caution
-from model.space import Space
 from model.study.view import Observable
 
 HEADINGS: dict[Kind, str] = {
@@ -23,14 +22,6 @@ HEADINGS: dict[Kind, str] = {
     "shares": "Noise, contact and other shares",
     "amounts": "Other settings",
 }
-STEPS: dict[Kind, str] = {
-    "sentences": "1% more weight",
-    "weights": "1% more",
-    "rates": "1% of its slider",
-    "shares": "1 point more",
-    "amounts": "1% of its slider",
-}
-_ROUNDING = 1e-12  # as a part of the outcome
 _CLEAR = 2.4  # standard errors: the 95% point of Student's t, for so few pairs
 _LONGEST_CONDITION = 70  # characters
 
@@ -39,12 +30,6 @@ def outcome_words(study: Study, observable: Observable) -> str:
     """Such as "the share of speakers with +V2 in generation 20"."""
     subject = observables.described(study.space, observable)
     return f"the share of {subject} in generation {study.population.generations:,}"
-
-
-def points_of(group: Group, rank: int) -> float:
-    """Its effect, with rounding error taken for none."""
-    points = float(group.points[rank])
-    return 0.0 if abs(points) <= _ROUNDING * group.effects.share else points
 
 
 def name_of(group: Group, rank: int) -> str:
@@ -65,15 +50,23 @@ def _may_be_chance(group: Group, rank: int) -> bool:
     return not abs(group.points[rank]) >= _CLEAR * group.errors[rank]
 
 
-def _matters(group: Group) -> bool:
-    return len(group) > 0 and abs(points_of(group, 0)) > 0
-
-
 def tipping_value(point: Tipping) -> float | None:
     """A round value that is just past the tipping point."""
     if point.value is None or point.value == point.lever.value:
         return point.value
     return rounded(point.lever.setting, point.value, "up" if point.value > point.lever.value else "down")
+
+
+def trial_value(point: Tipping) -> float | None:
+    """A round value that is clearly past the tipping point."""
+    lever = point.lever
+    if point.value is None or point.value == lever.value:
+        return None
+    is_rising = point.value > lever.value
+    now = np.interp(lever.value, point.values, point.shares)
+    margins = (point.shares - HALF) * (1 if now < HALF else -1)
+    value = clearly_past(point.values, margins, point.value, is_rising)
+    return rounded(lever.setting, value, "up" if is_rising else "down")
 
 
 def verdict(point: Tipping) -> str:
@@ -101,7 +94,7 @@ def _side(share: float) -> str:
 
 def _subject(lever: Lever) -> str:
     keys = lever.setting.keys
-    return f"the weight of “{keys[2]}”" if keys[0] == "space" else f"“{lever.setting.title}”"
+    return f"the weight of “{keys[2]}”" if keys[0] == "space" else quoted_title(lever.setting.title)
 
 
 def _move(point: Tipping) -> str:
@@ -113,28 +106,12 @@ def _move(point: Tipping) -> str:
 
 def answer(found: Survey) -> str:
     """Which sentence matters most, and what would tip the outcome."""
-    return " ".join(filter(None, [_what_matters(found), _what_tips(found), _midway(found)]))
+    return " ".join(filter(None, [_what_matters(found), _what_tips(found)]))
 
 
-def pulls_in_words(space: Space, found: Pulls, subject: str) -> str:
-    """Such as "“a” helps +V2 most, and “b” holds it back most"."""
-
-    def named(sentences: tuple[int, ...]) -> str:
-        first, *others = (f"“{space.texts[s]}”" for s in sentences)
-        equals = others[0] if len(others) == 1 else f"{len(others):,} others"
-        return f"{first} (tied with {equals})" if others else first
-
-    if not found.raising:
-        return f"{named(found.lowering)} holds {subject} back most"
-    helps = f"{named(found.raising)} helps {subject} most"
-    return f"{helps}, and {named(found.lowering)} holds it back most" if found.lowering else helps
-
-
-def _midway(found: Survey) -> str:
-    if found.midway is None:
-        return ""
-    words = pulls_in_words(found.study.space, found.midway, "it")
-    return f"Mid-change, in generation {found.midway.generation:,}, {words}."
+def why_mid_change(last: int, share: float) -> str:
+    """Why the question is not about the last generation, whose outcome is `share`."""
+    return f"The change is over by generation {last:,} ({percent(share)}), so this asks about its middle."
 
 
 def _what_matters(found: Survey) -> str:
@@ -142,24 +119,24 @@ def _what_matters(found: Survey) -> str:
     first = found.groups[0]
     if first.effects.errors is not None and found.stage == "ranking":
         return f"Simulating runs in pairs, to find what moves {outcome}. These effects are still rough."
-    if first.kind == "sentences" and _matters(first):
+    if first.kind == "sentences" and sizes_of(first).matters:
         return _leading(first, outcome)
-    settings = [group for group in found.groups if group.kind != "sentences" and _matters(group)]
+    settings = [group for group in found.groups if group.kind != "sentences" and sizes_of(group).matters]
     if first.kind != "sentences":
-        return _leading(settings[0], outcome) if settings else f"No small change moves {outcome}."
+        return _leading(settings[0], outcome) if settings else f"No small change noticeably moves {outcome}."
     if np.isnan(first.points).any():
         return f"No sentence has an effect that can be measured on {outcome}."
     cause = ", as Overlap fixes how much of speech is ambiguous" if found.study.input.overlap else ""
-    return f"No small change in a sentence's weight moves {outcome}{cause}."
+    return f"No small change in a sentence's weight noticeably moves {outcome}{cause}."
 
 
 def _leading(group: Group, outcome: str) -> str:
-    points, name = points_of(group, 0), f"“{name_of(group, 0)}”"
+    points, name = group.points[0], quoted_title(name_of(group, 0))
     if _may_be_chance(group, 0):
         return f"{name} may matter most to {outcome}, but even its effect could be chance."
     equals = int(np.isclose(np.abs(group.points), abs(points), rtol=1e-9, atol=0).sum()) - 1
     if equals == 1:
-        name += f", equally with “{name_of(group, 1)}”,"
+        name += f", equally with {quoted_title(name_of(group, 1))},"
     elif equals:
         name += f", equally with {equals:,} others,"
     more = "saying it a little more" if group.kind == "sentences" else "a little more of it"
@@ -201,16 +178,17 @@ def _sentence(study: Study, position: int) -> str:
 
 
 def _effect(group: Group, rank: int) -> str:
-    points, error = points_of(group, rank), float(group.errors[rank])
+    sizes = sizes_of(group)
+    points, error = float(sizes.points[rank]), float(sizes.errors[rank])
     if math.isnan(points):
         return "Its effect has not been measured."
     if not points and group.effects.errors is not None:
         return "A small change in it did nothing on average, in the runs that were tried."
     if not points:
-        return "A small change in it does nothing."
+        return "A small change in it does nothing that could be noticed."
     size = signed(abs(points))[1:] + (f" ± {signed(error)[1:]}" if error > 0 else "")
     doubt = ", which could be chance" if _may_be_chance(group, rank) else ""
-    return f"At first, each {STEPS[group.kind]} {'adds' if points > 0 else 'takes off'} {size} points{doubt}."
+    return f"At first, each {sizes.step} {'adds' if points > 0 else 'takes off'} {size} points{doubt}."
 
 
 def _tipping(point: Tipping | None, share: float) -> str:

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from langchange_gui.reports.effect_charts import bars_chart, rows_of
-from langchange_gui.reports.effect_words import answer, blanks, outcome_words, verdict
+from langchange_gui.reports.effect_words import answer, blanks, outcome_words, verdict, why_mid_change
 from langchange_gui.reports.rankings import RankedReport
 from langchange_gui.reports.report import Block, Report, Table
-from model import Study
+from model import Study, observables, with_setting
 from model.analyses.effects import Lever, sentence_effects, setting_effects
+from model.analyses.effects.pulls import mid_change
 from model.analyses.effects.survey import LEADERS, Group, Survey, sentence_group, setting_groups, survey
 from model.history.goals import observed, until_explained
+from model.population import evolve
 from model.settings import Caution
 from model.work import Work, staged
 
@@ -25,16 +27,28 @@ class EffectsReport(RankedReport):
 
     survey: Survey
     mid_change: int | None  # a generation that is more telling than the one asked about
+    is_moved: bool = False  # whether it asks about the middle of the change, of its own accord
 
 
 def what_matters(study: Study) -> Work[Report]:
-    """Every sentence and setting, and then the leaders' tipping points, for the generation that is asked."""
-    study = until_explained(study)
+    """Every sentence and setting, and then the leaders' tipping points.
+
+    Unless a generation is asked for, it is the last, or the middle of a change that is over by then.
+    """
+    outcome, reason = observed(study), ""
+    if study.view.what_if.generation is None:
+        course = observables.measured((yield from staged(evolve(study), 0, 0.02)), outcome)
+        if middle := mid_change(course):
+            reason = why_mid_change(study.population.generations, course[-1])
+            study = with_setting(study, "view.what_if.generation", middle)
 
     def report(found: Survey) -> Report:
-        return _report(found, _whole_table(found))
+        made = _report(found, _whole_table(found))
+        if reason:
+            return replace(made, summary=f"{reason} {made.summary}", mid_change=None, is_moved=True)
+        return made
 
-    return report((yield from staged(survey(study, observed(study)), 0, 1, report)))
+    return report((yield from staged(survey(until_explained(study), outcome), 0.02, 1, report)))
 
 
 def sentences(study: Study) -> Work[Report]:

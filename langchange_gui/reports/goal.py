@@ -1,5 +1,6 @@
 """Working backward from a goal."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,23 +10,45 @@ from langchange_gui.charts.marks import padded_axis, percent, rule, shares_axis
 from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.setting_values import is_share, roughly, rounded, said
+from langchange_gui.reports.words import mix_in_words, quoted_title
 from model import Study, observables
+from model.analyses.effects.tipping import clearly_past
 from model.arrays import Floats
-from model.history import goals
+from model.history import goal_proposals, goals
+from model.settings import shares_of
 from model.space import formulas
+from model.study.history import Goal
 from model.study.paths import Setting, describe
-from model.work import Work, staged
+from model.work import Progress, Work, staged
+
+_OFFERED = 3  # other settings
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GoalReport(Report):
     setting: Setting  # that is searched
-    suggestion: (
-        float | None
-    )  # the round value nearest to the present one that reaches the goal, if it does not
+    is_reachable: bool
+    wanted: Goal  # as the study states it, or as it was proposed
+    suggestion: float | None = None  # a round value that clearly reaches the goal, if the present does not
+    others: Sequence[Setting] = ()  # that can reach the goal, if this one cannot
 
 
-def goal(study: Study) -> Work[Report]:
+def as_asked(study: Study) -> Work[Report]:
+    """For the study's goal, or else for one that suits it. If that is out of reach, with settings to try."""
+    is_proposed = not goal_proposals.is_stated(study)
+    if is_proposed:
+        study = yield from staged(goal_proposals.with_proposed_goal(study), 0, 0.2)
+    report = yield from staged(goal(study), 0.2, 0.9, lambda so_far: so_far)
+    if report.is_reachable:
+        return report
+    yield Progress(0.9, report)
+    paths = [] if is_proposed else (yield from staged(goal_proposals.able_settings(study, _OFFERED), 0.9, 1))
+    others = [describe(study, path) for path in paths]
+    more = "Another setting can do it." if others else "No likely setting was found to do it alone."
+    return replace(report, summary=f"{report.summary} {more}", others=others)
+
+
+def goal(study: Study) -> Work[GoalReport]:
     """The outcome across the range of the goal's setting, and the values that reach the goal."""
 
     def so_far(found: goals.Reach) -> Report:
@@ -33,7 +56,17 @@ def goal(study: Study) -> Work[Report]:
 
     found = yield from staged(goals.work_backward(study), 0, 1, so_far)
     setting = describe(study, found.unknown.path)
-    return _report(study, found, _answer(study, setting, found), _suggestion(setting, found))
+    answer = _answer(study, setting, found) + _outsiders(study, setting)
+    return _report(study, found, answer, _suggestion(setting, found))
+
+
+def _outsiders(study: Study, setting: Setting) -> str:
+    if setting.path != "input.contact.share":
+        return ""
+    shares = shares_of(study.input.contact.mix, study.space)
+    is_one = shares.max() == 1
+    speech = study.space.label(int(shares.argmax())) if is_one else mix_in_words(study.space, shares)
+    return f" The outsiders speak {speech}."
 
 
 def _present(setting: Setting) -> float | None:
@@ -60,17 +93,27 @@ def _suggestion(setting: Setting, found: goals.Reach) -> float | None:
         return None
     now = _present(setting)
     origin = found.unknown.high if now is None else now
-    ends = [end for stretch in found.stretches for end in _inward(setting, *stretch)]
-    return min(ends, key=lambda end: abs(end - origin), default=None)
+    if not found.stretches:
+        return None
+    low, high = min(found.stretches, key=lambda ends: min(abs(end - origin) for end in ends))
+    wanted, is_rising = setting.study.history.goal, origin < low
+    margins = (found.shares - wanted.share) * (1 if wanted.side == "over" else -1)
+    value = clearly_past(found.values, margins, low if is_rising else high, is_rising, wanted.share)
+    first, last = _inward(setting, low, high)
+    return min(max(rounded(setting, value), first), last)
+
+
+def _span(setting: Setting, low: float, high: float) -> str:
+    return said(setting, low) if low == high else f"from {said(setting, low)} to {said(setting, high)}"
 
 
 def _answer(study: Study, setting: Setting, found: goals.Reach) -> str:
-    wanted, name = study.history.goal, f"“{setting.title}”"
+    wanted, name = study.history.goal, quoted_title(setting.title)
     subject = observables.described(study.space, goals.observed(study))
     aim = f"{wanted.side} {percent(wanted.share)} in generation {wanted.generation:,}"
     if found.stretches:
         ends = [_inward(setting, *stretch) for stretch in found.stretches]
-        spans = ", or ".join(f"from {said(setting, low)} to {said(setting, high)}" for low, high in ends)
+        spans = ", or ".join(_span(setting, low, high) for low, high in ends)
         now = _present(setting)
         present = "" if now is None else f"; it is now {roughly(setting, now)}"
         if _is_reached(setting, found):
@@ -97,6 +140,8 @@ def _report(study: Study, found: goals.Reach, answer: str, suggestion: float | N
         announced=True,
         readable=Table([setting.title, "share", "reaches_goal"], *blocks, shares=shares),
         setting=setting,
+        is_reachable=bool(found.stretches),
+        wanted=study.history.goal,
         suggestion=suggestion,
     )
 

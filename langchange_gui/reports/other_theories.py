@@ -10,12 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from langchange_gui.charts import Band, Chart, Mark, Text
-from langchange_gui.charts.marks import category_axis, padded_axis, percent, rule, shares_axis, swatch
-from langchange_gui.charts.palette import other_colour
+from langchange_gui.charts.marks import category_axis, padded_axis, percent, rule, swatch
 from langchange_gui.reports import theory_answers, theory_words
+from langchange_gui.reports.effect_charts import outcome_axis
 from langchange_gui.reports.effect_words import outcome_words, signed
 from langchange_gui.reports.history import data_cautions
-from langchange_gui.reports.rankings import RankedReport, Row, Rows
+from langchange_gui.reports.rankings import SIDE_COLOURS, RankedReport, Row, Rows
 from langchange_gui.reports.report import Cell, Report, Table
 from langchange_gui.reports.words import counted
 from model import Study
@@ -34,7 +34,6 @@ _MORE_COLUMNS = ("change", "alters_start", "alters_outsiders", "gained", "lost",
 _DRAWN = 8  # theories in a chart
 _LISTED = 200  # until the rest are asked for
 _LEAST = 1e-6  # the narrowest scale, so that rounding error draws no bars
-_KINDS = ("keeps the starting languages", "alters a starting language")
 
 
 class Trial(NamedTuple):
@@ -105,6 +104,8 @@ def arranged(trial: Trial, order: Order, keep_start: bool) -> TheoriesReport:
         cautions = study.cautions() + cautions
     scope = theory_answers.scope(found, trial.amended, trial.are_leaders)
     rows = _rows(found, shown)
+    if best := theory_answers.best(found, shown, order):
+        rows = rows._replace(preferred=shown.index(best))
     return TheoriesReport(
         table,
         _chart(trial, rows),
@@ -125,17 +126,14 @@ def _rows(found: Ranking, shown: Sequence[Theory]) -> Rows:
 
     @cache
     def row(rank: int) -> Row:
-        amendment, verdict, alteration = theory = shown[rank]
+        amendment, verdict, _ = theory = shown[rank]
         value = result(theory)
         altered = theory_words.altered_start(study, theory)
-        remark = (
-            f"{theory_words.requirement(space, amendment)} {theory_words.gains_and_losses(space, theory)}"
-        )
+        remark = theory_words.gains_and_losses(space, theory)
         return Row(
             name=theory_words.proposal(space, amendment),
             value=value,
             figure=signed(value) if isinstance(found, FitRanking) else percent(value),
-            colour=other_colour(1 - alteration.alters_start),
             remark=f"No result: {verdict.problem}." if verdict.problem else remark,
             warning=altered and f"Alters {altered}.",
         )
@@ -144,14 +142,15 @@ def _rows(found: Ranking, shown: Sequence[Theory]) -> Rows:
         return shown[rank].amendment
 
     if isinstance(found, FitRanking):
-        origin, unit = 0.0, f"change in {theory_answers.measure(found)}; lower is better"
+        origin, unit = 0.0, f"change in {theory_answers.measure(found)}"
     else:
         origin, unit = found.own.score, f"outcome, now {percent(found.own.score)}"
     # The worst fits would dwarf the best, so the scale is that of the leaders.
     scaled = shown[:_DRAWN] if isinstance(found, FitRanking) else shown
     values = [origin, *(result(each) for each in scaled if not each.verdict.problem)]
     low, high = min(values), max(values)
-    return Rows("Theories", unit, len(shown), row, key, low, max(high, low + _LEAST), origin, _LISTED)
+    rows = Rows("Theories", unit, len(shown), row, key, low, max(high, low + _LEAST), origin, _LISTED)
+    return rows._replace(sides=("fits better", "fits worse")) if isinstance(found, FitRanking) else rows
 
 
 def _chart(trial: Trial, rows: Rows) -> Chart:
@@ -164,15 +163,17 @@ def _chart(trial: Trial, rows: Rows) -> Chart:
         values = [0, *(row.value for row in drawn)]
         x = padded_axis(f"Change in {theory_answers.measure(found)}", min(values), max(values))
     else:
-        x = shares_axis(outcome_words(study, goals.observed(study)).replace("the share", "Share", 1))
+        x = outcome_axis(outcome_words(study, goals.observed(study)))
     marks: list[Mark] = []
     for height, row in enumerate(drawn):
         ends = np.array(sorted([rows.origin, row.value]))
-        marks.append(Band(ends, np.full(2, height - 0.42), np.full(2, height - 0.08), colour=row.colour))
+        marks.append(
+            Band(ends, np.full(2, height - 0.42), np.full(2, height - 0.08), colour=rows.colour(row))
+        )
         # Over the bar, since a whole sentence would not fit beside the axis.
-        marks.append(Text(x.low + 0.01 * (x.high - x.low), height + 0.2, row.name, (0, 0.5), backed=True))
-    for alters in sorted({bool(row.warning) for row in drawn}):
-        marks.append(swatch(other_colour(1 - alters), _KINDS[alters]))
+        name = row.name + " (alters the start)" * bool(row.warning)
+        marks.append(Text(x.low + 0.01 * (x.high - x.low), height + 0.2, name, (0, 0.5), backed=True))
+    marks += map(swatch, SIDE_COLOURS, rows.sides)
     return Chart(x, y, [rule(rows.origin, y), *marks], study.title, "nearest")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.effect_words import outcome_words
 from langchange_gui.reports.theory_words import altered_start, proposal, starters
-from langchange_gui.reports.words import counted, number_in_words
+from langchange_gui.reports.words import counted, number_in_words, quoted_title
 from model import Study
 from model.analyses.other_theories import Ranking, Theory, starting_grammars
 from model.history.other_theories import FitRanking
@@ -31,33 +31,49 @@ def scope(found: Ranking, amended: Sequence[str], are_leaders: bool) -> str:
     return f"Tried {count}" + (f", amending only {sentences}." if amended else ".")
 
 
-def _leaders(study: Study, theories: Sequence[Theory], results: Sequence[str], lead: str) -> str:
-    """The first theory and, if it alters a starting language, the first that does not."""
-    words = f"{lead} {results[0]} if {proposal(study.space, theories[0].amendment, 'if')}"
-    if not (altered := altered_start(study, theories[0])):
+def _helping(found: Ranking, shown: Sequence[Theory], order: Order) -> list[Theory]:
+    """Those of the theories on show that do what is asked."""
+    if isinstance(found, FitRanking):
+        least = _CLEARLY if found.dispersion else 1e-6 * found.own.score + _ROUNDING
+        return [each for each in shown if found.change(each) < -least]
+    signs = {"lower": [-1], "raise": [1]}.get(order, [-1, 1])
+    own = found.own.score
+    return [each for each in shown if any(sign * (each.verdict.score - own) > _ROUNDING for sign in signs)]
+
+
+def best(found: Ranking, shown: Sequence[Theory], order: Order) -> Theory | None:
+    """The first that visibly helps and leaves the starting languages alone, or else the first that helps."""
+    helping = _helping(found, shown, order)
+    usable = (each for each in helping if not each.alteration.alters_start)
+    if not isinstance(found, FitRanking):
+        usable = (each for each in usable if percent(each.verdict.score) != percent(found.own.score))
+    return next(usable, helping[0] if helping else None)
+
+
+def _recommending(study: Study, chosen: Theory, first: Theory, lead: str, furthest: str) -> str:
+    """The best theory, whose result `lead` gives, and then any that goes further by altering the start."""
+    words = f"{lead} if {proposal(study.space, chosen.amendment, 'if')}"
+    if altered := altered_start(study, chosen):
+        itself = " itself" * int(starting_grammars(study).sum() == 1)
+        return f"{words}, but that alters {altered}{itself}, as does every other that would help."
+    if first is chosen or lead.endswith(furthest):
         return f"{words}."
-    is_one = starting_grammars(study).sum() == 1
-    words += f", but that alters {altered}{' itself' * int(is_one)}."
-    for theory, result in zip(theories, results, strict=True):
-        if not theory.alteration.alters_start:
-            clause = proposal(study.space, theory.amendment, "if")
-            return f"{words} Leaving {starters(study)} alone, the best is {result}, if {clause}."
-    return f"{words} So does every other that moves it that way."
+    alone = f"That is the best that leaves {starters(study)} alone"
+    return f"{words}. {alone}; the top one, which does not, gives {furthest}."
 
 
 def by_outcome(found: Ranking, shown: Sequence[Theory], observed: Observable, order: Order) -> str:
     """For the theories on show, in their order."""
     study, own = found.study, found.own.score
     outcome = outcome_words(study, observed)
-    changes = [each.verdict.score - own for each in shown]
-    sign = {"lower": -1, "raise": 1}.get(order) or (-1 if changes and changes[0] < 0 else 1)
-    helping = [each for each, change in zip(shown, changes, strict=True) if sign * change > _ROUNDING]
-    if not helping:
+    if (chosen := best(found, shown, order)) is None:
         verb = {"lower": "lowers", "raise": "raises"}.get(order, "changes")
         none = "None" if len(shown) == len(found.theories) else f"Leaving {starters(study)} alone, none"
         return f"{none} {verb} {outcome}, which is {percent(own)}." if found.theories else ""
-    lead = f"{outcome[0].upper()}{outcome[1:]} would {'fall' if sign < 0 else 'rise'} from {percent(own)} to"
-    return _leaders(study, helping, [percent(each.verdict.score) for each in helping], lead)
+    share, first = chosen.verdict.score, _helping(found, shown, order)[0]
+    move = f"{'fall' if share < own else 'rise'} from {percent(own)} to {percent(share)}"
+    lead = f"{outcome[0].upper()}{outcome[1:]} would {move}"
+    return _recommending(study, chosen, first, lead, percent(first.verdict.score))
 
 
 def measure(found: FitRanking) -> str:
@@ -69,14 +85,14 @@ def measure(found: FitRanking) -> str:
 
 def by_fit(found: FitRanking, shown: Sequence[Theory]) -> str:
     """For the theories on show, in their order."""
-    least = _CLEARLY if found.dispersion else 1e-6 * found.own.score + _ROUNDING
-    better = [each for each in shown if found.change(each) < -least]
+    better = _helping(found, shown, "fit")
     clearly = "clearly " if found.dispersion else ""
     count = f"{len(better):,}" if better else "None"
     parts = [f"{count} {'fit' if len(better) > 1 else 'fits'} {clearly}better than the present theory."]
-    if better:
-        results = [number_in_words(-found.change(each)) for each in better]
-        parts.append(_leaders(found.study, better, results, f"The {measure(found)} would fall by"))
+    if chosen := best(found, shown, "fit"):
+        lead = f"The {measure(found)} would fall by {number_in_words(-found.change(chosen))}"
+        furthest = f"a fall of {number_in_words(-found.change(better[0]))}"
+        parts.append(_recommending(found.study, chosen, better[0], lead, furthest))
     if better and found.listed > 1:
         parts.append("The best of so many may be so by chance; test it on other data.")
     if found.dispersion not in (None, 1):
@@ -85,7 +101,7 @@ def by_fit(found: FitRanking, shown: Sequence[Theory]) -> str:
 
 
 def _refitting(found: FitRanking) -> str:
-    free = ", ".join(f"“{title_of(found.study, path)}”" for path in found.study.history.free)
+    free = ", ".join(quoted_title(title_of(found.study, path)) for path in found.study.history.free)
     if not free:
         return "No setting is free, so nothing was fitted."
     if found.is_refitted:

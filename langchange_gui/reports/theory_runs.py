@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from langchange_gui.charts import Chart, Line, Mark, Points
+from langchange_gui.charts import Band, Chart, Line, Mark, Points
 from langchange_gui.charts.marks import generation_axis, padded_axis, shares_axis, swatch
 from langchange_gui.charts.palette import other_colour
+from langchange_gui.reports.effect_charts import outcome_axis
+from langchange_gui.reports.report import Report, Table
 from model import Study, observables
 from model.analyses.other_theories import Ranking, Theory, with_sentence
 from model.history import goals, prediction
@@ -34,6 +36,20 @@ def both_runs(study: Study, found: Ranking, theory: Theory) -> Work[Chart]:
     ]
     x = replace(generation_axis(study.population.generations), time=None)
     return Chart(x, shares_axis("Outcome"), marks)
+
+
+def runs_report(chart: Chart, title: str, outcome: str | None) -> Report:
+    """The chart of `both_runs`, with the numbers of its curves, to stand alone."""
+    curves = [mark for mark in chart.marks if isinstance(mark, Line)]
+    each = len(curves) // 2  # in a fit, a theory has a curve for each context
+    contexts = [mark.label for mark in chart.marks if isinstance(mark, Band)] or [""]
+    rows = [
+        (curve.label, contexts[k % each], float(x), float(y))
+        for k, curve in enumerate(curves)
+        for x, y in zip(curve.x, curve.y, strict=True)
+    ]
+    table = Table.of_rows(["theory", "context", chart.x.label.lower(), "share"], rows, ["share"])
+    return Report(table, replace(chart, title=title, y=outcome_axis(outcome) if outcome else chart.y))
 
 
 def _against_data(studies: Sequence[Study], found: FitRanking) -> Work[Chart]:

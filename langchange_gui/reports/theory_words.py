@@ -57,16 +57,16 @@ def proposal(space: Space, amendment: Amendment, tense: str = "would") -> str:
 
 
 def requirement(space: Space, amendment: Amendment) -> str:
-    """What the sentence needs now, in the one of its alternatives that changes."""
+    """What the sentence needs before the change, in the one of its alternatives that changes."""
     if space.has_only_names:
         had = parsers(space.grammars, amendment.before)
-        return f"Now it belongs to {'every grammar' if had.all() else _labels(space, had)}."
+        return f"In the present theory it belongs to {'every grammar' if had.all() else _labels(space, had)}."
     kept, dropped, _ = difference(amendment)
     terms = sorted([*kept, *dropped], key=lambda term: min(t.parameter for t in conditions.leaves(term)))
     needs = _terms(space, terms) or "nothing"
     if len(alternatives(space.grammars, amendment.before)) > 1:
-        return f"Now one way to have it is {needs}."
-    return f"Now it needs {needs}."
+        return f"In the present theory, having {needs} is one way to get it."
+    return f"In the present theory it needs {needs}."
 
 
 def gains_and_losses(space: Space, theory: Theory) -> str:
@@ -81,8 +81,8 @@ def gains_and_losses(space: Space, theory: Theory) -> str:
                 who = _labels(space, chosen)
             else:
                 who = f"{count:,}" if clauses else counted(count, "grammar")
-            clauses.append(f"{who} {verb}{'s' * (count == 1)} it")
-    return (", and ".join(clauses) or "No grammar gains or loses it") + "."
+            clauses.append(f"{who} would {verb} it")
+    return f"With the change, {', and '.join(clauses) or 'no grammar would gain or lose it'}."
 
 
 def starters(study: Study, chosen: Bools | None = None) -> str:
@@ -110,9 +110,9 @@ def details(study: Study, theory: Theory) -> str:
     space, amendment = study.space, theory.amendment
     parts = [requirement(space, amendment), gains_and_losses(space, theory)]
     if altered := altered_start(study, theory):
-        parts.append(f"That alters {altered}, and so what is spoken before any change.")
+        parts.append(f"That would alter {altered}, and so what is spoken before any change.")
     if theory.alteration.alters_outsiders:
-        parts.append("It alters what the outsiders say.")
+        parts.append("It would alter what the outsiders say.")
     if example := amendment.before.example:
         parts.insert(0, f"As in “{example}”.")
     return " ".join(parts)

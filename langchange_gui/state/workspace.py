@@ -27,6 +27,7 @@ _LARGE = 10_000  # sentences, past which showing a study takes the window severa
 class Workspace(QObject):
     changed = Signal()
     view_wanted = Signal(str)
+    setting_wanted = Signal(tuple)  # the keys of one that a view has changed, for its panel to show
     link_refused = Signal(object)  # a StudyError
     varied_changed = Signal()
 

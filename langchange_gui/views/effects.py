@@ -4,17 +4,18 @@ import math
 
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Link, Report
-from langchange_gui.reports.effect_charts import tipping_chart
-from langchange_gui.reports.effect_words import details, name_of, tipping_value
+from langchange_gui.reports.effect_charts import tipping_chart, tipping_report
+from langchange_gui.reports.effect_words import details, name_of, outcome_words, trial_value
 from langchange_gui.reports.effects import EffectsReport
 from langchange_gui.reports.setting_values import rounded, said
+from langchange_gui.reports.words import quoted_title
 from langchange_gui.state.sweeps import showing_sweep_of
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.outcome import GenerationChooser, OutcomeChooser
+from langchange_gui.views.outcome import GenerationChooser, OutcomeChooser, as_asked
 from langchange_gui.views.ranking import RankingView
 from langchange_gui.widgets.basics import button, label, small_button
 from langchange_gui.widgets.forms import change_label
-from model import StudyError
+from model import Study, StudyError, with_setting
 from model.analyses.effects import Lever, Tipping, tipping_point
 from model.analyses.effects.survey import Group, Survey
 from model.study.paths import describe
@@ -24,35 +25,37 @@ class EffectsView(RankingView):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record, is_tall=False)
         self._survey: Survey | None = None
+        self._supplied: int | None = None  # the generation that the report took of its own accord
         self._clicked: tuple[str, float] | None = None  # a setting's path, and a value picked on its chart
         self._value: float | None = None  # that Try would give it
         self.outcome, self.generation = OutcomeChooser(workspace), GenerationChooser(workspace)
-        hint = (
-            "By the end the change is all but over, so every effect is small. Ask about its middle instead."
-        )
-        self.mid_change = small_button("", self._ask_mid_change, hint)
-        self.trial = button("Try", self._try, "Give it this value. Click the chart to pick another.")
+        hint = "Once a change is all but over, every effect is small. In its middle they can be told apart."
+        self.other_time = small_button("", self._ask_other_time, hint)
+        hint = "Give it this value, which is clearly past the tipping point. Click the chart to pick another."
+        self.trial = button("Try", self._try, hint)
         self.sweep = button("Sweep this", self._sweep, "Compare whole runs at several of its values.")
         self.theories = button("Other theories", self._amend, "What if other grammars had this sentence?")
         self.detail.clicked.connect(self._pick)
         self.offer(self.trial, self.sweep, self.theories)
-        self.arrange_under([label("Effects on"), self.outcome, self.generation, self.mid_change])
-        self.mid_change.hide()
+        self.arrange_under([label("Effects on"), self.outcome, self.generation, self.other_time])
+        self.other_time.hide()
 
     def update_options(self) -> None:
         self.outcome.refresh()
-        self.generation.refresh()
+        self.generation.refresh(self._supplied)
 
     def show_report(self, report: Report) -> None:
         assert isinstance(report, EffectsReport)
         self._survey = report.survey
-        self.mid_change.setVisible(report.mid_change is not None)
-        self.mid_change.setText(f"Ask mid-change, in generation {report.mid_change}")
+        self._supplied = report.survey.study.population.generations if report.is_moved else None
+        self.generation.refresh(self._supplied)
+        self.other_time.setVisible(report.is_moved or report.mid_change is not None)
+        self.other_time.setText("Ask about the end" if report.is_moved else "Ask mid-change")
         super().show_report(report)
 
     def forget(self) -> None:
         super().forget()
-        self._survey = self._clicked = None
+        self._survey = self._clicked = self._supplied = None
 
     def _selection(self) -> tuple[Survey, Group, int] | None:
         if self._survey is None or self.list.place is None or not self.up_to_date:
@@ -87,7 +90,7 @@ class EffectsView(RankingView):
         if self._clicked and self._clicked[0] == lever.setting.path:
             self._value = self._clicked[1]
         else:
-            self._value = tipping_value(point) if point else None
+            self._value = trial_value(point) if point else None
         self.heading.setText(name_of(group, rank))
         self.account.setText(details(group, rank, point))
         self.detail.show_chart(tipping_chart(point, found.share, self._value) if point else None)
@@ -111,10 +114,19 @@ class EffectsView(RankingView):
     def _try(self) -> None:
         if (selection := self._selection()) is None or (value := self._value) is None:
             return
-        setting = selection[1].lever(selection[2]).setting
+        found, group, rank = selection
+        setting = group.lever(rank).setting
+
+        def tried(study: Study) -> Study:
+            """The question stays with its generation, or the result would not be seen."""
+            asked = as_asked(study, found.study.population.generations)
+            study = Lever(describe(study, setting.keys)).at(value)
+            return with_setting(study, "view.what_if.generation", asked)
+
         self.list.hold()
         self._clicked = None
-        self.edit(change_label(setting.title), lambda study: Lever(describe(study, setting.keys)).at(value))
+        if self.edit(change_label(setting.title), tried):
+            self.workspace.setting_wanted.emit(setting.keys)
 
     def _sweep(self) -> None:
         if selection := self._selection():
@@ -126,6 +138,21 @@ class EffectsView(RankingView):
         if selection := self._selection():
             self.workspace.open(Link("theories", (("view.amend", (name_of(*selection[1:]),)),)))
 
-    def _ask_mid_change(self) -> None:
-        if (report := self.report_as(EffectsReport)) and report.mid_change is not None:
-            self.generation.choose(report.mid_change)
+    def _ask_other_time(self) -> None:
+        report, last = self.report_as(EffectsReport), self.workspace.study.population.generations
+        if report is None:
+            return
+        if report.is_moved:
+            self.generation.choose(last)
+        else:
+            self.generation.choose(None if self.generation.box.value() == last else report.mid_change)
+
+    def other_figures(self) -> dict[str, Report]:
+        if (selection := self._selection()) is None:
+            return {}
+        found, group, rank = selection
+        if (point := self._tipping(found, group.lever(rank))) is None:
+            return {}
+        outcome = outcome_words(found.study, found.observable)
+        curve = tipping_report(point, found.share, outcome, self.workspace.study.title)
+        return {f"The curve of {quoted_title(name_of(group, rank))}": curve}

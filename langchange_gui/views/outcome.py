@@ -7,7 +7,7 @@ from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import button, column, label, row, small_button, tip
 from langchange_gui.widgets.observable import ObservableChooser
 from langchange_gui.widgets.speakers import SpeakersPicker
-from model import observables
+from model import Study, limits, observables
 from model.history.goals import observed, until_explained
 from model.study.view import Observable
 
@@ -70,15 +70,24 @@ class GenerationChooser(QWidget):
         self.box.valueChanged.connect(self.choose)
         self.setLayout(row(label("in generation"), self.box))
 
-    def refresh(self) -> None:
+    def refresh(self, supplied: int | None = None) -> None:
+        """`supplied` is the generation that the view takes while none is asked for."""
         study = self._workspace.study
+        generation = until_explained(study).population.generations
+        if study.view.what_if.generation is None and supplied is not None:
+            generation = min(supplied, generation)
         self.box.blockSignals(True)
         self.box.setMaximum(study.population.generations)
-        if (generation := until_explained(study).population.generations) != self.box.value():
+        if generation != self.box.value():
             self.box.setValue(generation)
         self.box.blockSignals(False)
 
-    def choose(self, generation: int) -> None:
-        is_last = generation >= self._workspace.study.population.generations
-        asked = None if is_last else generation
+    def choose(self, generation: int | None) -> None:
+        """None leaves it to each view."""
+        asked = None if generation is None else as_asked(self._workspace.study, generation)
         self._workspace.document.set("Explain another generation", "view.what_if.generation", asked)
+
+
+def as_asked(study: Study, generation: int) -> int:
+    """The value of `view.what_if.generation` for a generation. The last stays the last if the run grows."""
+    return limits.GENERATIONS if generation >= study.population.generations else generation

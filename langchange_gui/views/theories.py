@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Link, Report, theory_words
 from langchange_gui.reports.other_theories import TheoriesReport, arranged
-from langchange_gui.reports.theory_runs import both_runs
+from langchange_gui.reports.theory_runs import both_runs, runs_report
 from langchange_gui.reports.words import counted
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
@@ -19,7 +19,9 @@ from langchange_gui.widgets.forms import control
 from langchange_gui.widgets.settings import MenuButton, add_command
 from model import Study, StudyError, limits, with_settings
 from model.analyses.other_theories import Theory, adopted
+from model.history.goals import observed
 from model.history.other_theories import FitRanking
+from model.observables import described
 from model.study import edits
 from model.study.overrides import with_values
 from model.study.scenarios import keeping
@@ -148,6 +150,15 @@ class TheoriesView(RankingView):
         self.detail.show_chart(self.detail_job.result)
         self.detail.set_stale(not self.detail_job.current)
         self.apply.setText("Apply, with its fitted values" if theory.verdict.values else "Apply this theory")
+
+    def other_figures(self) -> dict[str, Report]:
+        if self._selection() is None or not self.detail_job.current or self.detail_job.result is None:
+            return {}
+        study = self.workspace.study
+        outcome = None if self._is_by_fit else f"the share of {described(study.space, observed(study))}"
+        return {
+            "The selected theory's run": runs_report(self.detail_job.result, self.heading.text(), outcome)
+        }
 
     def _apply(self) -> None:
         self.workspace.document.finish_typing()

@@ -191,6 +191,10 @@ class View(QWidget):
         chart = chart and replace(self.plot.as_shown(chart), title=self.workspace.study.title)
         return replace(self._shown, chart=chart, cautions=self._cautions(self._shown))
 
+    def other_figures(self) -> dict[str, Report]:
+        """Any charts on show besides the report's own, by what Export calls them."""
+        return {}
+
     def report_as(self, kind: type[_Report]) -> _Report | None:
         """The report on show, if it is up to date and of this kind."""
         report = self.report()

@@ -181,12 +181,12 @@ class BarList(QTableView, HoldsText):
         if not self._model.refused or not is_in_use(self):
             return []
         return [
-            Refusal(f"{self.accessibleName()}, {label}", text, "", partial(self._go_to, row))
+            Refusal(f"{self.accessibleName()}, {label}", text, "", partial(self.go_to, row))
             for row, label in enumerate(self.bars.labels)
             if (text := self._model.refused_text(row)) is not None
         ]
 
-    def _go_to(self, row: int) -> None:
+    def go_to(self, row: int) -> None:
         reveal(self)
         self.setCurrentIndex(self._model.index(row, 1))
 

@@ -90,10 +90,14 @@ class Control(QWidget):
         self._refused = None
         try:
             given = value() if callable(value) else value
-            self.workspace.document.set(change_label(self.title), path or self.path, given)
+            self.write(change_label(self.title), path or self.path, given)
         except StudyError as error:
             self._refused = (self.value, error.cause)
         self.refresh()
+
+    def write(self, step: str, path: Place, value: object) -> None:
+        """Make the edit, or raise StudyError."""
+        self.workspace.document.set(step, path, value)
 
     def _forget(self) -> None:
         self._refused = None

@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractListModel, QModelIndex, QRect, QRectF, QSize
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from langchange_gui.reports.rankings import Row, Rows
+from langchange_gui.reports.rankings import SIDE_COLOURS, Row, Rows
 from langchange_gui.widgets import theme
 from langchange_gui.widgets.basics import tip
 from langchange_gui.widgets.sheet_model import ROOT, Index
@@ -100,20 +100,24 @@ class _Painter(QStyledItemDelegate):
         elif rank == _HEADING:
             painter.fillRect(option.rect, theme.colour("faint", 0.7))
             used = _write(painter, area, rows.heading, "ink", bold=True)
-            _write(painter, area.adjusted(used + _GAP, 0, 0, 0), rows.unit, "ink", _RIGHT)
+            unit = _write(painter, area.adjusted(used + _GAP, 0, 0, 0), rows.unit, "ink", _RIGHT)
+            if not group:
+                _key(painter, area.adjusted(used + 2 * _GAP, 0, -unit - _GAP, 0), rows.sides)
         else:
             _write(painter, area, index.data(), "accent")
         painter.restore()
 
     def _short_row(self, painter: QPainter, area: QRect, rows: Rows, row: Row) -> None:
         metrics = painter.fontMetrics()
-        remark, figure = metrics.horizontalAdvance("tips at 88.8888%"), metrics.horizontalAdvance("−0.00088")
+        remark, figure = (
+            metrics.horizontalAdvance("tips at 88.88888%"),
+            metrics.horizontalAdvance("−8.8 × 10⁻⁸"),
+        )
         bar = max(50, (area.width() - remark - figure) // 3)
         name, track, *texts = _columns(area, bar, figure, remark)
         _write(painter, name, row.name, "ink", cut=Qt.TextElideMode.ElideMiddle)
         _bar(painter, track, rows, row)
-        # A long figure runs back over the half of the track that its bar leaves empty, or hardly enters.
-        _write(painter, texts[0].adjusted(-bar // 2, 0, 0, 0), row.figure, "ink", _RIGHT)
+        _write(painter, texts[0].adjusted(-_GAP // 2, 0, 0, 0), row.figure, "ink", _RIGHT)
         _write(painter, texts[1], row.remark, "ink" if row.remark.startswith("tips") else "muted")
 
     def _tall_row(self, painter: QPainter, area: QRect, rows: Rows, row: Row) -> None:
@@ -158,6 +162,18 @@ def _write(
     return metrics.horizontalAdvance(text)
 
 
+def _key(painter: QPainter, area: QRect, sides: tuple[str, str]) -> None:
+    """What the bars' two colours mean."""
+    size = area.height() // 2
+    half = area.width() // 2
+    for colour, words in zip(SIDE_COLOURS, sides, strict=True):
+        painter.fillRect(QRect(area.left(), area.top() + size // 2 + 1, size, size), theme.colour(colour))
+        used = _write(
+            painter, QRect(area.left() + size + 4, area.top(), half - size, area.height()), words, "ink"
+        )
+        area = area.adjusted(size + 4 + used + _GAP, 0, 0, 0)
+
+
 def _bar(painter: QPainter, track: QRect, rows: Rows, row: Row) -> None:
     def place(value: float) -> float:
         return track.left() + track.width() * min(max((value - rows.low) / (rows.high - rows.low), 0), 1)
@@ -168,7 +184,7 @@ def _bar(painter: QPainter, track: QRect, rows: Rows, row: Row) -> None:
         return
     left, right = sorted((origin, place(row.value)))
     painter.fillRect(
-        QRectF(left, track.top() + 2, right - left, track.height() - 4), theme.colour(row.colour)
+        QRectF(left, track.top() + 2, right - left, track.height() - 4), theme.colour(rows.colour(row))
     )
     if row.error:
         low, high, ink = place(row.value - row.error), place(row.value + row.error), theme.colour("ink")
@@ -178,7 +194,10 @@ def _bar(painter: QPainter, track: QRect, rows: Rows, row: Row) -> None:
 
 
 class RankedList(QListView):
-    """The first row with a bar is selected, until the user picks another. A tall row has two lines."""
+    """The first group with a bar has its preferred row selected, until the user picks another.
+
+    A tall row has two lines.
+    """
 
     selected = Signal()
 
@@ -225,6 +244,8 @@ class RankedList(QListView):
             self.setCurrentIndex(self._lines.index_of(self.place))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
+        if self.place and self.place[1] and self._picked is None:
+            self.scrollTo(self.currentIndex())
         self._is_filling = False
         self.selected.emit()
 
@@ -236,8 +257,8 @@ class RankedList(QListView):
             for g, rank in as_before + places:
                 if groups[g].key(rank) == self._picked:
                     return g, rank
-        leaders = [(g, 0) for g, rows in enumerate(groups) if rows.length]
-        moving = [(g, 0) for g, _ in leaders if abs(groups[g].row(0).value - groups[g].origin) > 0]
+        leaders = [(g, rows.preferred) for g, rows in enumerate(groups) if rows.length]
+        moving = [(g, rank) for g, rank in leaders if abs(groups[g].row(rank).value - groups[g].origin) > 0]
         return next(iter(moving + leaders), None)
 
     def hold(self) -> None:

@@ -1,5 +1,6 @@
 """Exporting a view's figure at an exact size, with a preview."""
 
+from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from pathlib import Path
 
@@ -83,7 +84,15 @@ def copy_numbers(parent: QWidget, runner: Runner, report: Report) -> None:
 
 
 class ExportDialog(QDialog):
-    def __init__(self, parent: QWidget, runner: Runner, report: Report, name: str) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        runner: Runner,
+        report: Report,
+        name: str,
+        others: Mapping[str, Report] | None = None,
+    ) -> None:
+        """`others` are further figures of the same view, by their titles."""
         super().__init__(parent)
         self.setWindowTitle("Export")
         assert report.chart is not None
@@ -95,6 +104,12 @@ class ExportDialog(QDialog):
         self.preset = Picker("Size", list(PRESETS), 18)
         self.preset.setPlaceholderText("Custom")
         self.preset.picked.connect(self._choose_preset)
+        figures = {"The whole list": report, **(others or {})}
+        self._figures, self._stem = list(figures.values()), name
+        self.what = Picker("What to export", list(figures), 18)
+        self.what.picked.connect(self._choose_figure)
+        form.addRow("What", self.what)
+        form.setRowVisible(self.what, bool(others))
         form.addRow("File", self.kind)
         form.addRow("Size", self.preset)
         self.sizes: dict[str, QDoubleSpinBox] = {}
@@ -148,6 +163,18 @@ class ExportDialog(QDialog):
         }
         return FigureStyle.checked({**given, **{key: line.text() for key, line in self.labels.items()}})
 
+    def _choose_figure(self, position: int) -> None:
+        self._report = self._figures[position]
+        self._name = f"{self._stem}-curve" if position else self._stem
+        chart = self._report.chart
+        assert chart is not None
+        for line, text in zip(
+            self.labels.values(), (chart.title, chart.x.label, chart.y.label), strict=False
+        ):
+            line.setText(text)
+            line.setCursorPosition(0)
+        self._draw()
+
     def _choose_preset(self, position: int) -> None:
         for box, value in zip(self.sizes.values(), list(PRESETS.values())[position], strict=False):
             box.setValue(value)
@@ -158,7 +185,7 @@ class ExportDialog(QDialog):
         self.preset.setCurrentIndex(presets.index(sizes) if sizes in presets else -1)
         fit = min((_PREVIEW[0] - 8) / style.width, (_PREVIEW[1] - 8) / style.height)
         small = style.model_copy(update={"dpi": int(fit * 2.54 * self.devicePixelRatio())})
-        self.job.request(small, lambda: _png(report, small))
+        self.job.request((small, report), lambda: _png(report, small))
 
     def _show(self) -> None:
         if self.job.state == "done":

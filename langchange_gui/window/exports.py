@@ -1,6 +1,7 @@
 """The File menu's ways of getting results out."""
 
 from concurrent.futures import CancelledError
+from dataclasses import replace
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
@@ -42,7 +43,11 @@ class Exports(QObject):
         if report.chart is None:
             self._write_table(report, self._name(), self._window)
             return
-        dialog = export_dialog.ExportDialog(self._window, self._runner, report, self._name())
+        others = {
+            title: self._door.guarded(replace(other, cautions=report.cautions))
+            for title, other in self._shown.view.other_figures().items()
+        }
+        dialog = export_dialog.ExportDialog(self._window, self._runner, report, self._name(), others)
         dialog.exec()
         dialog.deleteLater()
         if dialog.written:

@@ -1,6 +1,8 @@
 """The panels of settings, which stand at the left of the views."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from langchange_gui.panels.distribution import DistributionPanel
@@ -9,6 +11,8 @@ from langchange_gui.panels.population import PopulationPanel
 from langchange_gui.panels.rates import RatesPanel
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import column, holding
+from langchange_gui.widgets.forms import Control
+from langchange_gui.widgets.typed import reveal
 
 
 class SettingsColumn(QScrollArea):
@@ -27,6 +31,29 @@ class SettingsColumn(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumWidth(self._least_width())
+        workspace.setting_wanted.connect(self._show_setting)
+
+    def _show_setting(self, keys: tuple[str, ...]) -> None:
+        """Bring a setting into view, and leave the keyboard where it is."""
+        if not self.isVisible():
+            return
+        focused = self.window().focusWidget()
+        if keys[:2] == ("space", "sentences"):
+            self.distribution.fold.heading.setChecked(True)
+            self.distribution.weights.show_sentence(keys[2])
+            found: QWidget | None = self.distribution.weights.list
+        elif keys[0] == "rates":
+            found = self.rates
+        elif keys[:2] == ("input", "tags"):
+            found = self.distribution.tags
+        else:
+            controls = self.findChildren(Control)
+            found = next((each for each in controls if keys[: len(each.path)] == each.path), None)
+        if found is not None:
+            reveal(found)
+            QTimer.singleShot(0, found, partial(self.ensureWidgetVisible, found))  # once folds have opened
+        if focused is not None:
+            focused.setFocus()
 
     def _least_width(self) -> int:
         return self.fontMetrics().horizontalAdvance("0") * 41

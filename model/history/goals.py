@@ -1,6 +1,7 @@
 """Working backward: the values of a setting under which a change happens in time."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -42,29 +43,37 @@ def until_explained(study: Study) -> Study:
     return with_setting(study, "population.generations", asked)
 
 
+def scanned_values(unknown: Unknown, every: int = 1) -> list[float]:
+    """Those that a search tries, or some of them."""
+    values = (unknown.value(point) for point in np.linspace(0, 1, SCANNED)[::every])
+    return list(dict.fromkeys(round(value) if unknown.whole else value for value in values))
+
+
+def searched(study: Study, path: str) -> Unknown:
+    """The range over which a setting is searched."""
+    return Unknown.of(study, path, reach=4)
+
+
+def share_at(study: Study, path: str, value: float) -> float:
+    """The outcome in the goal's generation, with one setting changed. NaN if that cannot be run."""
+    study = with_setting(study, "population.generations", study.history.goal.generation)
+    try:
+        run = finish(evolve(with_values(study, [path], [value])))
+    except (Silence, Unusable):
+        return np.nan
+    return float(observables.measured(run, observed(study))[-1])
+
+
 def work_backward(study: Study) -> Work[Reach]:
     """Try values across the bounds of the goal's setting, and find the stretches that reach the goal."""
     goal = study.history.goal
-    unknown = Unknown.of(study, goal.setting, reach=4)
-    study = with_setting(study, "population.generations", goal.generation)
-
-    def share(value: float) -> float:
-        try:
-            run = finish(evolve(with_values(study, [goal.setting], [value])))
-        except (Silence, Unusable):
-            return np.nan
-        return float(observables.measured(run, observed(study))[-1])
-
-    def reaches(found: float) -> bool:
-        return found < goal.share if goal.side == "under" else found > goal.share
+    unknown = searched(study, goal.setting)
+    share, reaches = partial(share_at, study, goal.setting), goal.is_met_by
 
     def usable(value: float) -> float:
         return round(value) if unknown.whole else value
 
-    values, shares = (
-        list(dict.fromkeys(usable(unknown.value(point)) for point in np.linspace(0, 1, SCANNED))),
-        [],
-    )
+    values, shares = scanned_values(unknown), []
     for value in values:
         shares.append(share(value))
         yield Progress(

@@ -36,6 +36,9 @@ class Goal(Section):
     generation: Annotated[int, GENERATIONS] = Field(12, title="in generation")
     setting: Annotated[SettingPath, Called("The setting that the goal searches")] = "input.contact.share"
 
+    def is_met_by(self, share: float) -> bool:
+        return share < self.share if self.side == "under" else share > self.share
+
 
 class History(Section):
     # By default, the columns are worked out from the headings.

@@ -1,6 +1,7 @@
 """The settings that can be moved by any amount, however small."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from model.settings.traits import Displaces, Flag
@@ -9,8 +10,10 @@ from model.study import Study
 from model.study.changes import Change, changed
 from model.study.numeric import bounds_around, live_settings, required_range
 from model.study.paths import Setting, describe, part_of
+from model.study.rates import used_rates
 
 REACH = 1000  # the factor by which a weight's range runs each way
+_PRODUCT = re.compile(r"([0-9]+(?:\.[0-9]+)?) *\* *(\w+|\([^()]*\))")  # a number times one term
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,11 +67,25 @@ class Lever:
         """A formula goes on following its rates."""
         return changed(self.setting.study, [(self.setting.keys, f"({self.setting.value}) * {factor!r}")])
 
+    def _formula_at(self, value: float) -> Study:
+        """As a person would write it. A weight that is a rate, and that rate's only use, moves the rate."""
+        study, keys, formula = self.setting.study, self.setting.keys, self.setting.value.strip()
+        if formula in study.rates and not study.events:
+            is_only_use = formula not in used_rates(changed(study, [(keys, value)]))
+            if is_only_use:
+                return changed(study, [(("rates", formula), value)])
+        factor = value / self.value
+        if product := _PRODUCT.fullmatch(formula):
+            factor, formula = factor * float(product[1]), product[2]
+        elif formula not in study.rates:
+            formula = f"({formula})"
+        return changed(study, [(keys, f"{factor:.6g} * {formula}")])
+
     def at(self, value: float) -> Study:
         """The study with the setting at this value. Raises StudyError if it cannot go there."""
         setting = self.setting
         if isinstance(setting.value, str) and self.value:
-            return self._scaled(float(f"{value / self.value:.6g}"))
+            return self._formula_at(value)
         changes: list[Change] = [(setting.keys, value)]
         if displaces := setting.declaration.trait(Displaces):
             section = setting.levels[-2].value

@@ -34,7 +34,8 @@ def mid_change(course: Floats) -> int | None:
         return None
     mark = HALF if (first - HALF) * (last - HALF) < 0 else (first + last) / 2
     middle = int((course > mark if last > first else course < mark).argmax())
-    return middle if middle < len(course) - 1 else None
+    is_under_way = _SETTLED < course[middle] < 1 - _SETTLED  # a change may be over in one leap
+    return middle if is_under_way and middle < len(course) - 1 else None
 
 
 def pulls(study: Study, outcome: Observable, generation: int) -> Work[Pulls | None]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from model import observables
 from model.analyses.effects.levers import Lever
-from model.analyses.effects.pulls import Pulls, mid_change, pulls
+from model.analyses.effects.pulls import mid_change
 from model.analyses.effects.ranking import Effects, by_size, sentence_effects, setting_effects
 from model.analyses.effects.tipping import Tipping, tipping_point
 from model.arrays import Floats, Ints
@@ -89,7 +89,6 @@ class Survey:
     tippings: Mapping[str, Tipping] = field(default_factory=dict)  # by the setting's path
     refusals: Sequence[str] = ()  # why something is missing
     stage: Literal["ranking", "tipping", "done"] = "ranking"
-    midway: Pulls | None = None  # in the generation of `mid_change`, if the run is exact
 
     @property
     def share(self) -> float:
@@ -125,10 +124,6 @@ def survey(study: Study, observable: Observable) -> Work[Survey]:
                 raise
             found = replace(found, refusals=[error.cause])
         yield Progress(last, found if found.groups else None)
-    first_group = found.groups[0]
-    if first_group.kind == "sentences" and first_group.effects.errors is None and found.mid_change:
-        midway = yield from staged(pulls(study, observable, found.mid_change), 0.5, 0.5)
-        found = replace(found, midway=midway)
     return (yield from staged(_with_tippings(replace(found, stage="tipping")), 0.5, 1, lambda so_far: so_far))
 
 

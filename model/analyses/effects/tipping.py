@@ -19,6 +19,7 @@ _QUICK = 3e7  # operations in a run
 _TOWARD, _AWAY = 4, 2  # values on the side that the slope points to, and on the other, where runs are slow
 _CLOSER_LOOKS = 2
 _MOST_RUNS = 60  # of a slow search
+_WELL_ACROSS, _ALMOST = 0.4, 0.8  # parts of the way from a level to none or all, and to the furthest share
 _LEVEL = 1e-12  # a share this near one half is one half
 _EXACTLY, _ROUGHLY = 1e-10, 0.01  # parts of the offset, for exact runs and for those left to chance
 
@@ -64,6 +65,21 @@ def tipping_point(lever: Lever, observable: Observable, effect: float = math.nan
             yield Progress(0.8, search.so_far())
     nearest = search.nearest_crossing(_EXACTLY if is_exact(study) else _ROUGHLY)
     return search.so_far(None if nearest is None else lever.value_at(nearest), is_complete=True)
+
+
+def clearly_past(values: Floats, margins: Floats, edge: float, is_rising: bool, level: float = HALF) -> float:
+    """The nearest of the ascending `values`, above an edge or below it, that takes a share well across.
+
+    `margins` say how far across `level` the share is at each value. Where it turns back before it is
+    well across, this is the nearest value at which it gets almost as far as it ever does.
+    """
+    outward = np.flatnonzero(values > edge) if is_rising else np.flatnonzero(values < edge)[::-1]
+    margins = margins[outward]
+    margins = margins[np.logical_and.accumulate(margins > 0)]
+    if not len(margins):
+        return edge
+    enough = min(_WELL_ACROSS * min(level, 1 - level), _ALMOST * margins.max())
+    return float(values[outward[np.argmax(margins >= enough)]])
 
 
 def _spread(ends: tuple[float, ...], count: int) -> list[float]:

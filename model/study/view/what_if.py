@@ -1,4 +1,4 @@
-"""The options of what matters most, and of other theories."""
+"""The options of the views that explain an outcome."""
 
 from typing import Annotated, Literal
 
@@ -12,10 +12,13 @@ Order = Literal["change", "lower", "raise", "fit", "refit"]
 
 
 class WhatIfView(Section):
-    # The one whose outcome is explained; by default, and past the end of the run, the last.
+    # The one whose outcome is explained; past the end of the run, the last. By default it is the last too,
+    # but What matters most takes the middle of a change that is over by then.
     generation: Annotated[
         Annotated[int, Range(0, limits.GENERATIONS, whole=True)] | None, Called("The generation explained")
     ] = None
+    # Whether the default goal is meant. Otherwise Work backward proposes a goal in its place.
+    default_goal: Annotated[StrictBool, Called("Whether the default goal is meant")] = False
     order: Annotated[
         Order,
         labels(
