@@ -121,7 +121,8 @@ def children(study: Study) -> Work[Report]:
     if last < view.cutoff:
         summary += " None is seen to change later, so the plot stops early."
     chart = Chart(padded_axis("Sentences heard", 0, min(last, view.cutoff), "whole"), y, marks, study.title)
-    aside = _details(study, given.target, outcomes, adults)
+    shown = ("learner", "converge", "as adults", "mean wait", "99% within")
+    aside = _details(study, given.target, outcomes, adults, shown)
     readable = Table(["sentences heard", *columns[1:]], *blocks, shares=columns[1:])
     return Report(Table(columns, *blocks), chart, summary, study.cautions(), aside=aside, readable=readable)
 
@@ -135,25 +136,25 @@ def _error_columns(study: Study) -> list[str]:
 
 
 def _details(
-    study: Study, target: int, outcomes: dict[str, analysis.Lives], adults: dict[str, float]
+    study: Study,
+    target: int,
+    outcomes: dict[str, analysis.Lives],
+    adults: dict[str, float],
+    columns: Sequence[str],
 ) -> Table:
-    """What is shown under a chart."""
+    """These columns, for a table under a chart. A narrow pane has room for about five."""
     rows = []
     for name, lives in outcomes.items():
-        converged, median, slowest = _convergence(lives)
-        errors = _errors_in_words(study, lives.errors(study.space, target))
-        rows.append(
-            (_in_words(name), converged / 100, adults[name], _wait_with_error(lives), median, slowest, errors)
-        )
-    columns = [
-        "learner",
-        "converge",
-        "as adults",
-        "mean wait",
-        "half within",
-        "99% within",
-        "parameters wrong",
-    ]
+        converged, _, slowest = _convergence(lives)
+        cells = {
+            "learner": _in_words(name),
+            "converge": converged / 100,
+            "as adults": adults[name],
+            "mean wait": _wait_with_error(lives),
+            "99% within": slowest,
+            "parameters wrong": _errors_in_words(study, lives.errors(study.space, target)),
+        }
+        rows.append([cells[column] for column in columns])
     return Table.of_rows(columns, rows, shares=["converge", "as adults"])
 
 
@@ -203,7 +204,8 @@ def compared(study: Study) -> Work[Report]:
 
     def report() -> Report:
         chart = _bars(list(learners), outcomes, adults, study.title)
-        aside = _details(study, given.target, outcomes, adults)
+        shown = ("learner", "as adults", "mean wait", "parameters wrong")
+        aside = _details(study, given.target, outcomes, adults, shown)
         return Report(Table.of_rows(columns, rows), chart, summary, study.cautions(), aside=aside)
 
     times = np.unique(np.linspace(0, view.cutoff, 5).round().astype(np.int64))[1:]

@@ -18,7 +18,7 @@ from model.work import finish
 COLAG = Path(__file__).parents[2] / "resources" / "starts" / "colag.toml"
 
 
-@pytest.mark.parametrize("name", ["contrast", "life", "learnability", "children", "equilibria"])
+@pytest.mark.parametrize("name", ["contrast", "life", "learnability", "children", "rivals", "equilibria"])
 def test_a_table_fits_half_the_window(app, name):
     app.open("figure-11", name)
     view = app.view

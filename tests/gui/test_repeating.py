@@ -85,7 +85,7 @@ def test_the_sliders_of_a_presentation_are_work(app):
 def test_a_link_that_finds_no_room_for_its_scenario_says_so(app):
     study = model.with_setting(model.load("figure-3"), "population.generations", 2)
     app.open(study.with_scenarios({str(k): study.part() for k in range(limits.SCENARIOS)}))
-    app.window.workspaces.story.text.followed.emit(counterfactual("noisy", [("input.noise", 0.1)], 1))
+    app.window.workspaces.story.text.followed.emit(counterfactual("noisy", [("input.noise", 0.1)], "L2", 1))
     assert f"limit of {limits.SCENARIOS}" in app.messages[-1]
     assert not app.document.modified
 
