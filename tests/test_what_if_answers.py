@@ -12,7 +12,7 @@ from model.analyses.effects import Lever
 from model.analyses.effects.pulls import mid_change
 from model.analyses.effects.tipping import clearly_past
 from model.analyses.story.prospects import leverage
-from model.history.goal_proposals import is_stated, with_proposed_goal
+from model.history.goal_proposals import able_settings, is_stated, with_proposed_goal
 from model.history.goals import observed
 from model.work import finish
 from tests.studies import study_of
@@ -138,3 +138,21 @@ def test_the_command_keeps_the_default_goal():
     report = finish(COMMANDS["fit"].tables["goal"].report(model.load("figure-11")))
     assert "under 5% in generation 12" in report.summary
     assert report.table.columns[0] == "input.contact.share"
+
+
+def test_many_tags_do_not_crowd_out_a_setting_that_works():
+    tags = [f"t{k}" for k in range(60)]
+    sentences = [
+        {"text": "both", "when": "always", "tags": tags},
+        {"text": "old", "when": "Old"},
+        {"text": "new", "when": "New"},
+    ]
+    study = study_of(
+        {
+            "space": {"grammars": ["Old", "New"], "sentences": sentences},
+            "learner": {"kind": "reward-penalty", "examples": "limit"},
+            "population": {"start": {"Old": 1}, "generations": 3},
+            "history": {"goal": {"side": "over", "share": 0.4, "generation": 3}},
+        }
+    )
+    assert "input.noise" in finish(able_settings(study, 3))

@@ -108,7 +108,7 @@ def _now_label(x: Axis, along: Floats, shares: Floats, now: float, share: float)
         return float((share - nearby if is_below else nearby - share).max())
 
     is_left = intrusion(-1) < intrusion(1)
-    return Text(now, share, "  now  ", (float(is_left), 1.2 if is_below else -0.2))
+    return Text(now, share, " now ", (float(is_left), 1.4 if is_below else -0.4), backed=True)
 
 
 def tipping_report(point: Tipping, share: float, outcome: str, title: str) -> Report:

@@ -21,7 +21,7 @@ _SENTENCES = 5  # of those with most effect
 _QUICK = 3e7  # operations in a run
 _QUICKLY, _SLOWLY = (
     (50, 10),
-    (8, 45),
+    (12, 45),
 )  # how many settings are tried, and the stride through their values
 
 
@@ -87,7 +87,7 @@ def _likeliest(study: Study) -> Work[list[str]]:
             sentences = list(islice(filter(_is_searchable, ranked), _SENTENCES))
         except StudyError:  # they are then tried in their own order
             pass
-    others = sorted((each for each in live if each.keys[0] != "space"), key=_is_entry)
+    others = sorted((each for each in live if each.keys[0] != "space"), key=_lateness)
     rest = [each.path for each in (*sentences[:_SENTENCES], *others)]
     return list(dict.fromkeys([*first, *rest]))
 
@@ -98,6 +98,9 @@ def _is_searchable(setting: Setting) -> bool:
     return not is_formula and not setting.declaration.has(Flag.SAMPLING) and setting.keys != ("seed",)
 
 
-def _is_entry(setting: Setting) -> bool:
-    """Whether it is one grammar's share of a mix, of which there may be many."""
-    return len(setting.levels) > 1 and setting.levels[-2].declaration.has(Flag.MIX)
+def _lateness(setting: Setting) -> tuple[bool, bool]:
+    """The entries of a table may be many, so they come after single settings, and those of a mix last."""
+    if len(setting.levels) < 2:
+        return False, False
+    holder = setting.levels[-2].declaration
+    return holder.has(Flag.MIX), holder.form == "table"
