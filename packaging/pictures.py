@@ -55,13 +55,13 @@ def screenshots() -> None:
     def shoot(name: str) -> None:
         for _ in range(2):
             due = time.monotonic() + 0.4
-            while time.monotonic() < due or window.workspace.runner.running:
+            while time.monotonic() < due or window.workspace.runner.running or window.workspaces.story.busy:
                 application.processEvents()
         window.grab().save(str(ROOT / "docs" / "images" / f"{name}.png"))
 
     shoot("trajectory")
     window.files.adopt(model.load("figure-4"))
-    window.workspaces.show_view("learner")
+    window.workspaces.show_view("graph")
     shoot("learner")
     window.files.adopt(model.load("english-do"))
     window.workspace.fit.start()

@@ -55,7 +55,9 @@ def time_slider(clock):
         return clock.until(lambda: view.up_to_date, lambda: slider.setValue(position))
 
     def move_during_the_story(position):
-        clock.until(lambda: story.job.state == "running" or not story.busy)
+        slider.dropped.emit()  # the story waits for that
+        clock.until(lambda: story.job.state == "running")
+        slider.grabbed.emit()
         return move(position)
 
     for name in ("figure-3", "figure-11"):
@@ -67,7 +69,7 @@ def time_slider(clock):
         ):
             clock.settled(lambda: window.workspaces.show_view(view))
             slider.grabbed.emit()
-            show_spread(f"{name}: slider to repainted {view}{case}", [how(k) for k in range(100, 1000, 15)])
+            show_spread(f"{name}: slider to repainted {view}{case}", [how(k) for k in range(250, 1000, 15)])
             clock.settled(slider.dropped.emit)
 
 
