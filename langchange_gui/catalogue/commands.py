@@ -108,7 +108,7 @@ COMMANDS = {
     "fit": Command(
         "settings and logistic curves fitted to historical data",
         {
-            **{name: Output(name) for name in ("fit", "comparison", "residuals", "data")},
+            **{name: Output(name) for name in ("fit", "comparison", "residuals", "data", "drift")},
             "goal": Output("goal", lambda study: reports.goal.goal(study)),
         },
     ),

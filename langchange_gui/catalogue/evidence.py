@@ -3,6 +3,7 @@
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord, learning_of
 from model import Study
+from model.settings.traits import Role
 
 
 def _learning(study: Study) -> Study | None:
@@ -84,6 +85,26 @@ RECORDS: list[ViewRecord] = [
         widget="history.fit.ComparisonView",
         options=("history",),
         learning=_learning,
+        needs=_needs_data,
+    ),
+    ViewRecord(
+        name="drift",
+        title="Drift or selection",
+        workspace="evidence",
+        about="Could chance alone have moved the counts like this? It needs data, and no theory.",
+        manual="history.md#drift-or-selection",
+        report=lambda study: reports.drift.drift(study),
+        widget="history.drift.DriftView",
+        options=(
+            "history.rows",
+            "history.columns",
+            "history.filters",
+            "history.colour",
+            "view.drift",
+            "seed",
+        ),
+        unread=tuple(Role),
+        learning=lambda study: None,
         needs=_needs_data,
     ),
 ]

@@ -147,7 +147,7 @@ def another(declaration, now):
     if limits := declaration.range:
         return next(
             n
-            for n in (0.25, 0.75, 2, 9)
+            for n in (0.25, 0.75, 2, 9, limits.low)
             if limits.low <= n <= limits.high and n != now and (n >= 1 or not limits.whole)
         )
     if declaration.form == "list":

@@ -7,6 +7,7 @@ from pydantic import StrictStr
 from model.settings import Section
 from model.settings.traits import Called, SentenceText, SpeakersName, SweepName
 from model.study.view.child import CompareView, LearnerView, Success
+from model.study.view.drift import DriftView
 from model.study.view.ends import BasinView, PortraitView
 from model.study.view.generation import GenerationView
 from model.study.view.observable import Observable, last_value
@@ -37,7 +38,7 @@ ViewName = Literal[
     "trajectory", "portrait", "generation", "mislearning", "ends", "equilibria", "basins", "map",
     "spread", "fixation",
     "scenarios", "sweep", "effects", "theories", "goal",
-    "data", "link", "fit", "residuals", "comparison",
+    "data", "link", "fit", "residuals", "comparison", "drift",
 ]  # fmt: skip
 
 
@@ -57,6 +58,7 @@ class View(Section):
     generation: GenerationView = GenerationView()
     scenarios: ScenariosView = ScenariosView()
     what_if: WhatIfView = WhatIfView()
+    drift: DriftView = DriftView()
     presentation: PresentationView = PresentationView()
     # Text that was typed in place of the space's rules, and is faulty or not yet applied.
     unfinished_rules: StrictStr | None = None
