@@ -5,7 +5,7 @@ import numpy as np
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.listening import Listening
 from langchange_gui.reports.report import Table
-from langchange_gui.reports.words import counted, mix_in_words
+from langchange_gui.reports.words import counted, listed, mix_in_words
 from model.analyses.learnability import Fates
 from model.arrays import Bools, Floats, Ints
 from model.markov import Chains, after_steps, long_run
@@ -14,11 +14,6 @@ from model.space import Space
 
 _ROOM = 90  # letters in a list of grammars
 _SPREAD = 3  # grammars named in a mix
-
-
-def _listed(space: Space, grammars: Ints) -> str:
-    *others, last = [space.label(g) for g in grammars]
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def fates_table(space: Space, fates: Fates, ranked: Ints) -> Table | None:
@@ -42,14 +37,12 @@ def given_time(given: Listening, fates: Fates) -> str:
     named = np.flatnonzero(fates.doomed | fates.at_risk)[:_ROOM]
     if sum(len(space.label(g)) + 2 for g in named) > _ROOM:
         words = f"From {counted(int(fates.doomed.sum()), 'grammar')} a child never reaches {target}"
-        return (
-            f"{words}, and it risks that from {fates.at_risk.sum():,} more."
-            if fates.at_risk.any()
-            else f"{words}."
-        )
+        if fates.at_risk.any():
+            words += f", and it risks that from {fates.at_risk.sum():,} more"
+        return f"{words}."
 
     def among(chosen: Bools) -> str:
-        return _listed(space, np.flatnonzero(chosen))
+        return listed([space.label(g) for g in np.flatnonzero(chosen).tolist()])
 
     traps = "a local maximum" if fates.trapped.sum() == 1 else "local maxima"
     words = f"A child never reaches {target} from {among(fates.trapped)} ({traps})"

@@ -18,7 +18,7 @@ from langchange_gui.charts.marks import (
 from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.listening import Listening, goal_in_words, listening
 from langchange_gui.reports.report import Block, Report, Table
-from langchange_gui.reports.words import number_in_words
+from langchange_gui.reports.words import number_in_words, significant
 from model import Study, StudyError, with_setting
 from model.analyses import children as analysis
 from model.analyses.pupils import Pupils, pupils_of_target
@@ -172,7 +172,7 @@ def _wait_with_error(lives: analysis.Lives) -> str:
     wait, error = _mean_wait(lives), lives.wait_error
     if wait is None:
         return ""
-    return number_in_words(wait) + (f" ± {number_in_words(float(f'{error:.2g}'))}" if error else "")
+    return number_in_words(wait) + (f" ± {number_in_words(significant(error, 2))}" if error else "")
 
 
 def _errors_in_words(study: Study, errors: Floats) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.effect_sizes import sizes_of
 from langchange_gui.reports.setting_values import roughly, rounded, said
-from langchange_gui.reports.words import counted, number_in_words, quoted_title
+from langchange_gui.reports.words import counted, number_in_words, quoted_title, significant
 from model import Study, observables
 from model.analyses.effects import Lever, Tipping
 from model.analyses.effects.survey import Group, Kind, Survey
@@ -43,7 +43,7 @@ def signed(number: float) -> str:
     """To two significant digits, with its sign."""
     if not number or math.isnan(number):
         return number_in_words(number)
-    return "+−"[number < 0] + number_in_words(float(f"{abs(number):.2g}"))
+    return "+−"[number < 0] + number_in_words(significant(abs(number), 2))
 
 
 def _may_be_chance(group: Group, rank: int) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from langchange_gui.charts.marks import percent
-from langchange_gui.reports.words import generations_in_words, leaders, mix_in_words, value_label
+from langchange_gui.reports.words import generations_in_words, leaders, mix_in_words, significant, value_label
 from model import Study, limits
 from model.analyses.ends import Ending
 from model.analyses.equilibria import Equilibrium
@@ -27,7 +27,7 @@ _WHY_ONLY_LONGER = {
 
 def roughly(generation: float) -> str:
     """A generation to two significant digits."""
-    rounded = float(f"{generation:.2g}")
+    rounded = significant(generation, 2)
     for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if rounded >= size:
             return f"{rounded / size:g} {word}"
@@ -46,7 +46,7 @@ def headline(end: Ending) -> str:
     if end.kind == "rest" and end.equilibrium is not None and end.arrival is not None:
         if end.is_there:
             return "It will last." if end.equilibrium.stability == "stable" else "It lasts if left alone."
-        if np.abs(end.shares - end.last).max() < _NEARLY and end.arrival < 10 * max(end.length, 10):
+        if np.abs(end.shares - end.last).max() < _NEARLY and not _is_slow(end):
             return "It is nearly there."
         return "This state will not last." if _is_slow(end) else "The change is not over."
     if _is_left_to_chance(end):
@@ -84,11 +84,9 @@ def verdict(study: Study, end: Ending) -> str:
         when = f"by {'about ' * (end.arrival > 100)}generation {roughly(end.arrival)}"
         if found.period > 1:
             cycle = f"a cycle of {found.period} generations, in which it averages {later}"
-            return (
-                f"{now} is in {cycle}."
-                if end.is_there
-                else f"{now} has not settled: {when} it is in {cycle}."
-            )
+            if end.is_there:
+                return f"{now} is in {cycle}."
+            return f"{now} has not settled: {when} it is in {cycle}."
         if end.is_there:
             return f"By generation {end.length:,} the run has settled on {later}."
         way = "drifts slowly on" if _is_slow(end) else "goes on"

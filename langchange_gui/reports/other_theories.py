@@ -17,7 +17,7 @@ from langchange_gui.reports.effect_words import outcome_words, signed
 from langchange_gui.reports.history import data_cautions
 from langchange_gui.reports.rankings import SIDE_COLOURS, RankedReport, Row, Rows
 from langchange_gui.reports.report import Cell, Report, Table
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.words import counted, yes_or_no
 from model import Study
 from model.analyses.effects.backward import is_exact
 from model.analyses.other_theories import Ranking, Theory, by_outcome, ranked, worth_amending
@@ -179,7 +179,7 @@ def _chart(trial: Trial, rows: Rows) -> Chart:
 
 def _fit_table(study: Study, found: FitRanking, shown: Sequence[Theory]) -> Table:
     free = [renamed_path(study, path, naming(study.space)) for path in study.history.free]
-    shared = len(found.theories), _yes_or_no(found.is_refitted)
+    shared = len(found.theories), yes_or_no(found.is_refitted)
     rows = []
     for theory in shown:
         aic = found.change(theory) if found.dispersion else None
@@ -199,8 +199,8 @@ def _cells(found: Ranking, theory: Theory) -> tuple[Cell, ...]:
         _as_text(change.new),
         verdict.score,
         verdict.score - found.own.score,
-        _yes_or_no(alteration.alters_start),
-        _yes_or_no(alteration.alters_outsiders),
+        yes_or_no(alteration.alters_start),
+        yes_or_no(alteration.alters_outsiders),
         alteration.gained,
         alteration.lost,
         verdict.problem,
@@ -210,10 +210,6 @@ def _cells(found: Ranking, theory: Theory) -> tuple[Cell, ...]:
 def _as_text(alternative: str) -> str:
     """A spreadsheet would read a mask without a star as a number, and drop its zeros."""
     return digits.join([alternative]) if alternative.isdecimal() else alternative
-
-
-def _yes_or_no(truth: bool) -> str:
-    return "yes" if truth else "no"
 
 
 def _cautions(found: Ranking) -> list[Caution]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from langchange_gui.charts.marks import percent
-from langchange_gui.reports.words import assignment_in_words, counted, setting_in_words
+from langchange_gui.reports.words import assignment_in_words, counted, setting_in_words, subject_in_words
 from model import Run, Study, observables
 from model.analyses.scenarios import Contrast, Gap, contrast, course, most_different
 from model.settings import Section, shares_of
@@ -154,11 +154,6 @@ def _of_sentence(own: Space, s: int, space: Space, other: int) -> Iterator[str]:
         yield f"Other costs for “{mine.text}”"
     if set(mine.tags) != set(theirs.tags):
         yield f"Tags of “{mine.text}”: {', '.join(mine.tags) or 'none'}"
-
-
-def subject_in_words(space: Space, subject: Observable) -> str:
-    """What can begin a sentence: "L2", "+V2", or “V S” among others."""
-    return space.describe(subject.speakers) if subject.speakers else observables.described(space, subject)
 
 
 def compared(run: Run, present: Run, subject: Observable | None = None, of_present: bool = False) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.effect_words import outcome_words
 from langchange_gui.reports.theory_words import altered_start, proposal, starters
-from langchange_gui.reports.words import counted, number_in_words, quoted_title
+from langchange_gui.reports.words import capitalised, counted, number_in_words, quoted_title
 from model import Study
 from model.analyses.other_theories import Ranking, Theory, starting_grammars
 from model.history.other_theories import FitRanking
@@ -72,7 +72,7 @@ def by_outcome(found: Ranking, shown: Sequence[Theory], observed: Observable, or
         return f"{none} {verb} {outcome}, which is {percent(own)}." if found.theories else ""
     share, first = chosen.verdict.score, _helping(found, shown, order)[0]
     move = f"{'fall' if share < own else 'rise'} from {percent(own)} to {percent(share)}"
-    lead = f"{outcome[0].upper()}{outcome[1:]} would {move}"
+    lead = f"{capitalised(outcome)} would {move}"
     return _recommending(study, chosen, first, lead, percent(first.verdict.score))
 
 

@@ -11,6 +11,7 @@ from langchange_gui.reports.basin_marks import basins_of, stretches, strip
 from langchange_gui.reports.ends_words import in_words
 from langchange_gui.reports.equilibrium_marks import stability_marks
 from langchange_gui.reports.report import Report, Table
+from langchange_gui.reports.words import capitalised
 from model import Study, StudyError, with_settings
 from model.analyses import two_grammars as analysis
 from model.analyses.ends.destinations import NEUTRAL, UNKNOWN
@@ -87,7 +88,7 @@ def _outcome(space: Space, outlook: Outlook) -> str:
         ends = {NEUTRAL: "comes to a neutral rest", UNKNOWN: "meets no end that could be found"}
         phrases.append(f"{starts} {ends.get(fate, f'ends at {basins[fate].name}')}")
     sentence = "; ".join(phrases)
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return f"{capitalised(sentence)}."
 
 
 def update_map(study: Study) -> Work[Report]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 import numpy as np
 
 from langchange_gui.charts.marks import percent
+from model import observables
 from model.arrays import Floats
 from model.errors import StudyError, literal
 from model.learners import KINDS, Learner
@@ -16,6 +17,7 @@ from model.space import Space, wording
 from model.study import Study
 from model.study.kinds import KIND
 from model.study.paths import Path, Setting, describe, find, keys_of, title_of
+from model.study.view import Observable
 
 _ENDLESS = ("limit", "infinite")  # what a study says in place of a number that has no end
 _SINGLE_QUOTES = str.maketrans("“”", "\u2018\u2019")
@@ -36,6 +38,11 @@ def mix_in_words(space: Space, shares: Floats, most: int = 3, names: Sequence[st
     return words + (" and others" if shares[leading].sum() < 0.99 else "")
 
 
+def subject_in_words(space: Space, subject: Observable) -> str:
+    """What can begin a sentence: "L2", "+V2", or “V S” among others."""
+    return space.describe(subject.speakers) if subject.speakers else observables.described(space, subject)
+
+
 def titles(space: Space) -> list[str]:
     """Every grammar's title, quickly: only those with a name or a gloss have more than their label."""
     found = list(space.labels)
@@ -50,8 +57,14 @@ def value_title(space: Space, parameter: int, value: int) -> str:
     short = value_label(space, parameter, value)
     if own.only_if and not value:
         short += " (or does not apply)"
-    gloss = own.gloss_of(value) or (own.gloss if own.is_switch and value else "")
+    gloss = value_gloss(space, parameter, value)
     return f"{short} · {gloss}" if gloss else short
+
+
+def value_gloss(space: Space, parameter: int, value: int) -> str:
+    """The value's own or, for a switch that is on, the parameter's. It may be blank."""
+    own = space.parameters[parameter]
+    return own.gloss_of(value) or (own.gloss if own.is_switch and value else "")
 
 
 def value_label(space: Space, parameter: int, value: int) -> str:
@@ -60,6 +73,26 @@ def value_label(space: Space, parameter: int, value: int) -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(words: Sequence[str], conjunction: str = "and") -> str:
+    """One or more, as in "L1, L2 and L3"."""
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def capitalised(words: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, it leaves names such as "+V2" as they are."""
+    return words[:1].upper() + words[1:]
+
+
+def yes_or_no(truth: bool) -> str:
+    return "yes" if truth else "no"
+
+
+def significant(number: float, digits: int) -> float:
+    """Rounded to so many significant digits."""
+    return float(f"{number:.{digits}g}")
 
 
 def number_in_words(number: float) -> str:
@@ -84,7 +117,7 @@ def number_in_words(number: float) -> str:
 def value_in_words(value: object) -> str:
     """A value whose setting is not known. Where it is, use `setting_in_words`."""
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return yes_or_no(value)
     if isinstance(value, str):
         return "∞" if value in _ENDLESS else value
     return f"{value:.4g}" if isinstance(value, float) else str(value)
@@ -148,7 +181,7 @@ def assignment_in_words(study: Study, path: Path, value: object) -> str:
 def generations_in_words(count: float) -> str:
     if count < 1:
         return "less than a generation"
-    return f"{count:.1f} generations" if count < 10 else f"{float(f'{count:.3g}'):,.0f} generations"
+    return f"{count:.1f} generations" if count < 10 else f"{significant(count, 3):,.0f} generations"
 
 
 def quoted_title(title: str) -> str:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygo
 from PySide6.QtWidgets import QSizePolicy, QSlider, QStyle, QToolButton, QWidget
 
 from langchange_gui.reports.time_axis import calendar_of, moment
-from langchange_gui.reports.words import mix_in_words
+from langchange_gui.reports.words import capitalised, mix_in_words
 from langchange_gui.state.cursor import Cursor
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
@@ -181,7 +181,7 @@ class TimeBar(QWidget):
             return
         job, generation = self._workspace.run, self._cursor.generation
         heading = moment(self._calendar.result, generation)
-        heading = heading[0].upper() + heading[1:]
+        heading = capitalised(heading)
         # The last run stands until the next arrives, as on the plots.
         if job.result is None or job.error or generation >= len(job.result.shares):
             self.caption.say(heading, "")

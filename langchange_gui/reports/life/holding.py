@@ -8,9 +8,9 @@ from langchange_gui.charts import Line, Mark, Points
 from langchange_gui.charts.marks import broken
 from langchange_gui.charts.palette import grammar_colours
 from langchange_gui.reports.brief_labels import grammar_axis
-from langchange_gui.reports.life.telling import Telling, yes_or_no
+from langchange_gui.reports.life.telling import Telling
 from langchange_gui.reports.report import Table
-from langchange_gui.reports.words import counted
+from langchange_gui.reports.words import counted, yes_or_no
 from model import Study
 from model.analyses.life import Life
 from model.analyses.life.living import parses

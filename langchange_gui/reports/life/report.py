@@ -12,7 +12,7 @@ from langchange_gui.reports.life.telling import Telling
 from langchange_gui.reports.life.weighing import Weighing
 from langchange_gui.reports.listening import Listening, listening
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.words import counted, number_in_words
+from langchange_gui.reports.words import counted, number_in_words, significant
 from model import Study
 from model.analyses.life import Ending, Life, any_child, child_who_ends_in
 from model.analyses.life.bridge import chance_of_ending
@@ -132,7 +132,7 @@ def _so_many(given: Listening, chance: float, end: int) -> str:
     children = "such children" if len(given.groups) == 1 else "all that generation's children"
     if chance >= 0.01:
         return f"{percent(chance)} of {children} {verb} {where}"
-    among = number_in_words(float(f"{1 / max(chance, 1e-300):.2g}"))
+    among = number_in_words(significant(1 / max(chance, 1e-300), 2))
     return f"About one in {among} of {children} {verb}s {where}"
 
 

@@ -55,7 +55,3 @@ def leading(scores: Floats, *wanted: int | None) -> list[int]:
     first = [each for each in wanted if each is not None]
     ranked = dict.fromkeys([*first, *np.argsort(-scores, kind="stable")[:CURVES].tolist()])
     return sorted(list(ranked)[:CURVES])
-
-
-def yes_or_no(truth: bool) -> str:
-    return "yes" if truth else "no"

@@ -8,9 +8,9 @@ import numpy as np
 from langchange_gui.charts import Line, Mark, Points
 from langchange_gui.charts.marks import percent, shares_axis
 from langchange_gui.charts.palette import grammar_colours, other_colour
-from langchange_gui.reports.life.telling import Telling, leading, yes_or_no
+from langchange_gui.reports.life.telling import Telling, leading
 from langchange_gui.reports.report import Table
-from langchange_gui.reports.words import mix_in_words, value_label
+from langchange_gui.reports.words import mix_in_words, value_label, yes_or_no
 from model import Study, observables
 from model.analyses.life import Life
 from model.analyses.life.living import parses

@@ -3,7 +3,7 @@
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.generation.wording import with_error
 from langchange_gui.reports.mislearning.rows import Row
-from langchange_gui.reports.words import counted, number_in_words
+from langchange_gui.reports.words import capitalised, counted, number_in_words, significant
 from model import Study
 from model.analyses.mislearning import Causes
 from model.analyses.success import goal_of
@@ -30,7 +30,7 @@ def explanation(settings: Study, row: Row, causes: Causes, place: str, heard: in
     if settings.learner.holds_one_grammar:
         outcome = f"Of {who}, {share} end with {space.label(h)}."
     else:
-        outcome = f"{who[0].upper()}{who[1:]} put {share} of their weight on {space.label(h)}."
+        outcome = f"{capitalised(who)} put {share} of their weight on {space.label(h)}."
     way_in = _way_in(settings, causes) if row.shares[h] else ""
     parts = outcome, way_in, _way_out(settings, causes, heard)
     return " ".join(part for part in parts if part)
@@ -61,6 +61,6 @@ def _way_out(settings: Study, causes: Causes, heard: int | None) -> str:
         return f"{fails}, but no sentence triggers a way out: they are stranded."
     if causes.exits is None or not causes.leaving:
         return f"{fails}, such as “{texts[causes.unparsed.argmax()]}”."
-    trigger, wait = texts[causes.exits.argmax()], number_in_words(float(f"{1 / causes.leaving:.3g}"))
+    trigger, wait = texts[causes.exits.argmax()], number_in_words(significant(1 / causes.leaving, 3))
     leaving = f"a child waits {wait} sentences on average for a trigger out, such as “{trigger}”"
     return f"{fails}, and {leaving}."

@@ -1,6 +1,5 @@
 """One sentence of a story, and the small pieces from which such sentences are made."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from langchange_gui.reports.report import Link
@@ -46,10 +45,6 @@ def introduced(space: Space, grammar: int) -> str:
 def when(run: Run, generation: int) -> str:
     """A generation, with its year if the Trajectory shows years."""
     return moment(calendar_of(run.study), generation)
-
-
-def listed(words: Sequence[str], conjunction: str = "and") -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def quoted(text: str) -> str:

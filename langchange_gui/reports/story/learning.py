@@ -4,12 +4,11 @@ import numpy as np
 
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.story import links
-from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted, when
-from langchange_gui.reports.words import counted, value_label
+from langchange_gui.reports.story.clause import Clause, Phrase, quoted, when
+from langchange_gui.reports.words import capitalised, counted, listed, value_gloss, value_label
 from model import Run
 from model.analyses.story import findings
 from model.analyses.story.scales import LARGE, VISIBLE
-from model.space import Space
 from model.study.phases import in_force, phases
 
 _TINY = 1e-4
@@ -29,7 +28,7 @@ def difference(run: Run, found: findings.Difference) -> Clause | None:
     if found.gained is None and found.lost is None:
         return Clause.of("difference", "The two have ", Phrase("the very same sentences", link), ".")
     values = [(p, int(space.values[found.new, p])) for p in found.parameters]
-    glosses = [_gloss(space, *value) for value in values]
+    glosses = [value_gloss(space, *value).rstrip(".") for value in values]
     if 0 < len(values) <= _NAMED and all(glosses):
         news = [
             f"{value_label(space, *value)} ({gloss})" for value, gloss in zip(values, glosses, strict=True)
@@ -41,11 +40,6 @@ def difference(run: Run, found: findings.Difference) -> Clause | None:
     else:
         words = f"it has {gained}" if gained else f"it lacks {lost}"
     return Clause.of("difference", Phrase(f"Unlike {old}", link), f", {words}.")
-
-
-def _gloss(space: Space, parameter: int, value: int) -> str:
-    own = space.parameters[parameter]
-    return (own.gloss_of(value) or (own.gloss if own.is_switch and value else "")).rstrip(".")
 
 
 def advantage(run: Run, found: findings.Difference) -> Clause | None:
@@ -81,7 +75,7 @@ def lesson(run: Run, found: findings.Lesson) -> Clause:
     changes_later = any(0 < first < study.population.generations for first in phases(study))
 
     def opening(words: str) -> str:
-        return f"At first, {words}" if changes_later else words[0].upper() + words[1:]
+        return f"At first, {words}" if changes_later else capitalised(words)
 
     # Errors that are tiny and come to nothing need no reason.
     if not found.astray or (found.astray < _TINY and np.ptp(run.shares[:, found.grammar]) < VISIBLE):

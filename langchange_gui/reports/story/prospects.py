@@ -3,9 +3,9 @@
 from langchange_gui.charts.marks import percent
 from langchange_gui.reports.ends_words import lasting_values, roughly
 from langchange_gui.reports.story import links
-from langchange_gui.reports.story.clause import Clause, Phrase, listed, quoted, when
-from langchange_gui.reports.words import leaders
-from model import Run, observables
+from langchange_gui.reports.story.clause import Clause, Phrase, quoted, when
+from langchange_gui.reports.words import leaders, listed, subject_in_words
+from model import Run
 from model.analyses.story import findings
 from model.analyses.story.scales import NOTABLE, distance
 from model.arrays import Floats
@@ -45,7 +45,7 @@ def _names(factor: findings.Factor) -> tuple[str, str]:
 
 def leverage(run: Run, found: findings.Leverage) -> Clause:
     space, outcome, generation = run.study.space, found.pulls.outcome, found.pulls.generation
-    subject = space.describe(outcome.speakers) if outcome.speakers else observables.described(space, outcome)
+    subject = subject_in_words(space, outcome)
     is_last = generation == len(run.shares) - 1
     opening = "Of all sentences, " if is_last else f"Mid-change, in {when(run, generation)}, "
     link = links.effects(None if is_last else generation)
