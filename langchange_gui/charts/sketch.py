@@ -57,10 +57,13 @@ class Sketch:
     def length(self, text: str) -> float:
         return self.em * max(map(_length, text.split("\n")))
 
+    def first_fitting(self, wordings: Sequence[str], width: float) -> str:
+        """The first of these that fits, or else nothing."""
+        return next((text for text in wordings if self.length(text) <= width), "")
+
     def fitting(self, wordings: Sequence[str], width: float) -> str:
         """The first of these that fits, or else the last, abridged."""
-        fits = (text for text in wordings if self.length(text) <= width)
-        return next(fits, None) or _shortened(wordings[-1], round(width / self.em, 1))
+        return self.first_fitting(wordings, width) or _shortened(wordings[-1], round(width / self.em, 1))
 
     def names(self, wordings: Sequence[Sequence[str]], width: float, is_tall: bool = False) -> list[str]:
         """Each in the fullest way that suits them all. Those that would look alike keep what differs.

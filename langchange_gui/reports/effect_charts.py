@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from langchange_gui.charts import Axis, Chart, Line, Mark, Points, Text
-from langchange_gui.charts.marks import bar, category_axis, padded_axis, percent, rule, shares_axis
+from langchange_gui.charts.marks import bar, category_axis, percent, rule, shares_axis
 from langchange_gui.reports.effect_sizes import sizes_of
 from langchange_gui.reports.effect_words import HEADINGS, brief_verdict, name_of, signed
 from langchange_gui.reports.rankings import Row, Rows
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.setting_values import is_share, roughly
+from langchange_gui.reports.setting_values import places_of, roughly, setting_axis
 from model.analyses.effects import Tipping
 from model.analyses.effects.survey import LEADERS, Group
 from model.analyses.effects.tipping import HALF
@@ -74,15 +74,9 @@ def tipping_chart(point: Tipping, share: float, chosen: float | None) -> Chart:
     """The outcome at each value tried, with the present value, and a rule at one that is `chosen`."""
     lever, setting = point.lever, point.lever.setting
     is_log = lever.is_logarithmic and lever.value > 0
-
-    def places(values: Sequence[float] | Floats) -> Floats:
-        return np.log10(values) if is_log else np.array(values, dtype=float)
-
-    low, high = places([lever.value_at(end) for end in lever.ends]).tolist()
-    x = padded_axis(setting.title, low, high, "log" if is_log else "plain")
-    x = replace(x, form="percent") if is_share(setting) and not is_log else x
+    x = setting_axis(setting, [lever.value_at(end) for end in lever.ends], is_log)
     y = shares_axis("Outcome")
-    along, now = places(point.values), places([lever.value])
+    along, now = places_of(point.values, is_log), places_of([lever.value], is_log)
     tips = [f"{roughly(setting, v)}: {percent(s)}" for v, s in zip(point.values, point.shares, strict=True)]
     size = 5 if len(along) <= _FEW_VALUES else 2
     marks: list[Mark] = [
@@ -93,7 +87,7 @@ def tipping_chart(point: Tipping, share: float, chosen: float | None) -> Chart:
         _now_label(x, along, point.shares, float(now[0]), share),
     ]
     if chosen is not None:
-        marks.append(rule(float(places([chosen])[0]), y))
+        marks.append(rule(float(places_of([chosen], is_log)[0]), y))
     return Chart(x, y, marks, hover="nearest")
 
 

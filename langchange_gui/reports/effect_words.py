@@ -144,7 +144,7 @@ def _leading(group: Group, outcome: str) -> str:
 
 
 def _what_tips(found: Survey) -> str:
-    points = [found.tippings.get(group.lever(rank).setting.path) for group, rank in found.leaders]
+    points = [found.tipping(group, rank) for group, rank in found.leaders]
     tips = [point for point in points if point and point.value is not None]
     if tips and tips[0].value == tips[0].lever.value:
         return "It stands at its tipping point, one half."

@@ -56,7 +56,7 @@ def sentences(study: Study) -> Work[Report]:
     group = sentence_group((yield from sentence_effects(study, observed(study))))
     columns = {"sentence": _names(group), **_effect_columns([group])}
     found = Survey(study, observed(study), [group], stage="tipping")
-    return _report(found, Table(list(columns), *columns.values()), _BARS)
+    return _report(found, Table.of_columns(columns), _BARS)
 
 
 def settings(study: Study) -> Work[Report]:
@@ -70,7 +70,7 @@ def settings(study: Study) -> Work[Report]:
         **_effect_columns(groups),
     }
     found = Survey(study, observed(study), groups, stage="tipping")
-    return _report(found, Table(list(columns), *columns.values()))
+    return _report(found, Table.of_columns(columns))
 
 
 def tipping(study: Study) -> Work[Report]:
@@ -79,7 +79,7 @@ def tipping(study: Study) -> Work[Report]:
     rows = []
     for group, rank in found.leaders:
         lever = group.lever(rank)
-        point = found.tippings.get(lever.setting.path)
+        point = found.tipping(group, rank)
         tips = (point.value, point.low, point.high, verdict(point)) if point else (None, None, None, "")
         rows.append((lever.setting.path, lever.value, _scale(lever), group.effect(rank), *tips))
     columns = ["setting", "value", "by", "effect", "tips_at", "low", "high", "verdict"]
@@ -114,11 +114,11 @@ def _whole_table(found: Survey) -> Table:
         kinds += [group.kind] * len(group)
         own: list[float | None] = [None] * len(group)
         for rank in range(min(LEADERS, len(group))):
-            point = found.tippings.get(group.lever(rank).setting.path)
+            point = found.tipping(group, rank)
             own[rank] = point.value if point else None
         tips += own
     columns = {"name": names, "group": kinds, **_effect_columns(found.groups), "tips_at": tips}
-    return Table(list(columns), *columns.values())
+    return Table.of_columns(columns)
 
 
 def _cautions(found: Survey) -> list[Caution]:

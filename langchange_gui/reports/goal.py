@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from langchange_gui.charts import Band, Chart, Line, Mark
-from langchange_gui.charts.marks import padded_axis, percent, rule, shares_axis
+from langchange_gui.charts.marks import percent, rule, shares_axis
 from langchange_gui.charts.palette import other_colour
 from langchange_gui.reports.report import Report, Table
-from langchange_gui.reports.setting_values import is_share, roughly, rounded, said
+from langchange_gui.reports.setting_values import is_share, places_of, roughly, rounded, said, setting_axis
 from langchange_gui.reports.words import mix_in_words, quoted_title
 from model import Study, observables
 from model.analyses.effects.tipping import clearly_past
-from model.arrays import Floats
 from model.history import goal_proposals, goals
 from model.settings import shares_of
 from model.space import formulas
@@ -89,12 +88,10 @@ def _is_reached(setting: Setting, found: goals.Reach) -> bool:
 
 
 def _suggestion(setting: Setting, found: goals.Reach) -> float | None:
-    if _is_reached(setting, found):
+    if not found.stretches or _is_reached(setting, found):
         return None
     now = _present(setting)
     origin = found.unknown.high if now is None else now
-    if not found.stretches:
-        return None
     low, high = min(found.stretches, key=lambda ends: min(abs(end - origin) for end in ends))
     wanted, is_rising = setting.study.history.goal, origin < low
     margins = (found.shares - wanted.share) * (1 if wanted.side == "over" else -1)
@@ -149,23 +146,19 @@ def _report(study: Study, found: goals.Reach, answer: str, suggestion: float | N
 def _chart(study: Study, found: goals.Reach) -> Chart:
     unknown, wanted = found.unknown, study.history.goal
     setting, is_log = describe(study, unknown.path), unknown.scale == "log"
-
-    def places(*values: float) -> Floats:
-        return np.log10(values) if is_log else np.array(values, dtype=float)
-
-    low, high = places(unknown.low, unknown.high).tolist()
-    x = padded_axis(setting.title, low, high, "log" if is_log else "plain")
-    x = replace(x, form="percent") if is_share(setting) and not is_log else x
+    x = setting_axis(setting, (unknown.low, unknown.high), is_log)
     subject = observables.described(study.space, goals.observed(study))
     y = shares_axis(f"Share of {subject} in generation {wanted.generation:,}")
     marks: list[Mark] = []
     for k, ends in enumerate(found.stretches):
-        band = Band(places(*ends), np.zeros(2), np.ones(2), colour=other_colour(2), opacity=0.2)
+        band = Band(places_of(ends, is_log), np.zeros(2), np.ones(2), colour=other_colour(2), opacity=0.2)
         marks.append(replace(band, label="reaches the goal", listed=not k))
     level = Line(np.array([x.low, x.high]), np.full(2, wanted.share), 1.0, "dashed", colour="muted")
     marks.append(replace(level, label=f"goal: {wanted.side} {percent(wanted.share)}"))
     now = _present(setting)
     if now is not None and unknown.low <= now <= unknown.high:
-        marks.append(replace(rule(float(places(now)[0]), y), colour="ink", label="present value"))
-    marks.append(Line(places(*found.values), found.shares, colour="accent", label="outcome"))
+        marks.append(
+            replace(rule(float(places_of([now], is_log)[0]), y), colour="ink", label="present value")
+        )
+    marks.append(Line(places_of(found.values, is_log), found.shares, colour="accent", label="outcome"))
     return Chart(x, y, marks, study.title)

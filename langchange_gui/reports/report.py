@@ -1,7 +1,7 @@
 """What every report consists of."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -37,6 +37,11 @@ class Table:
         cls, columns: Sequence[str], rows: Sequence[Sequence[Any]], shares: Collection[str] = ()
     ) -> "Table":
         return cls(columns, np.array(rows, dtype=object).reshape(len(rows), len(columns)), shares=shares)
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, Block], shares: Collection[str] = ()) -> "Table":
+        """From single columns, by their headings."""
+        return cls(list(columns), *columns.values(), shares=shares)
 
     def __len__(self) -> int:
         return max(map(len, self._blocks), default=0)

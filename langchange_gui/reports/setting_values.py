@@ -1,9 +1,16 @@
 """Values found for a setting: short enough to say, and still on the right side of an edge."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
+import numpy as np
+
+from langchange_gui.charts import Axis
+from langchange_gui.charts.marks import padded_axis
 from langchange_gui.reports.words import number_in_words
+from model.arrays import Floats
 from model.study.numeric import required_range
 from model.study.paths import Setting
 
@@ -36,3 +43,17 @@ def said(setting: Setting, value: float) -> str:
 def roughly(setting: Setting, value: float) -> str:
     """Any value, rounded and said."""
     return said(setting, rounded(setting, value))
+
+
+def places_of(values: Sequence[float] | Floats, is_log: bool) -> Floats:
+    """Where a setting's values lie along its axis."""
+    return np.log10(values) if is_log else np.array(values, dtype=float)
+
+
+def setting_axis(setting: Setting, ends: Sequence[float], is_log: bool) -> Axis:
+    """An axis for a setting's values, from the lower of two to the higher."""
+    low, high = places_of(ends, is_log).tolist()
+    if is_log:
+        return padded_axis(setting.title, low, high, "log")
+    axis = padded_axis(setting.title, low, high, "plain")
+    return replace(axis, form="percent") if is_share(setting) else axis

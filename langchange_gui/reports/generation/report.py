@@ -76,7 +76,7 @@ def generation_in(run: Run, study: Study) -> GenerationReport:
         "share of input": [float(each.parts.sum()) for each in scene.sentences],
     }
     return GenerationReport(
-        table_of({**_flow_columns(cast, found), **heard}, "grammar", "sentence"),
+        _table_of({**_flow_columns(cast, found), **heard}, "grammar", "sentence"),
         laid_out(partial(picture, scene), study.title),
         f"{strays_in_words(found, cast.place(found.number), cast.grammars)} {dependence_in_words(found)}",
         run.study.cautions(),
@@ -91,12 +91,12 @@ def flows(study: Study) -> Work[Report]:
     cast = cast_of((yield from generations_of(study)).run, study.view.generation)
     found = cast.at(study.view.learner.generation)
     summary = strays_in_words(found, cast.place(found.number), cast.grammars)
-    return Report(table_of(_flow_columns(cast, found), "grammar"), None, summary, study.cautions())
+    return Report(_table_of(_flow_columns(cast, found), "grammar"), None, summary, study.cautions())
 
 
-def table_of(columns: Mapping[str, Block], *plain: str) -> Table:
+def _table_of(columns: Mapping[str, Block], *plain: str) -> Table:
     """Every column but the `plain` ones holds shares."""
-    return Table(list(columns), *columns.values(), shares=columns.keys() - set(plain))
+    return Table.of_columns(columns, shares=columns.keys() - set(plain))
 
 
 def _flow_columns(cast: Cast, found: Generation) -> dict[str, Block]:

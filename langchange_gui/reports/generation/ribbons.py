@@ -45,7 +45,7 @@ def draw_flow(sketch: Sketch, scene: Scene, left: float, right: float, top: floa
         captions = ["each child hears its own community's mixture", "each hears its community"]
         _through_a_mixture(sketch, scene, frame)
     room = right - left - 2 * sketch.length(f"{after}  ")
-    caption = next((caption for caption in captions if sketch.length(caption) <= room), "")
+    caption = sketch.first_fitting(captions, room)
     sketch.text((left + right) / 2, y, caption, "centre", colour="muted")
 
 

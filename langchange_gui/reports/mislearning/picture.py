@@ -109,8 +109,8 @@ def _bar(sketch: Sketch, shown: Outcomes, row: Row, left: float, right: float, y
 
 
 def _caption(sketch: Sketch, left: float, right: float, y: float, ways: list[str]) -> None:
-    fitting = (way for way in ways if sketch.length(way) + 0.3 * sketch.em <= right - left)
-    sketch.text((left + right) / 2, y, next(fitting, ""), "centre")
+    caption = sketch.first_fitting(ways, right - left - 0.3 * sketch.em)
+    sketch.text((left + right) / 2, y, caption, "centre")
 
 
 def _sentences(sketch: Sketch, shown: Outcomes, box: _Box) -> None:

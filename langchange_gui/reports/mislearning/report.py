@@ -8,12 +8,12 @@ import numpy as np
 
 from langchange_gui.charts.marks import laid_out, percent
 from langchange_gui.reports.generation.cast import Cast, cast_of
-from langchange_gui.reports.generation.report import life_link, table_of
+from langchange_gui.reports.generation.report import life_link
 from langchange_gui.reports.generation.scene import Child
 from langchange_gui.reports.mislearning.picture import DRAWN, Outcomes, picture
 from langchange_gui.reports.mislearning.rows import Choice, Row, rows_of
 from langchange_gui.reports.mislearning.wording import UNITS, explanation
-from langchange_gui.reports.report import Block, Link, Report
+from langchange_gui.reports.report import Block, Link, Report, Table
 from model import Run, Study
 from model.analyses.mislearning import Causes, Generation, causes, causes_of_lesson, generations_of
 from model.space import Space
@@ -69,7 +69,7 @@ def mislearning_in(run: Run, study: Study) -> Work[Report]:
     shown = Outcomes(space, number, rows, {g: colours[g] for g in named}, chosen, found.causes, leading)
     columns = _outcome_columns(space, number, rows) | _sentence_columns(space, found.causes)
     return MislearningReport(
-        table_of(columns, *columns.keys() - {"share", "standard error", "share of input"}),
+        Table.of_columns(columns, shares=columns.keys() & {"share", "standard error", "share of input"}),
         laid_out(partial(picture, shown), study.title),
         found.summary,
         run.study.cautions(),
@@ -85,7 +85,8 @@ def lessons(study: Study) -> Work[Report]:
     generation = cast.at(study.view.learner.generation)
     teachers = list(range(space.size)) if space.size <= _EVERY_TEACHER else cast.grammars
     rows = yield from staged(rows_of(cast, generation, teachers), 0.5, 1)
-    table = table_of(_outcome_columns(space, generation.number, rows), "hears", "acquires")
+    columns = _outcome_columns(space, generation.number, rows)
+    table = Table.of_columns(columns, shares=columns.keys() - {"hears", "acquires"})
     return Report(table, cautions=study.cautions())
 
 
@@ -94,7 +95,7 @@ def sentences(study: Study) -> Work[Report]:
     generations = yield from staged(generations_of(study), 0, 0.5)
     found = yield from staged(_explained(generations.run, study), 0.5, 1)
     columns = _sentence_columns(study.space, found.causes)
-    table = table_of(columns, *columns.keys() - {"share of input"})
+    table = Table.of_columns(columns, shares=["share of input"])
     return Report(table, None, found.summary, study.cautions(), announced=True)
 
 

@@ -99,6 +99,10 @@ class Survey:
         """The first few ranks of each group."""
         return [(group, rank) for group in self.groups for rank in range(min(LEADERS, len(group)))]
 
+    def tipping(self, group: Group, rank: int) -> Tipping | None:
+        """Where one of a group's effects tips the outcome, if the search for that has begun."""
+        return self.tippings.get(group.lever(rank).setting.path)
+
     @property
     def mid_change(self) -> int | None:
         """If the outcome has all but settled, a generation in which it had not."""
