@@ -3,7 +3,7 @@
 from langchange_gui import reports
 from langchange_gui.catalogue.record import Need, ViewRecord
 from model import Study, StudyError, limits, with_settings
-from model.population.cost import run_cost
+from model.population.cost import operations_per_generation
 from model.settings.traits import Role
 from model.study.phases import settled_laws
 
@@ -48,7 +48,7 @@ def _needs_attractors(study: Study) -> Need | None:
 def _coarse_enough(study: Study) -> Study:
     """With fewer generations and cells, if that is needed to keep the basins within a minute."""
     view = study.view.basins
-    steps = _BASIN_OPERATIONS / max(run_cost(study, 1, 1, "nothing").operations, 1)
+    steps = _BASIN_OPERATIONS / max(operations_per_generation(study), 1)
     if view.cells**2 * view.generations <= steps:
         return study
     generations = min(view.generations, max(study.population.generations, 1))

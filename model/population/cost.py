@@ -52,6 +52,11 @@ def run_cost(study: Study, starts: int, generations: int, kept: Kept) -> limits.
     )
 
 
+def operations_per_generation(study: Study) -> float:
+    """For one start, under the costliest of the settings that the run passes through."""
+    return run_cost(study, 1, 1, "nothing").operations
+
+
 def _step_cost(study: Study, starts: int, spread: int) -> limits.Cost:
     learner, space = study.learner, study.space
     by_teacher = study.population.learns_from == "teacher"

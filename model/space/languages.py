@@ -57,6 +57,10 @@ class Languages:
             return np.diff(np.asarray(self.by_grammar.indptr))
         return np.asarray(self.class_sizes @ self.by_class)
 
+    def parser_counts(self) -> Ints:
+        """For each sentence, how many grammars have it."""
+        return np.asarray(np.diff(self.by_class.indptr)[self.classes])
+
     def of(self, grammar: int) -> Ints:
         """The positions of a grammar's sentences, ascending."""
         if self.merged is not self:

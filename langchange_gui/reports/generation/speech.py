@@ -59,7 +59,7 @@ def _chosen(cast: Cast) -> _Chosen:
     has = np.zeros((len(cast.ranked), len(languages.classes)))
     for row, g in zip(has, cast.ranked, strict=True):
         row[languages.of(g)] = 1
-    parsers = np.diff(languages.by_class.indptr)[languages.classes]
+    parsers = languages.parser_counts()
     present = cast.shares[:, cast.ranked].mean(axis=0)
 
     lists = [_best(np.asarray(heard))]

@@ -11,7 +11,7 @@ from model.analyses.ends.leaps import Leap
 from model.analyses.equilibria import LONGEST_CYCLE, Equilibrium, equilibrium_near, is_artefact
 from model.analyses.newton import ABSENT, Dynamics
 from model.arrays import Floats
-from model.population.cost import run_cost
+from model.population.cost import operations_per_generation
 from model.work import Progress, Work
 
 HORIZON = 10**12  # generations; past this, rounding errors add up to a visible share
@@ -60,7 +60,7 @@ def follow(
     `reaches` cuts it short: attractors that are known, each with the distance within which it catches all.
     """
     course = Course([generation], [start])
-    steps = _OPERATIONS // max(run_cost(dynamics.study, 1, 1, "nothing").operations, 1)
+    steps = _OPERATIONS // max(operations_per_generation(dynamics.study), 1)
     budget = int(np.clip(steps, _FEWEST_STEPS, _MOST_STEPS))
     length = _SHORTEST_LEAP  # of the next leap
     pause = 1  # the steps to take before the next look; it grows while leaps fail

@@ -8,7 +8,7 @@ from model.analyses.ends.result import NEAR, Ending, Reason
 from model.arrays import Floats
 from model.observables import parameter_shares
 from model.population import Run, Step
-from model.population.cost import replicates_of, run_cost
+from model.population.cost import operations_per_generation, replicates_of
 from model.study.phases import in_force
 from model.work import Progress, Work
 
@@ -59,7 +59,7 @@ def _affordable(run: Run) -> int:
     study = run.study
     wanted = max(_TIMES * study.population.generations, _USUAL) - study.population.generations
     # The calls of one generation cost something, however small the space.
-    each = run_cost(study, 1, 1, "nothing").operations + 10**6
+    each = operations_per_generation(study) + 10**6
     return max(int(min(wanted, _OPERATIONS / each, _NUMBERS / study.space.size)), _FEWEST)
 
 

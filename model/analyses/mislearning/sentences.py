@@ -122,5 +122,5 @@ def _edge(space: Space, grammar: int) -> Floats:
     parses[languages.of(grammar)] = 1
     if space.size == 1:
         return np.zeros(len(parses))
-    parsers = np.diff(languages.by_class.indptr)[languages.classes]
+    parsers = languages.parser_counts()
     return np.asarray(parses - (parsers - parses) / (space.size - 1))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from model.arrays import Floats
-from model.population.cost import run_cost
+from model.population.cost import operations_per_generation
 from model.study import Study
 
 ROUNDING = 1e-12
@@ -28,4 +28,4 @@ def largest(values: Floats) -> int:
 
 def affords(study: Study, generations: float) -> bool:
     """Whether a finding may take as much work as so many generations of a study."""
-    return generations * (run_cost(study, 1, 1, "nothing").operations + _CALLS) <= _BUDGET
+    return generations * (operations_per_generation(study) + _CALLS) <= _BUDGET
