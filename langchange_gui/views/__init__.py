@@ -1,1 +1,1 @@
-"""The tabs in the centre of the window. To add one, subclass View and list it in `tabs`."""
+"""The views' widgets. To add one, subclass `View` and give it a record in `catalogue`."""

@@ -9,7 +9,8 @@ from PySide6.QtGui import QResizeEvent
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.view import Remedy, Request, RunView
+from langchange_gui.views.run_view import RunView
+from langchange_gui.views.view import Remedy, Request
 from langchange_gui.widgets.basics import Picker
 from model import Run, Study, StudyError, with_settings
 from model.input import Silence

@@ -7,8 +7,9 @@ from langchange_gui.reports import Report
 from langchange_gui.reports.scenarios import ScenariosReport, report_of
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.run_view import RunView
 from langchange_gui.views.scenario_list import ScenarioList
-from langchange_gui.views.view import Request, RunView
+from langchange_gui.views.view import Request
 from langchange_gui.widgets.basics import Banner, button, tip
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Run

@@ -6,8 +6,9 @@ from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report, society
 from langchange_gui.reports.time_axis import calendar_of
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.run_view import RunView
 from langchange_gui.views.trajectory_edits import PlotEditor, run_again_button
-from langchange_gui.views.view import Request, RunView
+from langchange_gui.views.view import Request
 from langchange_gui.widgets.basics import label, row, small_button
 from langchange_gui.widgets.cell_problem import CellProblem
 from langchange_gui.widgets.communities import CommunityModel

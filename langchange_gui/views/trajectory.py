@@ -11,8 +11,9 @@ from langchange_gui.reports.time_axis import calendar_of
 from langchange_gui.reports.trajectory import trajectory
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.run_view import RunView
 from langchange_gui.views.trajectory_edits import PlotEditor, run_again_button
-from langchange_gui.views.view import Request, RunView
+from langchange_gui.views.view import Request
 from langchange_gui.widgets.basics import Picker, button, tip
 from langchange_gui.widgets.forms import control
 from model import Run, Study, with_settings

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from langchange_gui.reports.events import EventKey
 from langchange_gui.reports.trajectory import StartKey
 from langchange_gui.state.workspace import Workspace
-from langchange_gui.views.view import RunView
+from langchange_gui.views.run_view import RunView
 from langchange_gui.widgets.basics import button
 from model import Study, StudyError, with_setting
 from model.study.paths import describe

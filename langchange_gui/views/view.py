@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QBoxLayout, QStackedLayout, QStackedWidget, QWidge
 from langchange_gui.catalogue import ViewRecord
 from langchange_gui.reports import Report
 from langchange_gui.reports.shortfall import shortfall_cautions
-from langchange_gui.reports.words import quoted_title
 from langchange_gui.state.jobs import Job
 from langchange_gui.state.workspace import Workspace
+from langchange_gui.views.errors import error_in_words
 from langchange_gui.views.need import NeedNotice
 from langchange_gui.widgets.basics import (
     Flow,
@@ -23,7 +23,6 @@ from langchange_gui.widgets.basics import (
     holding,
     label,
     row,
-    sentence,
 )
 from langchange_gui.widgets.card import offer_cards
 from langchange_gui.widgets.folding_banner import FoldingBanner
@@ -31,10 +30,8 @@ from langchange_gui.widgets.forms import Control
 from langchange_gui.widgets.plot import Plot
 from langchange_gui.widgets.report_sheet import ReportSheet
 from langchange_gui.widgets.table_model import TableModel
-from model import Run, Study, StudyError
+from model import Study
 from model.settings import Caution
-from model.study.paths import find
-from model.tables.questions import Question
 
 _PATIENCE = 200  # milliseconds before a plot that is being recomputed starts to look out of date
 Remedy = tuple[str, Callable[[], object]]
@@ -317,38 +314,4 @@ class View(QWidget):
         self.banner.say(" ".join(caution.message for caution in cautions), remedy=action)
 
     def explained(self, error: Exception) -> str:
-        if not isinstance(error, StudyError):
-            return "This could not be computed, because of a fault in Langchange."
-        if isinstance(error, Question):  # whose message ends in options for a command
-            return sentence(error.cause)
-        setting = find(self.workspace.study, error.place) if error.place and not error.file else None
-        if setting is None:
-            return sentence(str(error))
-        if setting.title != setting.path:
-            return f"{quoted_title(setting.title)}: {error.cause}."
-        is_plain = setting.keys[0] == "view" or setting.keys[-1] == "kind" or len(setting.keys) == 1
-        return sentence(error.cause) if is_plain else f"“{setting.path}”: {error.cause}."
-
-
-class RunView(View):
-    """A view of the study's own run, which is computed once for all such views."""
-
-    def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
-        super().__init__(workspace, record)
-        workspace.run.changed.connect(self._follow_run)
-
-    def _follow_run(self) -> None:
-        if self.isVisible() and self.record.needs(self.workspace.study) is None:
-            self._request_report()
-
-    def jobs(self) -> list[Job]:
-        return [self.workspace.run, self.job]
-
-    def request(self) -> Request | None:
-        source = self.workspace.run
-        if not source.current or (source.state == "running" and self.job.state == "running"):
-            return None
-        return self.request_for(source.result)
-
-    def request_for(self, run: Run) -> Request:
-        raise NotImplementedError
+        return error_in_words(self.workspace.study, error)
