@@ -17,11 +17,12 @@ from langchange_gui.window import starts
 from langchange_gui.window.door import Door
 from langchange_gui.window.exports import Exports
 from langchange_gui.window.files import Files
+from langchange_gui.window.layout import stored
 from langchange_gui.window.menus import Menus
 from langchange_gui.window.presentation import Presentation
 from langchange_gui.window.status import Status
 from langchange_gui.window.tables import Tables
-from langchange_gui.window.workspaces import Workspaces, stored
+from langchange_gui.window.workspaces import Workspaces
 from model import Study
 
 if TYPE_CHECKING:

@@ -3,9 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from langchange_gui.catalogue import VIEWS, WORKSPACES, ViewRecord, views_of
 from langchange_gui.catalogue.record import WorkspaceName
@@ -26,6 +26,7 @@ from langchange_gui.widgets.basics import (
 )
 from langchange_gui.widgets.time_bar import TimeBar
 from langchange_gui.widgets.typed import TurnsPages
+from langchange_gui.window.layout import ColumnWidths, splitter, stored
 from langchange_gui.window.panes import Panes
 from langchange_gui.window.settings_column import SettingsColumn
 from langchange_gui.window.switch import Switch
@@ -34,14 +35,6 @@ from model import StudyError
 
 if TYPE_CHECKING:
     from langchange_gui.window.languages import Languages
-
-_NOTES_WIDTH = 250
-
-
-def stored(key: str) -> QByteArray:
-    """Part of the layout as it was last left. Qt declines to restore an empty one."""
-    value = QSettings().value(key)
-    return value if isinstance(value, QByteArray) else QByteArray()
 
 
 class Workspaces(QWidget, TurnsPages):
@@ -65,16 +58,11 @@ class Workspaces(QWidget, TurnsPages):
         stage.setStretch(0, 1)
         self.stage = holding(stage)
         self._is_bare = self._had_notes = False
-        self._columns = QSplitter(childrenCollapsible=False)
-        self._columns.addWidget(self.settings)
-        self._columns.addWidget(self.stage)
-        self._columns.setStretchFactor(1, 1)
+        self._columns = splitter(self.settings, self.stage, stretched=1)
         self._pages = QStackedWidget()
         self._pages.addWidget(self._columns)
-        self._with_notes = QSplitter(childrenCollapsible=False)
-        self._with_notes.addWidget(self._pages)
-        self._with_notes.addWidget(self.notes)
-        self._with_notes.setStretchFactor(0, 1)
+        self._with_notes = splitter(self._pages, self.notes, stretched=0)
+        self._widths = ColumnWidths(self._columns, self._with_notes)
         self.heading = self._make_heading()
         layout = column(self.heading, self._with_notes, spacing=4)
         layout.setStretch(1, 1)
@@ -209,8 +197,7 @@ class Workspaces(QWidget, TurnsPages):
         self.notes_button.setChecked(shown)
 
     def reset_layout(self) -> None:
-        self._columns.setSizes([self.settings.minimumWidth(), 10_000])
-        self._with_notes.setSizes([10_000, _NOTES_WIDTH])
+        self._widths.reset()
         self._wants_notes = True
         self.settings_button.setChecked(True)
         self.show_notes(self._has_room_for_notes())
@@ -218,18 +205,12 @@ class Workspaces(QWidget, TurnsPages):
             self.languages.reset_layout()
 
     def restore_layout(self) -> None:
-        self._columns.setSizes([self.settings.minimumWidth(), 10_000])
-        self._with_notes.setSizes([10_000, _NOTES_WIDTH])
-        self._columns.restoreState(stored("split"))
-        self._with_notes.restoreState(stored("with_notes"))
+        self._widths.restore()
 
     def store_layout(self) -> None:
         settings = QSettings()
         settings.setValue("notes", self._wants_notes)
-        if not self.settings.isHidden():  # or else its width would be stored as nothing
-            settings.setValue("split", self._columns.saveState())
-        if self.notes.isVisible():
-            settings.setValue("with_notes", self._with_notes.saveState())
+        self._widths.store()
         if self._pages.count() > 1:
             settings.setValue("languages", self.languages.saveState())
 
