@@ -125,8 +125,7 @@ class SentenceWeights(Weights):
         self.list.go_to(self.workspace.study.space.texts.index(text))
 
     def _listen(self, generation: float) -> None:
-        self.workspace.cursor.pause()
-        self.workspace.cursor.move_to(int(generation))
+        self.workspace.cursor.stop_at(int(generation))
 
     def weighted(self, study: Study, row: int, weight: formulas.Weight) -> Study:
         s = int(self._rows[row])

@@ -12,6 +12,7 @@ from langchange_gui.state.workspace import Workspace
 from langchange_gui.views.run_view import RunView
 from langchange_gui.views.view import Remedy, Request
 from langchange_gui.widgets.basics import Picker
+from langchange_gui.widgets.community_picker import CommunityPicker
 from model import Run, Study, StudyError, with_settings
 from model.input import Silence
 from model.population.cost import replicates_of
@@ -23,8 +24,8 @@ _Report = TypeVar("_Report", bound=Report)
 class AtTheCursor(RunView):
     def __init__(self, workspace: Workspace, record: ViewRecord) -> None:
         super().__init__(workspace, record)
-        self.community, self.history = Picker("Community"), Picker("History")
-        self.community.picked.connect(self._choose_community)
+        self.community, self.history = CommunityPicker(), Picker("History")
+        self.community.chosen.connect(self._choose_community)
         self.history.picked.connect(self._choose_history)
         self._histories: list[str] = []
         self._asked_for = 0  # the generation of the latest request
@@ -76,8 +77,7 @@ class AtTheCursor(RunView):
     def update_options(self) -> None:
         study = self.workspace.study
         view, names = study.view.generation, list(study.communities)
-        chosen = names.index(view.community) + 1 if view.community in names else 0
-        self.community.offer(["All communities", *names], chosen)
+        self.community.show_choice(names, view.community)
         self.community.setVisible(len(names) > 1)
 
         count = _histories(study)
@@ -86,8 +86,8 @@ class AtTheCursor(RunView):
         self.history.offer(self._histories, view.history if view.history and view.history <= count else 0)
         self.history.setVisible(count > 1)
 
-    def _choose_community(self, position: int) -> None:
-        self.choose("Choose the community", community=self.community.itemText(position) if position else None)
+    def _choose_community(self, name: str | None) -> None:
+        self.choose("Choose the community", community=name)
 
     def _choose_history(self, position: int) -> None:
         self.choose("Choose the history", history=position or None)

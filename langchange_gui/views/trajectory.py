@@ -15,6 +15,7 @@ from langchange_gui.views.run_view import RunView
 from langchange_gui.views.trajectory_edits import PlotEditor, run_again_button
 from langchange_gui.views.view import Request
 from langchange_gui.widgets.basics import Picker, button, tip
+from langchange_gui.widgets.community_picker import CommunityPicker
 from langchange_gui.widgets.forms import control
 from model import Run, Study, with_settings
 from model.study.view import Observable
@@ -30,8 +31,8 @@ class TrajectoryView(RunView):
         self.adding.picked.connect(self._add)
         self.keep = button("Keep as scenario", workspace.scenarios.keep)
         self._offered: object = None
-        self.community = Picker("Community")
-        self.community.picked.connect(self._choose_community)
+        self.community = CommunityPicker()
+        self.community.chosen.connect(self._choose_community)
         self._histories = control(workspace, *_PATH, "histories", compact=True)
         self.again = run_again_button(workspace)
         by = control(workspace, *_PATH, "by")
@@ -49,9 +50,8 @@ class TrajectoryView(RunView):
         if labels != self._offered:
             self._offered = labels
             self.adding.offer(["Add a curve…", *labels], 0)
-        names, chosen = list(study.communities), study.view.trajectory.community
-        self.community.setVisible(bool(names))
-        self.community.offer(["All communities", *names], names.index(chosen) + 1 if chosen in names else 0)
+        self.community.setVisible(bool(study.communities))
+        self.community.show_choice(study.communities, study.view.trajectory.community)
         is_ensemble = self.workspace.overridden(("population", "replicates")) is None
         is_stacked = study.view.trajectory.style == "stacked" and by != "parameter"
         self._histories.setVisible(is_ensemble and by in ("grammar", "parameter") and not is_stacked)
@@ -88,8 +88,7 @@ class TrajectoryView(RunView):
         if self.plot.chart is not None and self.plot.chart.x.time is not None:
             self.workspace.cursor.stop_at(round(self.plot.chart.x.time.generation(x)))
 
-    def _choose_community(self, position: int) -> None:
-        name = self.community.currentText() if position else None
+    def _choose_community(self, name: str | None) -> None:
         self.workspace.document.set("Show a community", (*_PATH, "community"), name)
 
     def _toggle(self, curve: Observable | ScenarioKey) -> None:

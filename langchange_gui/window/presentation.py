@@ -107,7 +107,7 @@ class Presentation(QObject):
             "Esc": self.leave,
             "PgDown": partial(cursor.step, 1),  # which is what a lecturer's clicker sends
             "PgUp": partial(cursor.step, -1),
-            "Space": lambda: cursor.pause() if cursor.playing else cursor.play(),
+            "Space": cursor.toggle,
         }
         for keys, command in commands.items():
             shortcut = QShortcut(QKeySequence(keys), self.title)

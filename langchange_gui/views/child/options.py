@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 from langchange_gui.reports.listening import history_of, target_of
 from langchange_gui.state.workspace import Workspace
 from langchange_gui.widgets.basics import Picker, holding, label, row, tip
+from langchange_gui.widgets.community_picker import CommunityPicker
 from langchange_gui.widgets.forms import Choice
 from langchange_gui.widgets.speakers import SpeakersPicker
 from model import Study, StudyError, with_settings
@@ -61,8 +62,8 @@ class Hearing:
         self.target.chosen.connect(self._hear_only)
         self.teacher = SpeakersPicker("taught by", "anyone", parameters=False)
         self.teacher.chosen.connect(partial(choose, workspace, "teacher"))
-        self.community, self.history = Picker("Community"), Picker("History")
-        self.community.picked.connect(self._choose_community)
+        self.community, self.history = CommunityPicker(), Picker("History")
+        self.community.chosen.connect(self._choose_community)
         self.history.picked.connect(self._choose_history)
         whom = holding(row(label("Child hears"), self.only, self.target, self.population))
         self.widgets: list[QWidget] = [whom, self.community, self.history, self.teacher]
@@ -78,8 +79,7 @@ class Hearing:
         self.population.setText(f"generation {generation:,}")
         self.target.show_choice(study.space, study.space.key(target_of(study)))
         self.community.setVisible(not self.is_pure and bool(names))
-        chosen = names.index(view.community) + 1 if view.community in names else 0
-        self.community.offer(["All communities", *names], chosen)
+        self.community.show_choice(names, view.community)
         self.history.setVisible(not self.is_pure and history is not None)
         self.history.offer(["All histories", f"History {(history or 0) + 1:,}"], 1)
         has_teachers = not self.is_pure and _has_teachers(study, generation)
@@ -91,8 +91,8 @@ class Hearing:
         changes = [((*PATH, "hears"), "target"), ((*PATH, "target"), grammar)]
         self._workspace.document.edit("Change the view", lambda study: with_settings(study, changes))
 
-    def _choose_community(self, position: int) -> None:
-        choose(self._workspace, "community", self.community.currentText() if position else None)
+    def _choose_community(self, name: str | None) -> None:
+        choose(self._workspace, "community", name)
 
     def _choose_history(self, position: int) -> None:
         if not position:
