@@ -30,11 +30,9 @@ def _why_no_equilibria(study: Study) -> str | None:
 
 def _needs_equilibria(study: Study) -> Need | None:
     why = _why_no_equilibria(study)
-    return (
-        Need(f"{why} A longer run can still show where it heads.", "Where it ends", view="ends")
-        if why
-        else None
-    )
+    if why is None:
+        return None
+    return Need(f"{why} A longer run can still show where it heads.", "Where it ends", view="ends")
 
 
 def _needs_attractors(study: Study) -> Need | None:

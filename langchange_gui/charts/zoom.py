@@ -18,7 +18,5 @@ def with_equal_scales(x: Span, y: Span, width: float, height: float) -> tuple[Sp
     """The spans that an area of this size shows, when it must hold these at one scale."""
     unit = max((x[1] - x[0]) / width, (y[1] - y[0]) / height)
     across, up = sum(x) / 2, sum(y) / 2
-    return (across - unit * width / 2, across + unit * width / 2), (
-        up - unit * height / 2,
-        up + unit * height / 2,
-    )
+    half_width, half_height = unit * width / 2, unit * height / 2
+    return (across - half_width, across + half_width), (up - half_height, up + half_height)

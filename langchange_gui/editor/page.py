@@ -1,4 +1,4 @@
-"""One tab of the editor: a table, with buttons that add, remove and move its rows."""
+"""One page of the editor: a table, with buttons that add, remove and move its rows."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -14,15 +14,15 @@ from langchange_gui.scripting import FigureStyle, report, save
 
 study = {study}
 
-result = report(study, {tab!r})
+result = report(study, {view!r})
 print(result.summary)
-save(result, "{tab}.csv")
+save(result, "{view}.csv")
 if result.chart:
-    save(result, "{tab}.pdf", FigureStyle({style}))
+    save(result, "{view}.pdf", FigureStyle({style}))
 """
 
 
-def script(study: Study, tab: str, style: FigureStyle, saved: Path | None = None) -> str:
+def script(study: Study, view: str, style: FigureStyle, saved: Path | None = None) -> str:
     """A small study is written into the script. One with a large table is loaded from where it is `saved`.
 
     That file may be behind in the views' options and the sweep on offer, so those are always written.
@@ -41,4 +41,4 @@ def script(study: Study, tab: str, style: FigureStyle, saved: Path | None = None
             + ")"
         )
     options = ", ".join(f"{key}={value!r}" for key, value in style.model_dump(exclude_none=True).items())
-    return _SCRIPT.format(study=source, tab=tab, style=options)
+    return _SCRIPT.format(study=source, view=view, style=options)

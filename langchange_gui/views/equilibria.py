@@ -40,9 +40,10 @@ class EquilibriaView(View):
 
     def _show_exponent(self) -> None:
         job = self.exponent
-        self.verdict.setText(
-            job.result.summary if job.current else self.explained(job.error) if job.error else ""
-        )
+        if job.current:
+            self.verdict.setText(job.result.summary)
+        else:
+            self.verdict.setText(self.explained(job.error) if job.error else "")
         self.verdict.setVisible(bool(self.verdict.text()))
 
     def _adopt(self) -> None:

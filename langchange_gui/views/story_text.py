@@ -91,10 +91,15 @@ class StoryText(QTextBrowser):
         if event.size().width() != event.oldSize().width() and not self._whole:
             self._write()
 
+    def _line_count(self) -> int:
+        if self._folded:
+            return 1
+        if self.fontMetrics().height() > 1.3 * QFontMetrics(QApplication.font()).height():
+            return _LARGE_LINES
+        return _MORE_LINES if self._whole else LINES
+
     def _set_height(self) -> None:
-        is_large = self.fontMetrics().height() > 1.3 * QFontMetrics(QApplication.font()).height()
-        lines = _LARGE_LINES if is_large else _MORE_LINES if self._whole else LINES
-        sample = QTextDocument("\n".join("x" * (1 if self._folded else lines)))
+        sample = QTextDocument("\n".join("x" * self._line_count()))
         sample.setDefaultFont(self.font())
         sample.setDocumentMargin(_MARGIN)
         cursor = QTextCursor(sample)

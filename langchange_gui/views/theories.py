@@ -111,10 +111,8 @@ class TheoriesView(RankingView):
             return "Ranking theories by their fit needs counts from a corpus.", ("Bring some", bring)
         error = self.job.error
         if isinstance(error, StudyError) and error.place == ("history", "observe"):
-            return self.explained(error), (
-                "Link them to the theory",
-                partial(self.workspace.open, Link("link")),
-            )
+            link = partial(self.workspace.open, Link("link"))
+            return self.explained(error), ("Link them to the theory", link)
         return super().invitation()
 
     def show_report(self, report: Report) -> None:

@@ -107,10 +107,8 @@ class TrajectoryView(RunView):
         def added(study: Study) -> Study:
             view = study.view.trajectory
             curve = observable_of(study.space, view.by, position - 1)
-            shown, hidden = (
-                [*dict.fromkeys([*view.shown, curve])],
-                [each for each in view.hidden if each != curve],
-            )
+            shown = list(dict.fromkeys([*view.shown, curve]))
+            hidden = [each for each in view.hidden if each != curve]
             return with_settings(study, [((*_PATH, "shown"), shown), ((*_PATH, "hidden"), hidden)])
 
         if position:

@@ -46,11 +46,9 @@ class BarModel(QAbstractTableModel):
         if role == Qt.ItemDataRole.EditRole and index.column() == 1:
             return self.bars.as_typed(index.row())
         if role in (Qt.ItemDataRole.EditRole, Qt.ItemDataRole.AccessibleTextRole):
-            return (
-                self.bars.spell(index.column(), index.row())
-                if index.column()
-                else self.bars.labels[index.row()]
-            )
+            if index.column() == 0:
+                return self.bars.labels[index.row()]
+            return self.bars.spell(index.column(), index.row())
         return None
 
     def _hint(self, row: int, column: int) -> str:
@@ -65,11 +63,9 @@ class BarModel(QAbstractTableModel):
         return f"Drag the bar, press ← or →, or type {typed}. Space opens its menu."
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return (
-            Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
-            if index.column() == 1 and not self.bars.overridden(index.row())
-            else Qt.ItemFlag.NoItemFlags
-        )
+        if index.column() != 1 or self.bars.overridden(index.row()):
+            return Qt.ItemFlag.NoItemFlags
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsEditable
 
     def refused_text(self, row: int) -> str | None:
         """What was typed over a bar and not taken, until its value changes."""

@@ -49,8 +49,10 @@ class CommunityModel(EntryModel):
                 if len(parts) == 1
                 else ", ".join(f"{label}: {cell.spelled(amount)}" for label, amount in parts)
             )
+        if column == NAME:
+            return name
         amount = column >= HEARS and (community.hears or {name: 1.0}).get(names[column - HEARS])
-        return name if column == NAME else cell.spelled(amount) if amount else ""
+        return cell.spelled(amount) if amount else ""
 
     def applied(self, study: Study, cells: Cells, faults: Faults) -> Study:
         old = list(study.communities)

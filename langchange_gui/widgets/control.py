@@ -107,7 +107,9 @@ class Control(QWidget):
 
     def _show_problem(self) -> None:
         error = self.workspace.run.error if self.workspace.study.space.sentences else None
-        blamed = isinstance(error, StudyError) and error.place[: len(self.path)] == self.path
-        self.problem.report(
-            self._refused[1] if self._refused else getattr(error, "cause", "") if blamed else None
-        )
+        if self._refused:
+            self.problem.report(self._refused[1])
+        elif isinstance(error, StudyError) and error.place[: len(self.path)] == self.path:
+            self.problem.report(error.cause)
+        else:
+            self.problem.report(None)

@@ -90,8 +90,8 @@ class Words(Control):
 
     def refresh(self) -> None:
         super().refresh()
-        value = self.value
-        self.box.show_text(value if isinstance(value, str) else "" if value is None else literal(value))
+        value = "" if self.value is None else self.value
+        self.box.show_text(value if isinstance(value, str) else literal(value))
 
 
 class Number(Control):

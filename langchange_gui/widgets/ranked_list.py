@@ -109,10 +109,8 @@ class _Painter(QStyledItemDelegate):
 
     def _short_row(self, painter: QPainter, area: QRect, rows: Rows, row: Row) -> None:
         metrics = painter.fontMetrics()
-        remark, figure = (
-            metrics.horizontalAdvance("tips at 88.88888%"),
-            metrics.horizontalAdvance("−8.8 × 10⁻⁸"),
-        )
+        remark = metrics.horizontalAdvance("tips at 88.88888%")
+        figure = metrics.horizontalAdvance("−8.8 × 10⁻⁸")
         bar = max(50, (area.width() - remark - figure) // 3)
         name, track, *texts = _columns(area, bar, figure, remark)
         _write(painter, name, row.name, "ink", cut=Qt.TextElideMode.ElideMiddle)

@@ -40,7 +40,10 @@ class Ruler(pg.AxisItem):
         usual = self._metrics().horizontalAdvance("100% ")
         widest = max(map(self._metrics().horizontalAdvance, longest), default=usual) + 2
         is_turned = not is_left and widest > 30 and (widest + 12) * len(names) > 0.7 * width
-        room = min(widest, round(0.34 * width if is_left else 0.28 * height if is_turned else width))
+        if is_left:
+            room = min(widest, round(0.34 * width))
+        else:
+            room = min(widest, round(0.28 * height if is_turned else width))
         if (room, is_turned) != (self._room, self._is_turned):
             self._room, self._is_turned, self.picture = room, is_turned, None
             beside = round(_BESIDE * QFontMetrics(self.label.font()).height())

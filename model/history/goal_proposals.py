@@ -4,7 +4,7 @@ from itertools import islice
 
 from model import observables
 from model.analyses.effects.backward import is_exact
-from model.analyses.effects.differences import operations_of_run
+from model.analyses.effects.differences import QUICK_RUN, operations_of_run
 from model.analyses.effects.ranking import sentence_effects
 from model.analyses.effects.tipping import HALF
 from model.errors import StudyError
@@ -18,11 +18,9 @@ from model.study.paths import Setting, keys_of
 from model.work import Progress, Work, staged
 
 _SENTENCES = 5  # of those with most effect
-_QUICK = 3e7  # operations in a run
-_QUICKLY, _SLOWLY = (
-    (50, 10),
-    (12, 45),
-)  # how many settings are tried, and the stride through their values
+# How many settings are tried, and the stride through their values:
+_QUICKLY = (50, 10)
+_SLOWLY = (12, 45)
 
 
 def is_stated(study: Study) -> bool:
@@ -52,7 +50,7 @@ def able_settings(study: Study, most: int) -> Work[list[str]]:
     """The paths of some settings that can each reach the goal. Only the likeliest are tried, and roughly."""
     goal = study.history.goal
     study = with_setting(study, "population.generations", goal.generation)
-    count, every = _QUICKLY if operations_of_run(study) < _QUICK else _SLOWLY
+    count, every = _QUICKLY if operations_of_run(study) < QUICK_RUN else _SLOWLY
     paths = (yield from staged(_likeliest(study), 0, 0.1))[:count]
     found: list[str] = []
     for done, path in enumerate(paths):

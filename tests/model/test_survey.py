@@ -53,7 +53,7 @@ def partials(work):
 def slow_runs(monkeypatch):
     """The studies that are run, when every run counts as slow."""
     runs, evolve = [], differences.evolve
-    monkeypatch.setattr(tipping, "_QUICK", 0)
+    monkeypatch.setattr(tipping, "QUICK_RUN", 0)
     monkeypatch.setattr(differences.sweeps, "batch_size", lambda study: 1)
     monkeypatch.setattr(differences, "evolve", lambda study: runs.append(study) or evolve(study))
     return runs

@@ -38,7 +38,7 @@ def picture(scene: Scene, room: Room) -> list[Mark]:
 
     gap = max(1.6 * em, (right - left - 2 * side - 30 * em) / 2)
     first, last = left + side + gap, right - side - gap
-    adults, children = ("Adults", "Children")
+    adults, children = "Adults", "Children"
     if scene.heads:
         adults, children = counted(scene.heads, "adult"), counted(scene.heads, "child", "children")
     sketch.text(left, top / 2, adults)

@@ -56,10 +56,9 @@ class Counting(Telling):
         sentence = self.life.moments[step - 1].sentence
         able = [names[g] for g in among if parses(self.space, g, sentence)]
         if len(able) in (0, len(among)) and len(among) > 1:
-            words = (
-                ("both", "neither") if self.space.size == 2 else ("all those shown", "none of those shown")
-            )
-            return words[not able]
+            if self.space.size == 2:
+                return "both" if able else "neither"
+            return "all those shown" if able else "none of those shown"
         return first_few(able, len(able))
 
     def table(self, for_reading: bool) -> Table:

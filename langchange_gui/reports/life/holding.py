@@ -105,10 +105,8 @@ class Holding(Telling):
         return Table.of_rows(["#", "the child hears", "and"] if for_reading else _COLUMNS, rows)
 
     def _in_brief(self, step: int) -> str:
-        words, attempt = (
-            "parses it" if self.parsed[step - 1] else "fails",
-            self._attempt(step, self.space.labels),
-        )
+        words = "parses it" if self.parsed[step - 1] else "fails"
+        attempt = self._attempt(step, self.space.labels)
         if self.path[step] != self.path[step - 1]:
             return f"{words}, and takes {attempt}"
         return f"{words}, and tries {attempt} in vain" if attempt else words

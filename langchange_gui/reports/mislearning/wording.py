@@ -22,11 +22,10 @@ def explanation(settings: Study, row: Row, causes: Causes, place: str, heard: in
     """`heard` is the grammar that these children mostly hear, if there is one."""
     space, h = settings.space, causes.grammar
     share = with_error(row.shares[h], None if row.errors is None else row.errors[h])
-    who = (
-        f"the children of {place}"
-        if row.hears is None
-        else f"children who hear only {space.label(row.hears)}"
-    )
+    if row.hears is None:
+        who = f"the children of {place}"
+    else:
+        who = f"children who hear only {space.label(row.hears)}"
     if settings.learner.holds_one_grammar:
         outcome = f"Of {who}, {share} end with {space.label(h)}."
     else:

@@ -15,6 +15,7 @@ from model import Study
 from model.arrays import Floats
 from model.errors import literal, spell
 from model.learners import DEFAULT_KIND, KINDS, learner_class
+from model.settings import Range
 from model.settings.traits import Flag, Refers
 from model.study.kinds import KIND
 from model.study.paths import Setting, describe, title_of
@@ -84,7 +85,7 @@ def _in_words(setting: Setting, value: Any) -> str:
 
 
 def axis(study: Study, varied: Varied, values: Sequence[Any], cells: bool = False) -> tuple[Axis, Floats]:
-    """And each value's place on it. Equal cells need evenly spaced places, or else categories."""
+    """An axis, and each value's place on it. Equal `cells` need even spacing, or else categories."""
     setting = describe(study, varied.path)
     limits = setting.range
     if limits and len(values) > 1 and all(type(value) in (int, float) for value in values):
@@ -95,12 +96,17 @@ def axis(study: Study, varied: Varied, values: Sequence[Any], cells: bool = Fals
         steps = np.diff(places)
         if not cells or (steps.min() > 0 and np.ptp(steps) < 1e-6 * steps.max()):
             margin = steps[0] / 2 if cells else 0.03 * np.ptp(places)
-            form: Literal["plain", "percent", "whole", "log"] = "whole" if limits.whole else "plain"
-            form = "log" if is_log else "percent" if limits.scale == "percent" else form
+            form = "log" if is_log else _form(limits)
             return Axis(title(setting), places.min() - margin, places.max() + margin, form), places
     named = category_axis(title(setting), in_words(study, varied.path, values))
     grammars = tuple(_grammar(study, varied.path, value) for value in values)
     return replace(named, grammars=grammars), np.arange(len(values), dtype=float)
+
+
+def _form(limits: Range) -> Literal["plain", "percent", "whole"]:
+    if limits.scale == "percent":
+        return "percent"
+    return "whole" if limits.whole else "plain"
 
 
 def looks(study: Study, paths: Sequence[str], points: Sequence[Sequence[Any]]) -> list[dict[str, Any]]:

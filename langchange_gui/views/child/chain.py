@@ -103,6 +103,6 @@ class MatrixView(ChainView):
 def _gained(space: Space, origin: int, end: int) -> str | None:
     """The speakers with the value that a move sets, if it sets just one."""
     changed = np.flatnonzero((space.values[origin] != space.values[end]) & space.grammars.applies[end])
-    return (
-        space.with_value(int(changed[0]), int(space.values[end, changed[0]])) if len(changed) == 1 else None
-    )
+    if len(changed) != 1:
+        return None
+    return space.with_value(int(changed[0]), int(space.values[end, changed[0]]))

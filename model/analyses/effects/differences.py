@@ -20,6 +20,7 @@ from model.study.phases import phases
 from model.study.view import Observable
 from model.work import Work, checkpoint, finish
 
+QUICK_RUN = 3e7  # operations in a run of which a search can afford many
 PAIRS = 8  # of runs with one seed, for each effect that is left to chance
 WEIGHT_SPAN = 0.2  # how far each run of a pair moves a logarithm
 VALUE_SPAN = 0.02  # or a value, as a part of its range

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from model.analyses.effects.backward import is_exact
-from model.analyses.effects.differences import by_runs, in_batches, operations_of_run, require_runs
+from model.analyses.effects.differences import QUICK_RUN, by_runs, in_batches, operations_of_run, require_runs
 from model.analyses.effects.levers import Lever
 from model.arrays import Floats
 from model.study.view import Observable
@@ -15,7 +15,6 @@ from model.work import Progress, Work, staged
 
 HALF = 0.5
 SCANNED = 24  # values on each side, where runs are quick
-_QUICK = 3e7  # operations in a run
 _TOWARD, _AWAY = 4, 2  # values on the side that the slope points to, and on the other, where runs are slow
 _CLOSER_LOOKS = 2
 _MOST_RUNS = 60  # of a slow search
@@ -50,7 +49,7 @@ def tipping_point(lever: Lever, observable: Observable, effect: float = math.nan
     study = lever.setting.study
     require_runs(study, _MOST_RUNS, "to find a tipping point")
     search = _Search(lever, observable)
-    is_quick = is_exact(study) and operations_of_run(study) < _QUICK
+    is_quick = is_exact(study) and operations_of_run(study) < QUICK_RUN
     offsets = _spread(lever.ends, SCANNED) if is_quick else search.few_offsets(effect)
     search.shares |= yield from staged(in_batches(lever, observable, offsets), 0, 0.3)
     left = [offset for offset in offsets if offset not in search.shares]
