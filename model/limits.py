@@ -63,6 +63,7 @@ def afford(cost: Cost, factors: Mapping[str, int]) -> None:
 
 
 def require(count: int, limit: int, what: str, advice: str = "") -> None:
+    """Raises StudyError if the count of `what` is past the limit, with any advice."""
     if count > limit:
         raise StudyError(f"{count:,} {what} are past the limit of {limit:,}" + (advice and f"; {advice}"))
 

@@ -77,7 +77,7 @@ def sentence_shares(study: Study, shares: Floats, heard: bool = False, first: in
 
 
 def run_sentences(run: Run, heard: bool = False, community: int | None = None) -> Floats:
-    """The same for a run, in one community or as the mean of all: (generations, sentences)."""
+    """Each sentence's share of what is said or heard, in one community or all: (generations, sentences)."""
     assert run.detail is not None
     generations, count = len(run.shares), len(run.study.space.sentences)
     factors = {"generations": generations, "sentences": count}
@@ -89,7 +89,7 @@ def run_sentences(run: Run, heard: bool = False, community: int | None = None) -
 
 
 def sentences_during(run: Run, some: slice, heard: bool = False, community: int | None = None) -> Floats:
-    """The same for a few generations."""
+    """Each sentence's share of what is said or heard in some generations: (those, sentences)."""
     assert run.detail is not None
     study = run.study
     frequencies = sentence_shares(study, run.detail[some].mean(axis=1), heard, some.start)
@@ -115,7 +115,7 @@ def measured(run: Run, observable: Observable) -> Floats:
 
 
 def measured_during(run: Run, observable: Observable, some: slice) -> Floats:
-    """The same for a few generations."""
+    """One observable in some generations of a run; NaN where none of its sentences is said."""
     space = run.study.space
     if observable.speakers:
         return np.asarray(run.shares[some] @ space.matching(observable.speakers))

@@ -24,6 +24,7 @@ Work = Generator[Progress, None, T]
 
 
 def finish(work: Work[T]) -> T:
+    """Do all of some work here and now, and give its result."""
     while True:
         try:
             next(work)
@@ -52,6 +53,7 @@ class Later(NamedTuple):
 
 
 def realised(partial: object) -> object:
+    """A partial result, built now if that was put off."""
     return partial.build(realised(partial.source)) if isinstance(partial, Later) else partial
 
 
@@ -60,6 +62,7 @@ stop_flag: ContextVar[Event | None] = ContextVar("stop_flag", default=None)
 
 
 def checkpoint() -> None:
+    """Raises CancelledError if the job that this code runs in has been stopped."""
     flag = stop_flag.get()
     if flag is not None and flag.is_set():
         raise CancelledError

@@ -17,12 +17,12 @@ def shortened(title: str, metrics: QFontMetrics, width: int) -> str:
 
 
 def fitted(title: str, metrics: QFontMetrics, width: int) -> str:
-    """The same, but a label that is itself too long loses its middle, since labels often begin alike."""
+    """A title within a width. A label that is itself too long loses its middle, as many begin alike."""
     return metrics.elidedText(shortened(title, metrics, width), Qt.TextElideMode.ElideMiddle, width)
 
 
 def wrapped(title: str, metrics: QFontMetrics, width: int, most: int) -> list[str]:
-    """The same on as many lines as it needs, up to `most`. A formula can break after any of its signs."""
+    """A title on as many lines as it needs, up to `most`. A formula can break after any of its signs."""
     lines = [""]
     for piece in _PIECES.findall(title):
         is_full = metrics.horizontalAdvance((lines[-1] + piece).rstrip()) > width

@@ -89,6 +89,7 @@ _searches: Memo[Search] = Memo(4)
 
 
 def equilibria(study: Study) -> Work[Search]:
+    """The fixed points and cycles that a search finds under the study's final settings. It may miss some."""
     dynamics = Dynamics(study)
     return _searches.recall(dynamics.study.part(without=[Role.LENGTH]), search(dynamics))
 

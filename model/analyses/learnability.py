@@ -20,6 +20,7 @@ from model.work import Progress, Work, checkpoint
 
 
 def memoryless(study: Study) -> Memoryless:
+    """The study's learner. Raises StudyError unless its child is a Markov chain over the grammars."""
     if not isinstance(study.learner, Memoryless):
         cause = (
             "this learner remembers more than one grammar, so its child is no Markov chain over the grammars"

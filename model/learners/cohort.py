@@ -54,22 +54,26 @@ def draw(stream: np.uint64) -> tuple[np.uint64, np.uint64]:
 
 @inlined
 def uniform(bits: np.uint64) -> float:
+    """A number from 0 up to 1, from 64 random bits."""
     return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
 
 
 @inlined
 def below(bits: np.uint64, count: int) -> np.uint64:
+    """A whole number below `count`, from the upper half of 64 random bits."""
     return (bits >> _HALF) * np.uint64(count) >> _HALF
 
 
 @inlined
 def sentence(bits: np.uint64, cuts: Words, aliases: Ints) -> np.uint64:
+    """A sentence drawn by the alias method, from 64 random bits."""
     k = below(bits, len(cuts))
     return np.uint64(aliases[k + k + np.uint64(bits & _LOW >= cuts[k])])  # no branch to mispredict
 
 
 @inlined
 def parses(parsers: NDArray[np.uint8], s: np.uint64, g: int | np.uint64) -> bool:
+    """Whether grammar g has sentence s. `parsers` has a bit for each grammar, eight to a byte."""
     return bool(parsers[s, np.uint64(g) >> np.uint64(3)] >> (np.uint64(g) & np.uint64(7)) & np.uint64(1))
 
 

@@ -63,6 +63,7 @@ def _large(
 
 
 def by_squaring(matrices: Floats, start: Floats, steps: int) -> Floats:
+    """The distribution after so many steps from `start`, in each of k chains: (k, states)."""
     reached = np.broadcast_to(start, (len(matrices), 1, len(start)))
     for bit in range(steps.bit_length()):
         if bit:

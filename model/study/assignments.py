@@ -20,6 +20,7 @@ def parse_assignment(text: str, study: Study | None = None) -> tuple[tuple[str, 
 
 
 def split_assignment(text: str) -> tuple[tuple[str, ...], str]:
+    """The keys and the value's text, from PATH=VALUE. Raises StudyError for any other form."""
     failure = StudyError(f"{quoted(text)} must have the form PATH=VALUE")
     for split in (k for k, sign in enumerate(text) if sign == "="):  # a quoted key may hold one too
         try:

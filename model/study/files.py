@@ -28,10 +28,12 @@ def gallery() -> dict[str, list[str]]:
 
 
 def examples() -> list[str]:
+    """The names of the built-in example studies, in the gallery's order."""
     return [name for names in gallery().values() for name in names]
 
 
 def example(name: str) -> Study:
+    """A built-in example study, by one of the names that `examples` gives."""
     return loads(_example_text(name))
 
 

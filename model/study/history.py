@@ -80,6 +80,7 @@ class _Linked(Reading):
 
 
 def read_observations(path: Path, reading: Reading) -> Work[Records]:
+    """The rows of a table file, which remember where and how they were read."""
     with at(file=path):
         records = yield from read_records(Source(path, reading))
     records.origin = (disk.located(path), links.checksum(path), reading)

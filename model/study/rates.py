@@ -35,6 +35,7 @@ def formulas_of(study: "Study") -> tuple[str, ...]:
 
 
 def used_rates(study: "Study") -> set[str]:
+    """The names of the rates that some formula of the study mentions."""
     return {name for formula in formulas_of(study) for name in formulas.names(formula, study.rates)}
 
 
@@ -49,6 +50,7 @@ def check_rates(study: "Study") -> None:
 
 
 def unused(study: "Study", keys: tuple[str, ...]) -> str | None:
+    """Why the rate at these keys has no effect, or None if a formula uses it."""
     return None if keys[-1] in used_rates(study) else "No weight uses this rate."
 
 

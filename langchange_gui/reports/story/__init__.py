@@ -28,7 +28,7 @@ def story(study: Study) -> Work[StoryReport]:
 
 
 def story_of(run: Run, outcome: Observable, history: History) -> Work[StoryReport]:
-    """The same for a finished run, dated by a history's calendar. Each partial result is a shorter story."""
+    """A finished run's story, dated by a history's calendar. Each partial result is a shorter story."""
     worded = partial(_worded, history=history)
     return worded((yield from staged(tell(run, outcome), 0, 1, worded)))
 

@@ -100,6 +100,7 @@ def in_batches(lever: Lever, observable: Observable, offsets: Sequence[float]) -
 
 
 def operations_of_run(study: Study) -> float:
+    """An estimate, for one run of the study from its own start to its last generation."""
     return run_cost(study, 1, study.population.generations, "detail").operations
 
 

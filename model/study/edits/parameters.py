@@ -50,6 +50,7 @@ def _renamed_too(scenario: Study, study: Study, names: Mapping[int, str]) -> Stu
 
 @carried(_renamed_too)
 def rename_parameters(study: Study, names: Mapping[int, str]) -> Study:
+    """With new names for the parameters at these positions, and every reference to them rewritten."""
     old = study.space.parameters
     new = [replace(each, name=names.get(p, each.name).strip()) for p, each in enumerate(old)]
     study = _reshape(study, _followed(old, new, _in_place(old)))
@@ -73,6 +74,7 @@ def _reordered_too(scenario: Study, study: Study, order: Sequence[int]) -> Study
 
 @carried(_reordered_too)
 def reorder_parameters(study: Study, order: Sequence[int]) -> Study:
+    """With the parameters in a new order, given as their present positions."""
     old = study.space.parameters
     fates = [Fate.kept(list(order).index(p), each.count) for p, each in enumerate(old)]
     reshaping = _followed(old, [old[p] for p in order], fates)

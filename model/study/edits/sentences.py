@@ -96,6 +96,7 @@ def new_sentence(space: Space, position: int) -> Sentence:
 
 
 def add_sentence(study: Study, position: int) -> Study:
+    """With a new sentence at this position. Raises StudyError if rules generate the sentences."""
     space = study.space
     require_table(space)
     new = new_sentence(space, len(space.sentences))

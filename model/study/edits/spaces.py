@@ -17,6 +17,7 @@ from model.work import cached
 
 
 def unused(stem: str, position: int, taken: Collection[str]) -> str:
+    """A name such as "Sentence 3", for a position from 0, with primes added until it is not taken."""
     name = f"{stem} {position + 1}"
     while name in taken:
         name += "′"
