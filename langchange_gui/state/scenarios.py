@@ -24,7 +24,7 @@ class Scenarios(QObject):
     def __init__(self, document: Document, runner: Runner, present: Job, parent: QObject) -> None:
         super().__init__(parent)
         self._document, self._runner, self._present = document, runner, present
-        self._jobs: dict[object, Job] = {}
+        self._jobs: dict[Study, Job] = {}
         self._spare: list[Job] = []
         self._as_opened = document.study
         self._scenarios = document.study.scenarios
@@ -56,15 +56,14 @@ class Scenarios(QObject):
     def job(self, name: str) -> Job:
         """The job that computes a scenario's run. It is begun when it is first asked for."""
         scenario = self._document.study.scenarios[name]
-        key = _key(scenario)
-        if key not in self._jobs:
-            job = self._jobs[key] = self._spare.pop() if self._spare else self._new_job()
+        if scenario not in self._jobs:
+            job = self._jobs[scenario] = self._spare.pop() if self._spare else self._new_job()
             known: Run | None = self._present.result if self._present.state == "done" else None
             if known is not None and known.study.runs_like(scenario):
-                job.request(key, lambda: known)
+                job.request(scenario, lambda: known)
             else:
-                job.request(key, lambda: evolve(scenario))
-        return self._jobs[key]
+                job.request(scenario, lambda: evolve(scenario))
+        return self._jobs[scenario]
 
     def _new_job(self) -> Job:
         job = Job(self._runner, self)
@@ -83,9 +82,9 @@ class Scenarios(QObject):
         scenarios = self._document.study.scenarios
         if scenarios is self._scenarios:
             return
-        self._scenarios, wanted = scenarios, set(map(_key, scenarios.values()))
-        for key in [each for each in self._jobs if each not in wanted]:
-            self._spare.append(self._jobs.pop(key))
+        self._scenarios, wanted = scenarios, set(scenarios.values())
+        for gone in [each for each in self._jobs if each not in wanted]:
+            self._spare.append(self._jobs.pop(gone))
             self._spare[-1].clear()
 
     def why_not_keep(self) -> str | None:
@@ -144,11 +143,6 @@ class Scenarios(QObject):
         """Have a scenario fitted to the data beside the study, or no longer."""
         rivals = _with_member(self._document.study.history.rival_scenarios, name, is_rival)
         self._document.set("Add a rival" if is_rival else "Remove a rival", "history.rival_scenarios", rivals)
-
-
-def _key(scenario: Study) -> object:
-    """Tables are equal whatever their order, which for events and communities bears on a run."""
-    return scenario, tuple(scenario.events), tuple(scenario.communities)
 
 
 def _with_member(names: Iterable[str], name: str, is_member: bool) -> list[str]:

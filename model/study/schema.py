@@ -113,6 +113,13 @@ class Study(Section):
     ] = Field(default_factory=dict)
     view: Annotated[View, Role.ASIDE] = View()
 
+    def __eq__(self, other: object) -> bool:
+        """Tables are equal in any order, but that of events and communities bears on a run."""
+        return isinstance(other, Study) and self._is_ordered_like(other) and super().__eq__(other)
+
+    def _is_ordered_like(self, other: "Study") -> bool:
+        return list(self.events) == list(other.events) and list(self.communities) == list(other.communities)
+
     @classmethod
     def of(cls, space: Space, settings: Mapping[str, Any], link: Link | None = None) -> "Study":
         """A study from a space and the other sections of a study file."""
@@ -182,8 +189,7 @@ class Study(Section):
         """Whether it has another study's space and all its settings that bear on a run."""
         return (
             all(getattr(self, section) == getattr(other, section) for section in RUN_SECTIONS)
-            and list(self.events) == list(other.events)
-            and list(self.communities) == list(other.communities)
+            and self._is_ordered_like(other)
             and self.space == other.space
         )
 
