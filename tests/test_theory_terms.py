@@ -221,7 +221,10 @@ def test_a_figures_end_labels_are_inside_it_and_apart(example, preset, tmp_path,
 def test_a_warning_stands_clear_of_the_legend(tmp_path, monkeypatch):
     figures = []
     monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
-    save(replace(report(model.load("figure-3")), cautions=[Caution("Take care. " * 20)]), tmp_path / "f.png")
+    found = report(model.load("figure-3"))
+    # Curves that are named at their ends need no legend.
+    chart = replace(found.chart, marks=[replace(mark, end_label="") for mark in found.chart.marks])
+    save(replace(found, chart=chart, cautions=[Caution("Take care. " * 20)]), tmp_path / "f.png")
     figures[0].draw_without_rendering()
     legend = figures[0].legends[0].get_window_extent()
     assert figures[0].texts[-1].get_window_extent().y1 < legend.y0
