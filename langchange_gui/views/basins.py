@@ -22,7 +22,9 @@ class BasinsView(View):
             control(workspace, "view", "basins", name, compact=True)
             for name in ("colour", "generations", "cells")
         ]
-        self.arrange(self.slice.widgets, holding(Flow(*options)))
+        more = holding(Flow(*options))
+        more.setProperty("lecture", False)
+        self.arrange(self.slice.widgets, more)
         self.plot.clicked.connect(self._run_from)
 
     def update_options(self) -> None:

@@ -27,7 +27,9 @@ class PortraitView(View):
             "Clear", workspace.clear_launched, "Clear the trajectories that you launched."
         )
         self.starts = control(workspace, *PATH, "spread"), control(workspace, *PATH, "starts", compact=True)
-        self.arrange(self.slice.widgets, holding(Flow(*self.starts, self.adopt, self.clear)))
+        more = holding(Flow(*self.starts, self.adopt, self.clear))
+        more.setProperty("lecture", False)
+        self.arrange(self.slice.widgets, more)
         self.plot.clicked.connect(self._launch)
         # The search waits for a pause, so that it does not slow a drag.
         self._search, self._searched = Job(workspace.runner, self), object()

@@ -1,7 +1,10 @@
 import sys
+from pathlib import Path
 
+import matplotlib
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 import model
@@ -150,6 +153,15 @@ def give_up(box):
     """Go on without refused text, and discard the changes."""
     ignore = QMessageBox.StandardButton.Ignore
     return ignore if box.button(ignore) else QMessageBox.StandardButton.Discard
+
+
+@pytest.fixture(autouse=True, scope="session")
+def known_font(qapp):
+    """Tests of layout then hold on a machine with other fonts, or none."""
+    folder = Path(matplotlib.get_data_path()) / "fonts" / "ttf"
+    for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf"):
+        QFontDatabase.addApplicationFont(str(folder / name))
+    qapp.setFont(QFont("DejaVu Sans", 9))
 
 
 @pytest.fixture

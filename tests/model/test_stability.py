@@ -73,4 +73,4 @@ def test_a_population_whose_rounding_errors_alone_move_is_not_restless():
     study = random_study(9278)
     shares = model.run(model.with_setting(study, "population.generations", 60)).shares
     assert np.ptp(shares[30:], axis=0).max() < 1e-15
-    assert finish(ending(study)).kind == "too slow"
+    assert finish(ending(study)).kind in ("rest", "too slow")  # as the processor happens to round
