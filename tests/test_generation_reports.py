@@ -11,6 +11,7 @@ from langchange_gui.charts.marks import Room, percent
 from langchange_gui.charts.sketch import Sketch
 from langchange_gui.reports import advantages, generation, mislearning
 from langchange_gui.reports.generation.scene import Child, head_counts
+from langchange_gui.reports.listening import history_of
 from model.input import Silence
 from model.study.view import CURSOR
 from model.work import finish
@@ -109,7 +110,8 @@ def test_the_words_say_whose_generation_it_is():
         )
     one = made(generation.generation, study, 1, community="South", history=2)
     np.testing.assert_allclose(columns(one)["children"][:8], model.run(study).detail[2, 1, 1])
-    assert dict(one.life(Child(0)).changes)["view.learner.history"] == 1
+    assert dict(one.life(Child(0)).changes)["view.learner.history"] == 2
+    assert history_of(model.with_settings(study, one.life(Child(0)).changes)) == 1
 
 
 def test_a_stranded_child_is_explained():

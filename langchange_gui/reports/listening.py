@@ -49,9 +49,9 @@ def target_of(study: Study) -> int:
 
 
 def history_of(study: Study) -> int | None:
-    """The one history of a finite population whose children the view asks about, if it still has that."""
-    history = study.view.learner.history
-    return history if history is not None and max(history, 1) < replicates_of(study) else None
+    """The position of the one history whose children the view asks about, if the population still has it."""
+    number = study.view.learner.history
+    return number - 1 if number is not None and max(number, 2) <= replicates_of(study) else None
 
 
 def goal_in_words(target: str, success: Success) -> str:

@@ -53,7 +53,7 @@ def life_link(cast: Cast, generation: int, child: Child) -> Link:
     options = {
         "hears": "population",
         "community": cast.community,
-        "history": cast.history,
+        "history": None if cast.history is None else cast.history + 1,
         "teacher": None if child.teacher is None else space.key(child.teacher),
         "ends_in": space.key(child.grammar),
     }

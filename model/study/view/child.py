@@ -67,8 +67,8 @@ class LearnerView(Section):
     target: Annotated[GrammarName | None, Assumed(_leading_grammar)] = None
     community: AnyCommunity | None = None  # whose children; by default, those of them all
     teacher: GrammarName | None = None  # with one teacher, whose pupils; by default, everyone's
-    # In a finite population, the one history (from 0) whose children; by default, those of them all.
-    history: Annotated[int, Range(0, 10**6, whole=True)] | None = None
+    # In a finite population, the one history (from 1) whose children; by default, those of them all.
+    history: Annotated[int, Range(1, 100_000, whole=True)] | None = None
     ends_in: GrammarName | None = None  # of the child whose life is shown; by default, it is any child
     generation: Annotated[int, Range(0, limits.GENERATIONS, whole=True, usual=(0, 100))] = Field(
         0, title="Time cursor"
