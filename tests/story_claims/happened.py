@@ -75,7 +75,7 @@ def thin(c, share, last):
     assert shows(share, c.shares[last].max())
 
 
-@claim("difference", r"No setting moves more than (.*), from P to P\.")
+@claim("difference", r"No value moves more than (.*), from P to P\.")
 def value_shift(c, name, before, after):
     moves = {}
     for p, parameter in enumerate(c.space.parameters):

@@ -110,7 +110,7 @@ def value_shift(run: Run, found: findings.ValueShift) -> Clause:
     course = Phrase(
         f"from {percent(found.before)} to {percent(found.after)}", links.values(len(run.shares) - 1)
     )
-    return Clause.of("difference", f"No setting moves more than {name}, ", course, ".")
+    return Clause.of("difference", f"No value moves more than {name}, ", course, ".")
 
 
 def _share(run: Run, grammar: int, generation: int) -> Phrase:
