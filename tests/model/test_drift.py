@@ -8,6 +8,7 @@ import scipy
 
 from model.history.drift import Series, hidden_test, increment_test
 from model.history.drift.hidden import fits, log_likelihood, shows_scatter
+from model.history.drift.series import LARGEST_TOTAL
 from model.history.drift.simulation import drifting, sampled
 from model.work import finish
 from tests.drift_oracle import corpus, exact_log_likelihood, share_rejected
@@ -130,3 +131,24 @@ def test_increments_pool_each_date_and_move_in_none_and_all():
 
 def test_increments_that_never_vary_have_no_test():
     assert increment_test(Series.of([0, 1, 2, 3], [5] * 4, [10] * 4)) is None
+
+
+@pytest.mark.parametrize("seed", [17, 23, 29])
+def test_rounding_does_not_stop_the_search_at_the_largest_totals(seed):
+    rng = np.random.default_rng(seed)
+    dates = rng.integers(5, 25)
+    years = np.sort(rng.uniform(0, 300, dates))
+    logits = rng.normal() + rng.normal(0, 0.01) * (years - 150)
+    logits += np.cumsum(rng.normal(0, 10 ** rng.uniform(-4, -0.3), dates))
+    logits += rng.normal(0, 10 ** rng.uniform(-5, -0.5), dates)
+    totals = np.round(LARGEST_TOTAL * rng.uniform(0.3, 1, dates)).astype(np.int64)
+    series = Series.of(years, rng.binomial(totals, scipy.special.expit(logits)), totals)
+    for is_free, fit in enumerate(fits(series, with_scatter=True)):
+
+        def loss(point, is_free=is_free):
+            return -log_likelihood(series, math.exp(point[0]), is_free * point[1] / 300, math.exp(point[2]))
+
+        bounds = [(1, 60), (-100, 100), (-40, -0.1)]
+        starts = [[size, 300 * fit.selection, scatter] for size, scatter in ((8, -8), (15, -4))]
+        found = [scipy.optimize.minimize(loss, x, method="Nelder-Mead", bounds=bounds).fun for x in starts]
+        assert fit.log_likelihood >= -min(found) - 0.05

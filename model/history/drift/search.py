@@ -17,6 +17,7 @@ _DRIFT, _SCATTER, _SELECTION = range(3)
 _REACH = 200.0  # the most for the span over N, and for the logits that selection adds over the span
 _MOST_SCATTER = 100.0  # as odds
 _NUDGE = 2e-3
+_NUDGE_PER_ROOT_TOKEN = 4e-7
 _LONGEST_STEP = 3.0
 _TOLERANCE = 1e-6  # of a log-likelihood
 _GRID = 8  # starting values of N
@@ -40,6 +41,8 @@ def _height(rows: Rows, point: Floats) -> float:
 @compiled
 def _differences(rows: Rows, point: Floats, height: float, box: Floats, slope: Floats, bend: Floats) -> None:
     """Write the gradient and minus the Hessian. A coordinate that a bound holds is given no slope."""
+    # A height's rounding error grows with the tokens, and would swamp the differences of a small nudge.
+    nudge = max(_NUDGE, _NUDGE_PER_ROOT_TOKEN * math.sqrt(rows[3] * len(rows[0])))
     nudged = np.zeros(3)
     is_free = np.zeros(3, np.bool_)
     for i in range(3):
@@ -51,22 +54,22 @@ def _differences(rows: Rows, point: Floats, height: float, box: Floats, slope: F
             continue
         # Upward only, since the filter means nothing below no drift or no scatter.
         own = point[i]
-        point[i] = own + 2 * _NUDGE
+        point[i] = own + 2 * nudge
         further = _height(rows, point)
-        point[i] = own + _NUDGE
+        point[i] = own + nudge
         nudged[i] = _height(rows, point)
-        rise = (4 * nudged[i] - 3 * height - further) / (2 * _NUDGE)
+        rise = (4 * nudged[i] - 3 * height - further) / (2 * nudge)
         is_free[i] = own < box[1, i] if rise > 0 else own > box[0, i]
         if is_free[i]:
             slope[i] = rise
-            bend[i, i] = (2 * nudged[i] - height - further) / _NUDGE**2
+            bend[i, i] = (2 * nudged[i] - height - further) / nudge**2
             for j in range(i):
                 if is_free[j]:
                     other = point[j]
-                    point[j] = other + _NUDGE
+                    point[j] = other + nudge
                     both = _height(rows, point)
                     point[j] = other
-                    bend[i, j] = bend[j, i] = (nudged[i] + nudged[j] - both - height) / _NUDGE**2
+                    bend[i, j] = bend[j, i] = (nudged[i] + nudged[j] - both - height) / nudge**2
         point[i] = own
 
 

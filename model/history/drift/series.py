@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from model.arrays import Floats
 
 FEWEST_DATES = 3
-LARGEST_TOTAL = 10**9  # in one row; past that, rounding swamps the differences between likelihoods
+LARGEST_TOTAL = 10**8  # in one row; past that, rounding swamps the differences between likelihoods
 
 Obstacle = Literal["no counts", "few dates", "always none", "always all"]
 
