@@ -102,7 +102,7 @@ def sentences_during(run: Run, some: slice, heard: bool = False, community: int 
 def _stretches(run: Run) -> list[slice]:
     """The generations, few enough at a time that working copies stay small."""
     study = run.study
-    width = max(len(study.communities), 1) * max(study.space.size, len(study.space.sentences))
+    width = study.community_count * max(study.space.size, len(study.space.sentences))
     length = max(1, _AT_ONCE // width)
     return [slice(first, first + length) for first in range(0, len(run.shares), length)]
 

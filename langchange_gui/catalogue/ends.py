@@ -12,7 +12,7 @@ _FEWEST_CELLS = 8  # that the setting allows
 
 
 def _why_no_equilibria(study: Study) -> str | None:
-    shares = max(len(study.communities), 1) * study.space.size
+    shares = study.community_count * study.space.size
     if shares > limits.EQUILIBRIUM_SHARES:
         counting = ", counting each community's apart" * bool(study.communities)
         return (

@@ -9,7 +9,7 @@ import numpy as np
 from langchange_gui.charts import Axis, Chart, Line, Mark, Points, Text
 from langchange_gui.charts.marks import bar, category_axis, percent, rule, shares_axis
 from langchange_gui.reports.effect_sizes import sizes_of
-from langchange_gui.reports.effect_words import HEADINGS, brief_verdict, name_of, signed
+from langchange_gui.reports.effect_words import HEADINGS, brief_verdict, name_of, signed, tipping_value
 from langchange_gui.reports.rankings import Row, Rows
 from langchange_gui.reports.report import Report, Table
 from langchange_gui.reports.setting_values import places_of, roughly, setting_axis
@@ -31,7 +31,8 @@ def rows_of(group: Group, tippings: Mapping[str, Tipping], first: int = LEADERS)
         point = tippings.get(group.lever(rank).setting.path) if rank < LEADERS else None
         error = float(np.nan_to_num(sizes.errors[rank]))
         figure = signed(points) if points else "≈ 0"
-        return Row(name_of(group, rank), points, figure, error, brief_verdict(point))
+        tips = point is not None and point.is_complete and tipping_value(point) is not None
+        return Row(name_of(group, rank), points, figure, error, brief_verdict(point), tips=tips)
 
     def key(rank: int) -> tuple[str, int]:
         return group.kind, int(group.positions[rank])
@@ -64,7 +65,7 @@ def _bar(height: int, row: Row, rows: Rows) -> list[Mark]:
     marks: list[Mark] = [bar(height, min(end, 1), max(end, 1), rows.colour(row))]
     if error:
         marks.append(Line(np.array([end - error, end + error]), np.full(2, float(height)), 1.5))
-    words = row.figure + (f", {row.remark}" if row.remark.startswith("tips") else "")
+    words = row.figure + (f", {row.remark}" if row.tips else "")
     if row.value > 0:
         return [*marks, Text(min(0.98, end - error - 0.02), height, words, (1, 0.5))]
     return [*marks, Text(max(1.02, end + error + 0.02), height, words, (0, 0.5))]

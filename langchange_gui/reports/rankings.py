@@ -17,6 +17,7 @@ class Row(NamedTuple):
     error: float = 0.0
     remark: str = ""  # a few words beside the figure, or on a second line
     warning: str = ""  # at the head of that second line
+    tips: bool = False  # whether the remark gives a tipping point
 
 
 class Rows(NamedTuple):

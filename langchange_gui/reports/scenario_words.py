@@ -17,6 +17,7 @@ from model.space import Sentence, Space
 from model.study.edits.spaces import without_rules
 from model.study.kinds import KIND
 from model.study.paths import Setting, find, part_of
+from model.study.scenarios.keeping import numbered
 from model.study.scenarios.reading import is_merged
 from model.study.schema import RUN_SECTIONS
 from model.study.society import without_chance
@@ -45,8 +46,7 @@ def default_name(study: Study, reference: Study) -> str:
     if len(name) > _NAME_LENGTH:
         first = found[0] if len(found[0]) <= _NAME_LENGTH else found[0][: _NAME_LENGTH - 1] + "…"
         name = first + "; …" * (len(found) > 1)
-    numbered = (f"{name} ({k})" for k in range(2, len(study.scenarios) + 3))
-    return next(each for each in (name, *numbered) if each not in study.scenarios)
+    return next(each for each in numbered(name) if each not in study.scenarios)
 
 
 def _differences(own: Study, study: Study, with_present: bool) -> Iterator[str]:
@@ -65,7 +65,7 @@ def _differences(own: Study, study: Study, with_present: bool) -> Iterator[str]:
 def _communities(own: Study, study: Study) -> str:
     if len(own.communities) == len(study.communities):
         return "Other communities"
-    return counted(max(len(own.communities), 1), "community", "communities")
+    return counted(own.community_count, "community", "communities")
 
 
 def _of_settings(

@@ -44,9 +44,7 @@ class RankingView(View):
         self._halves = QSplitter(childrenCollapsible=False)
         self._halves.addWidget(self.list)
         self._halves.addWidget(self._side)
-        self._pages.removeWidget(self.plot)
-        self._pages.insertWidget(0, self._halves)
-        self._pages.setCurrentIndex(0)
+        self.replace_plot(self._halves)
 
     def arrange_under(self, question: list[QWidget]) -> None:
         """The answer comes straight after the question, and before the list."""

@@ -100,9 +100,11 @@ class View(QWidget):
         self.aside_sheet.hide()
 
     def replace_plot(self, picture: QWidget) -> None:
-        """Show a widget that holds the plot, and more, where the plot alone would be."""
+        """Show another widget, which may hold the plot, where the plot would be."""
+        self._pages.removeWidget(self.plot)
         self._pages.insertWidget(0, picture)
-        self.plot.show()
+        self._pages.setCurrentIndex(0)
+        self.plot.setVisible(picture.isAncestorOf(self.plot))
 
     def place_above_details(self, widget: QWidget) -> None:
         """After `arrange`: put a widget between the plot and the table of details."""

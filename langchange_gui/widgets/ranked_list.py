@@ -116,7 +116,7 @@ class _Painter(QStyledItemDelegate):
         _write(painter, name, row.name, "ink", cut=Qt.TextElideMode.ElideMiddle)
         _bar(painter, track, rows, row)
         _write(painter, texts[0].adjusted(-_GAP // 2, 0, 0, 0), row.figure, "ink", _RIGHT)
-        _write(painter, texts[1], row.remark, "ink" if row.remark.startswith("tips") else "muted")
+        _write(painter, texts[1], row.remark, "ink" if row.tips else "muted")
 
     def _tall_row(self, painter: QPainter, area: QRect, rows: Rows, row: Row) -> None:
         upper = area.adjusted(0, 0, 0, -area.height() // 2)

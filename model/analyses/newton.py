@@ -24,7 +24,7 @@ class Dynamics:
 
     def __init__(self, study: Study) -> None:
         self.study = settled_laws(study)
-        self.shape = (max(len(study.communities), 1), study.space.size)
+        self.shape = (study.community_count, study.space.size)
         advice = "to search for equilibria keep fewer, or else follow trajectories"
         limits.require(
             self.shape[0] * self.shape[1],

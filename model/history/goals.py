@@ -46,7 +46,7 @@ def until_explained(study: Study) -> Study:
 def scanned_values(unknown: Unknown, every: int = 1) -> list[float]:
     """Those that a search tries, or some of them."""
     values = (unknown.value(point) for point in np.linspace(0, 1, SCANNED)[::every])
-    return list(dict.fromkeys(round(value) if unknown.whole else value for value in values))
+    return list(dict.fromkeys(map(unknown.usable, values)))
 
 
 def searched(study: Study, path: str) -> Unknown:
@@ -70,9 +70,6 @@ def work_backward(study: Study) -> Work[Reach]:
     unknown = searched(study, goal.setting)
     share, reaches = partial(share_at, study, goal.setting), goal.is_met_by
 
-    def usable(value: float) -> float:
-        return round(value) if unknown.whole else value
-
     values, shares = scanned_values(unknown), []
     for value in values:
         shares.append(share(value))
@@ -85,7 +82,7 @@ def work_backward(study: Study) -> Work[Reach]:
         if reaches(first) != reaches(second):
             inside, outside = (one, other) if reaches(first) else (other, one)
             for _ in range(24):
-                if (middle := usable((inside + outside) / 2)) in (inside, outside):
+                if (middle := unknown.usable((inside + outside) / 2)) in (inside, outside):
                     break
                 inside, outside = (middle, outside) if reaches(share(middle)) else (inside, middle)
                 yield Progress(0.9)

@@ -68,6 +68,10 @@ class Unknown:
             point = math.sinh(self.bend * point) / math.sinh(self.bend)
         return min(max(self.low + (self.high - self.low) * float(point), self.low), self.high)
 
+    def usable(self, value: float) -> float:
+        """The nearest value that the setting can take."""
+        return round(value) if self.whole else value
+
     def point(self, value: float) -> float:
         value = min(max(value, self.low), self.high)
         if self.scale == "log":

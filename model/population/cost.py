@@ -21,7 +21,7 @@ def replicates_of(study: Study) -> int:
 
 def populations_of(study: Study) -> int:
     """How many populations each start stands for: its histories times its communities."""
-    return replicates_of(study) * max(len(study.communities), 1)
+    return replicates_of(study) * study.community_count
 
 
 def simulated_children(study: Study) -> int:

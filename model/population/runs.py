@@ -51,7 +51,7 @@ def _warn(study: Study) -> None:
 
 def first_generation(study: Study, starts: Floats) -> Floats:
     """(starts, grammars) -> (starts, communities, grammars). A community with a start of its own keeps it."""
-    shares = np.repeat(starts[:, None], max(len(study.communities), 1), axis=1)
+    shares = np.repeat(starts[:, None], study.community_count, axis=1)
     for c, community in enumerate(study.communities.values()):
         if community.start is not None:
             shares[:, c] = shares_of(community.start, study.space)

@@ -155,6 +155,11 @@ class Study(Section):
         return sources(self.space, self.input, self.rates)
 
     @property
+    def community_count(self) -> int:
+        """A study that names no communities is one."""
+        return max(len(self.communities), 1)
+
+    @property
     def sweep_name(self) -> str | None:
         """That of the sweep on show: the view's, or else the first."""
         return self.view.sweep if self.view.sweep in self.sweeps else next(iter(self.sweeps), None)

@@ -1,7 +1,6 @@
 """Where the evidence for each kind of clause is to be seen."""
 
 from collections.abc import Sequence
-from itertools import chain, count
 
 from langchange_gui.reports.report import Link
 from model import Study, with_setting
@@ -10,6 +9,7 @@ from model.learners import Memoryless
 from model.study.changes import Change
 from model.study.paths import keys_of
 from model.study.phases import in_force
+from model.study.scenarios.keeping import numbered
 from model.study.view import CURSOR
 
 _ALL_GRAMMARS = (
@@ -43,8 +43,7 @@ def sparing_scenarios(study: Study, link: Link) -> Link:
     match link.changes:
         case [(("scenarios", str(wanted)), changes), *options]:
             scenario = with_setting(study, ("scenarios", wanted), changes).scenarios[wanted]
-            names = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
-            name = next(name for name in names if study.scenarios.get(name, scenario) == scenario)
+            name = next(name for name in numbered(wanted) if study.scenarios.get(name, scenario) == scenario)
             hidden = [other for other in study.view.scenarios.hidden if other != name]
             shown = ("view.scenarios.hidden", hidden)
             return link._replace(changes=((("scenarios", name), changes), shown, *options))

@@ -92,7 +92,7 @@ def backward(run: Run, steps: dict[int, Step], observable: Observable) -> Work[B
 
 
 def _afford(study: Study, found: list[Phase]) -> None:
-    size, communities = study.space.size, max(len(study.communities), 1)
+    size, communities = study.space.size, study.community_count
     lessons = sum(size * phase.by_teacher + len(phase.generations) * communities for phase in found)
     classes = len(found[0].step.sources.classes)
     factors = {"generations": study.population.generations, "communities": communities, "grammars": size}

@@ -37,7 +37,7 @@ def why_inexact(study: Study) -> Reason | None:
         return "simulated"
     if final.population.size != "infinite" or replicates_of(study) > 1:
         return "finite"
-    if max(len(study.communities), 1) * study.space.size > limits.EQUILIBRIUM_SHARES:
+    if study.community_count * study.space.size > limits.EQUILIBRIUM_SHARES:
         return "large"
     return None
 

@@ -1,6 +1,7 @@
 """Keeping the present run as a scenario, and making a scenario the study's own run again."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from itertools import count
 
 from model.errors import StudyError, unknown
 from model.space import Space
@@ -66,3 +67,10 @@ def _to_counterparts(old: Space, new: Space) -> Renaming:
         return found
 
     return Renaming(grammar=follow, condition=follow)
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The names to try for a new scenario, without end: "Baseline", "Baseline (2)", and so on."""
+    yield name
+    for number in count(2):
+        yield f"{name} ({number})"
